@@ -1,0 +1,6 @@
+"""Makes `python -m mutagrade` work."""
+
+from mutagrade.cli import main
+
+if __name__ == "__main__":
+    main()

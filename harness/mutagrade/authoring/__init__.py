@@ -1,0 +1,1 @@
+"""Make and prove an assignment."""

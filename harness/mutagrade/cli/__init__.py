@@ -1,0 +1,77 @@
+"""The command line. Each command is a module with a `command`, imported only when it is used."""
+
+import importlib
+import io
+import os
+import sys
+
+import click
+
+from mutagrade import __version__
+from mutagrade.errors import MachineError, UsageError
+from mutagrade.text import printable
+
+# The summaries stand here so that `--help` imports no command.
+COMMANDS = {
+    "list": "List the course's assignments and their parts.",
+    "check": "Mark one submission and explain the result.",
+    "grade": "Mark a whole class.",
+    "collect": "Clone or fetch the repositories of a roster.",
+    "verify": "Prove that an assignment is sound.",
+    "validate": "Check recorded games.",
+    "play": "Play a game's reference in the terminal.",
+    "mutants": "List, show or generate an assignment's mutants.",
+    "new": "Start an assignment of your own.",
+    "pack": "Write a student kit or a Gradescope autograder.",
+    "doctor": "Check that this machine can grade.",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"mutagrade.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="mutagrade")
+def cli() -> None:
+    """Mark students' code against a reference, and their tests against bugs."""
+
+
+def main() -> None:
+    """Run a command. Wrong usage exits with 2, and a fault of ours or of the machine with 3."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = cli.main(prog_name="mutagrade", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        status = 2
+    except click.Abort:
+        status = 130
+    except UsageError as error:
+        status = _complain(str(error), 2)
+    except (MachineError, OSError) as error:
+        status = _complain(str(error), 3)
+    except Exception as error:
+        # Python's own status for a crash is 1, which would read as "fewer marks".
+        if os.environ.get("MUTAGRADE_DEBUG"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        status = _complain(f"a fault in mutagrade: {error!r}. MUTAGRADE_DEBUG=1 shows where.", 3)
+    sys.exit(status or 0)
+
+
+def _complain(message: str, status: int) -> int:
+    click.echo(f"mutagrade: {printable(message)}", err=True)
+    return status

@@ -1,0 +1,100 @@
+"""The rules for a course that a schema cannot state, or cannot explain."""
+
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from mutagrade.course.model import Assignment, Mutant, Part
+from mutagrade.errors import CourseError
+
+_KINDS_WITH_KEY = {
+    "program": ("implementation",),
+    "chance": ("implementation",),
+    "shared_process": ("implementation",),
+    "own_code": ("tests",),
+    "false_alarm": ("tests",),
+    "ceiling": ("tests",),
+    "thresholds": ("tests",),
+    "require": ("files", "manual"),
+    "classes": ("files",),
+    "changed": ("files",),
+}
+
+
+def check_part_keys(path: Path, settings: dict[str, Any]) -> None:
+    """Refuse a key that would be ignored where it stands."""
+    for index, table in enumerate(settings["part"]):
+        for key, value in table.items():
+            where = f"{path}: part[{index}].{key}"
+            if table["kind"] not in _KINDS_WITH_KEY.get(key, (table["kind"],)):
+                raise CourseError(f"{where}: a part of kind {table['kind']} does not take this key")
+            if isinstance(value, dict) and key not in ("limits", *settings["languages"]):
+                raise CourseError(f"{where}: {key} is not among the assignment's languages")
+
+
+def check_assignment(path: Path, assignment: Assignment) -> None:
+    """Raise CourseError for the first part, policy key or mutant that does not fit the rest."""
+    for index, part in enumerate(assignment.parts):
+        for fault in _part_faults(assignment, part):
+            raise CourseError(f"{path}: part[{index}].{fault}")
+    for fault in _policy_faults(assignment):
+        raise CourseError(f"{path}: policy.{fault}")
+    for mutant in assignment.mutants:
+        for fault in _mutant_faults(assignment, mutant):
+            raise CourseError(f"{mutant.path}: {fault}")
+        for language in assignment.languages:
+            assignment.sources(language, mutant)
+
+
+def _part_faults(assignment: Assignment, part: Part) -> Iterator[str]:
+    if assignment.part(part.id) is not part:
+        yield f"id: an earlier part is called {part.id} too"
+    implementations = [other.id for other in assignment.parts if other.kind == "implementation"]
+    if part.own_code is not None and part.own_code not in implementations:
+        yield f"own_code: no implementation part is called {part.own_code}"
+    if part.ceiling is not None and part.thresholds:
+        yield "ceiling: give a ceiling or thresholds, not both"
+    if any(step.points > part.points for step in part.thresholds):
+        yield f"thresholds: a step is worth more than the part's {part.points:g} points"
+    if part.kind == "files" and not (part.require or part.classes):
+        yield "require: a files part needs require or classes"
+    for language, wanted in part.languages.items():
+        if part.kind == "implementation" and not (wanted.files or part.program):
+            yield f"{language}.files: name the files that the student writes"
+        if part.shared_process != bool(wanted.suite):
+            yield f"{language}.suite: suite and shared_process = true go together"
+        for file in wanted.suite:
+            if not file.startswith("suite/") or file not in assignment.texts:
+                yield f"{language}.suite: {file} is not a file in the assignment's suite folder"
+        ours = {
+            PurePosixPath(file).name
+            for folder in (language, f"starter/{language}")
+            for file in assignment.tree(folder)
+        }
+        for key, names in (("provide", wanted.provide), ("replace", wanted.replace)):
+            for name in sorted(set(names) - ours):
+                yield f"{language}.{key}: neither the starter nor the reference has {name}"
+
+
+def _policy_faults(assignment: Assignment) -> Iterator[str]:
+    ids = {part.id for part in assignment.parts}
+    named = {"part_deadlines": assignment.policy.get("part_deadlines", ())}
+    for index, band in enumerate(assignment.policy.get("bands", ())):
+        named[f"bands[{index}].needs"] = band.get("needs", ())
+    for key, part_ids in named.items():
+        for unknown in sorted(set(part_ids) - ids):
+            yield f"{key}: no part is called {unknown}"
+
+
+def _mutant_faults(assignment: Assignment, mutant: Mutant) -> Iterator[str]:
+    for index, edit in enumerate(mutant.edits):
+        if edit.file.partition("/")[0] not in assignment.languages:
+            yield f"edit[{index}].file: must begin with one of {', '.join(assignment.languages)}"
+        if edit.find == edit.replace:
+            yield f"edit[{index}].replace: is the same as find"
+    if mutant.hints and mutant.kind != "bug":
+        yield "hints: only bugs have hints"
+    if mutant.kind == "bug" and mutant.set == "graded":
+        for language in assignment.languages:
+            if not mutant.covers(language):
+                yield f"edit: a graded bug must cover every language, and this one has no {language} edit"

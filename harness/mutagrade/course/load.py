@@ -1,0 +1,115 @@
+"""Find a course, and turn its files into an Assignment."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from mutagrade.course.consistency import check_assignment, check_part_keys
+from mutagrade.course.documents import bundled_course, read_toml, validate
+from mutagrade.course.model import (
+    Assignment,
+    Dialect,
+    Disclosure,
+    Edit,
+    Limits,
+    Mutant,
+    Part,
+    PartFiles,
+    Threshold,
+)
+from mutagrade.errors import CourseError, UsageError
+from mutagrade.storage import digest, digest_tree
+from mutagrade.text import decode, suggestion
+
+_BEFORE_DEADLINE = {"bugs": "hints", "hidden_checks": "names"}
+
+
+def find_course(folder: Path | None = None) -> Path:
+    """The named course, else `MUTAGRADE_COURSE`, else the bundled one. Never the current folder."""
+    course = Path(folder or os.environ.get("MUTAGRADE_COURSE") or bundled_course())
+    if not (course / "reference").is_dir():
+        raise CourseError(f"{course}: not a course, as it has no reference folder")
+    return course.resolve()
+
+
+def assignment_names(course: Path) -> list[str]:
+    return sorted(path.parent.name for path in (course / "reference").glob("*/assignment.toml"))
+
+
+def load_assignment(course: Path, name: str) -> Assignment:
+    """Read and validate one assignment with all its mutants."""
+    names = assignment_names(course)
+    if name not in names:
+        raise UsageError(f"There is no assignment called {name}. {suggestion(name, names)}")
+    folder = course / "reference" / name
+    path = folder / "assignment.toml"
+    settings = read_toml(path)
+    validate({path: settings}, "assignment")
+    check_part_keys(path, settings)
+    mutant_files = sorted((course / "mutants" / name).glob("[!.]*.toml"), key=_natural_order)
+    mutants = {file: read_toml(file) for file in mutant_files}
+    validate(mutants, "mutant")
+
+    languages = settings["languages"]
+    files = read_tree(folder)
+    del files["assignment.toml"]
+    files.pop("README.md", None)
+    source_folders = tuple(f"{top}/" for top in (*languages, "starter", "adapter", "suite"))
+    policy = settings.pop("policy", {})
+    disclosure = settings.pop("disclosure", {})
+    assignment = Assignment(
+        name=name,
+        title=settings["title"],
+        course=course,
+        languages={language: Dialect(**_frozen(settings.get(language, {}))) for language in languages},
+        parts=tuple(_part(table, settings) for table in settings["part"]),
+        mutants=tuple(_mutant(file, table) for file, table in mutants.items()),
+        texts={path: decode(data) for path, data in files.items() if path.startswith(source_folders)},
+        digest=digest(
+            json.dumps([settings, {file.stem: table for file, table in mutants.items()}]), digest_tree(files)
+        ),
+        before=Disclosure(**_BEFORE_DEADLINE | disclosure.get("before", {})),
+        release=Disclosure(**disclosure.get("release", {})),
+        policy=policy,
+        text_records=settings.get("text_records", False),
+    )
+    check_assignment(path, assignment)
+    return assignment
+
+
+def read_tree(folder: Path) -> dict[str, bytes]:
+    """Every file of a trusted folder, by its path with forward slashes. Hidden files and caches are left out."""
+    files = {}
+    for path in sorted(folder.rglob("*")):
+        inside = path.relative_to(folder)
+        if path.is_file() and not any(step.startswith((".", "__pycache__")) for step in inside.parts):
+            files[inside.as_posix()] = path.read_bytes()
+    return files
+
+
+def _natural_order(path: Path) -> str:
+    """Puts `2-a` before `10-b`, since a bug's number is its place in this order."""
+    return re.sub(r"\d+", lambda digits: digits.group().zfill(9), path.stem)
+
+
+def _frozen(table: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
+
+
+def _part(table: dict[str, Any], settings: dict[str, Any]) -> Part:
+    keys = _frozen(table)
+    keys["languages"] = {
+        language: PartFiles(**_frozen(keys.pop(language, {}))) for language in settings["languages"]
+    }
+    keys["limits"] = Limits(**settings.get("limits", {}) | table.get("limits", {}))
+    keys["thresholds"] = tuple(Threshold(**step) for step in table.get("thresholds", ()))
+    return Part(**keys)
+
+
+def _mutant(path: Path, table: dict[str, Any]) -> Mutant:
+    keys = _frozen(table)
+    keys.pop("format", None)
+    edits = tuple(Edit(**edit) for edit in keys.pop("edit"))
+    return Mutant(id=path.stem, path=path, edits=edits, **keys)

@@ -1,0 +1,182 @@
+"""A course's assignments, parts and mutants, as frozen values. docs/assignment-format.md has each key."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from mutagrade.errors import CourseError, UsageError
+from mutagrade.results import PartKind
+from mutagrade.text import suggestion
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """What a part's code may use. `seconds` covers one call, script or run."""
+
+    seconds: float = 3
+    hang_budget: float = 15
+    memory_mb: int = 256
+    output_mb: int = 64
+    disk_mb: int = 32
+    processes: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dialect:
+    """How an assignment uses one language."""
+
+    libraries: tuple[str, ...] = ()
+    show: Mapping[str, str] = field(default_factory=dict)
+    release: int = 17
+    package: str = ""
+    exceptions: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PartFiles:
+    """The files of a part in one language. All but `suite` are bare file names."""
+
+    files: tuple[str, ...] = ()
+    provide: tuple[str, ...] = ()
+    replace: tuple[str, ...] = ()
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    suite: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Threshold:
+    """The points for catching bugs whose weights add up to at least `caught`."""
+
+    caught: float
+    points: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """One marked part. `languages` has an entry for each of the assignment's languages."""
+
+    id: str
+    kind: PartKind
+    points: float
+    title: str = ""
+    optional: bool = False
+    limits: Limits = Limits()
+    languages: Mapping[str, PartFiles] = field(default_factory=dict)
+    # implementation
+    program: bool = False
+    chance: float = 0
+    shared_process: bool = False
+    # tests
+    own_code: str | None = None
+    false_alarm: Literal["part", "test"] = "part"
+    ceiling: float | None = None
+    thresholds: tuple[Threshold, ...] = ()
+    # files and manual
+    require: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
+    changed: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Disclosure:
+    """How much a student sees. The defaults hide nothing."""
+
+    bugs: Literal["count", "hints", "titles"] = "titles"
+    hidden_checks: Literal["count", "names", "reasons"] = "reasons"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edit:
+    """An exact replacement in one file of the reference, such as `python/board.py`."""
+
+    file: str
+    find: str
+    replace: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mutant:
+    """A version of the reference, given as edits to it."""
+
+    id: str
+    path: Path
+    title: str
+    kind: Literal["bug", "twin", "latitude"]
+    set: Literal["graded", "practice", "challenge"] = "graded"
+    weight: float = 1
+    hints: tuple[str, ...] = ()
+    edits: tuple[Edit, ...] = ()
+
+    def covers(self, language: str) -> bool:
+        return any(edit.file.startswith(f"{language}/") for edit in self.edits)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Assignment:
+    """An assignment and its mutants. Two are equal only if they are one object, so it can key a cache."""
+
+    name: str
+    title: str
+    course: Path
+    languages: Mapping[str, Dialect]
+    parts: tuple[Part, ...]
+    mutants: tuple[Mutant, ...]
+    # The text of every file under the language folders, starter/, adapter/ and suite/, by its path.
+    texts: Mapping[str, str]
+    # Changes whenever anything that can change a raw mark does. `[policy]` is left out.
+    digest: str
+    before: Disclosure
+    release: Disclosure
+    policy: Mapping[str, Any]
+    text_records: bool = False
+
+    @property
+    def folder(self) -> Path:
+        return self.course / "reference" / self.name
+
+    def part(self, part_id: str) -> Part:
+        for part in self.parts:
+            if part.id == part_id:
+                return part
+        hint = suggestion(part_id, (part.id for part in self.parts))
+        raise UsageError(f"{self.name} has no part called {part_id}. {hint}")
+
+    def choose_parts(self, ids: tuple[str, ...]) -> tuple[Part, ...]:
+        """The named parts in the assignment's order, or all that are not optional."""
+        named = {self.part(part_id).id for part_id in ids}
+        return tuple(part for part in self.parts if (part.id in named if named else not part.optional))
+
+    def tree(self, folder: str) -> dict[str, str]:
+        """The files under `folder`, such as `starter/java`, by their paths inside it."""
+        prefix = f"{folder}/"
+        return {path[len(prefix) :]: text for path, text in self.texts.items() if path.startswith(prefix)}
+
+    def sources(self, language: str, mutant: Mutant | None = None) -> dict[str, str]:
+        """The reference in one language, with a mutant's edits applied in order."""
+        files = self.tree(language)
+        if mutant is None:
+            return files
+        for index, edit in enumerate(mutant.edits):
+            folder, _, path = edit.file.partition("/")
+            if folder != language:
+                continue
+            if path not in files:
+                raise CourseError(f"{mutant.path}: edit[{index}].file: the reference has no {edit.file}")
+            if (matches := files[path].count(edit.find)) != 1:
+                raise CourseError(
+                    f"{mutant.path}: edit[{index}].find: must match {edit.file} exactly once, "
+                    f"but matches {matches} times"
+                )
+            files[path] = files[path].replace(edit.find, edit.replace)
+        return files
+
+    def select(self, language: str, kind: str, group: str | None = None) -> tuple[Mutant, ...]:
+        """The mutants of one kind, and perhaps of one set, that cover a language."""
+        return tuple(
+            mutant
+            for mutant in self.mutants
+            if mutant.kind == kind and group in (None, mutant.set) and mutant.covers(language)
+        )

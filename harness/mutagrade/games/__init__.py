@@ -1,0 +1,1 @@
+"""Play a game's reference, and validate its records."""

@@ -1,0 +1,52 @@
+"""From a part's results to its points. Pure, so that waivers can be applied without running anything."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mutagrade.course.model import Part
+from mutagrade.results import PartReport, Result, Verdict, tidy
+
+_ACCIDENTS = (Verdict.TIMEOUT, Verdict.CRASHED, Verdict.OVER_LIMIT, Verdict.BAD_OUTPUT)
+
+
+def points(part: Part, results: Sequence[Result]) -> float:
+    """Between 0 and the part's points, and never lower for a result with more credit."""
+    earned = math.fsum(result.weight * result.credit for result in results)
+    total = math.fsum(result.weight for result in results)
+    if part.thresholds:
+        reached = (step.points for step in part.thresholds if earned >= step.caught - 1e-9)
+        return tidy(max(reached, default=0))
+    if total == 0:
+        return 0
+    share = min(1, earned / min(total, part.ceiling or total))
+    share = (share - part.chance) / (1 - part.chance)
+    penalties = sum(result.penalty for result in results if result.credit == 0)
+    return tidy(max(0, part.points * share - penalties))
+
+
+def scored(part: Part, results: Sequence[Result], message: str = "") -> PartReport:
+    """The part's report for these results. One result without a score leaves the part without one."""
+    report = replace(stopped(part, Verdict.FAILED, message), results=tuple(results))
+    for verdict in (Verdict.ERROR, Verdict.PENDING):
+        if unscored := next((result for result in results if result.verdict is verdict), None):
+            return replace(report, verdict=verdict, score=None, message=unscored.message)
+    score = points(part, results)
+    if score > 0:
+        verdict = Verdict.PASSED if score == tidy(part.points) else Verdict.PARTIAL
+        return replace(report, verdict=verdict, score=score)
+    # A zero takes the name of its commonest cause.
+    ran = (r.verdict for r in results if r.verdict is not Verdict.SKIPPED and r.kind != "bug")
+    commonest = Counter(ran).most_common(1)
+    if commonest and commonest[0][0] in (*_ACCIDENTS, Verdict.MISSING):
+        return replace(report, verdict=commonest[0][0])
+    return report
+
+
+def stopped(part: Part, verdict: Verdict, message: str) -> PartReport:
+    """The report of a part that earned nothing, or that has no score."""
+    score = 0 if verdict.is_scored else None
+    return PartReport(
+        id=part.id, kind=part.kind, verdict=verdict, score=score, max_score=tidy(part.points), message=message
+    )

@@ -1,0 +1,1 @@
+"""Turn whatever was handed in into a Submission, and pick each part's files from it."""

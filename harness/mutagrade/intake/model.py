@@ -1,0 +1,34 @@
+"""A submission in memory, and the files that one part takes from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from mutagrade.languages.project import Project
+from mutagrade.results import Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class Submission:
+    """What a student handed in, unpacked and without clutter. Paths are relative, with forward slashes."""
+
+    name: str
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    repairs: tuple[str, ...] = ()
+    # Set when nothing can be graded: every automatic part then gets this verdict and message.
+    problem: tuple[Verdict, str] | None = None
+    # Choices that settle a tie between files: a part's id, to a path in `files`.
+    use: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """The repaired code for one part."""
+
+    project: Project
+    # `api` is called through the proxy, `program` is run, and `suite` goes to pytest or JUnit.
+    form: Literal["api", "program", "suite"]
+    # The student's own paths of the files that are marked, without their helpers.
+    files: tuple[str, ...]
+    repairs: tuple[str, ...] = ()
+    review: tuple[str, ...] = ()

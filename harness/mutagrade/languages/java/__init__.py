@@ -1,0 +1,1 @@
+"""Java: its source repairs, its runtime and its driver."""

@@ -1,0 +1,21 @@
+"""A tree of source files that is ready to build."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, kw_only=True)
+class Project:
+    """Clean sources and their data. Paths are relative to the project's root, where the code runs."""
+
+    language: str
+    # Repairs keep every line's number, so that a compiler's message points at the student's line.
+    sources: Mapping[str, str]
+    # The paths in `sources` that the part is about: its named files, its program or its test files.
+    entries: tuple[str, ...] = ()
+    # Other files, which are put in the scratch folder before each run.
+    data: Mapping[str, bytes] = field(default_factory=dict)
+    # Folders to search, in order: Python's import path, or where Java finds resources. "" is the root.
+    roots: tuple[str, ...] = ("",)
+    # From a path in `sources` to its path in the submission. Files that we supplied have no entry.
+    origins: Mapping[str, str] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""Python: its source repairs, its runtime and its driver."""

@@ -1,0 +1,1 @@
+"""Turn a Report into each output format."""
