@@ -80,7 +80,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
 
 
 def read_tree(folder: Path) -> dict[str, bytes]:
-    """Every file of a trusted folder, by its path with forward slashes. Hidden files and caches are left out."""
+    """Every file of a trusted folder but hidden ones and caches, by its path with forward slashes."""
     files = {}
     for path in sorted(folder.rglob("*")):
         inside = path.relative_to(folder)
