@@ -11,6 +11,7 @@ _KINDS_WITH_KEY = {
     "program": ("implementation",),
     "chance": ("implementation",),
     "shared_process": ("implementation",),
+    "settings": ("implementation",),
     "own_code": ("tests",),
     "false_alarm": ("tests",),
     "ceiling": ("tests",),
@@ -28,7 +29,7 @@ def check_part_keys(path: Path, settings: dict[str, Any]) -> None:
             where = f"{path}: part[{index}].{key}"
             if table["kind"] not in _KINDS_WITH_KEY.get(key, (table["kind"],)):
                 raise CourseError(f"{where}: a part of kind {table['kind']} does not take this key")
-            if isinstance(value, dict) and key not in ("limits", *settings["languages"]):
+            if isinstance(value, dict) and key not in ("limits", "settings", *settings["languages"]):
                 raise CourseError(f"{where}: {key} is not among the assignment's languages")
 
 

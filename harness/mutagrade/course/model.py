@@ -69,6 +69,7 @@ class Part:
     program: bool = False
     chance: float = 0
     shared_process: bool = False
+    settings: Mapping[str, Any] = field(default_factory=dict)
     # tests
     own_code: str | None = None
     false_alarm: Literal["part", "test"] = "part"
