@@ -1,0 +1,144 @@
+"""A student's final marks after policy, and the compact row from which the dashboard is built."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import asdict, dataclass, field
+from sys import intern
+from typing import Any, Literal
+
+from mutagrade.results import PartReport, Report, Verdict
+from mutagrade.text import shorten
+
+_SUMMARY = 300
+
+
+@dataclass(frozen=True, kw_only=True)
+class Adjustment:
+    """A change that a person made. `target` is what it applies to: a part, a check, a bug or the total."""
+
+    kind: Literal["manual", "override", "waiver", "extension"]
+    target: str
+    reason: str = ""
+    # The mark that was given. Waivers and extensions have none.
+    points: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    """Who a student is and what they finally get. The student sees all of it but `flags`."""
+
+    student: str
+    name: str = ""
+    team: str = ""
+    # By part id, before any late penalty. None is a mark that is not known yet.
+    marks: dict[str, float | None] = field(default_factory=dict)
+    # After the late penalty.
+    total: float | None = None
+    days_late: float = 0
+    # The points that lateness cost.
+    late_penalty: float = 0
+    band: str = ""
+    redeemed: float | None = None
+    adjustments: tuple[Adjustment, ...] = ()
+    comment: str = ""
+    # The commit that was graded, by part id.
+    commits: dict[str, str] = field(default_factory=dict)
+    ignored_commits: tuple[str, ...] = ()
+    # Sentences for staff only, each a reason why a person should look.
+    flags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class PartRow:
+    """What the dashboard needs of one part. `score` is the final mark."""
+
+    id: str
+    verdict: str
+    score: float | None
+    max_score: float
+    # Why the part stopped, where it has no results or no score.
+    message: str = ""
+    # The names of the checks and files, by outcome. Skipped checks are in neither.
+    passed: tuple[str, ...] = ()
+    failed: tuple[str, ...] = ()
+    # For each bug: its id, name, title, and whether it was caught.
+    bugs: tuple[tuple[str, str, str, bool], ...] = ()
+    review: tuple[str, ...] = ()
+    fingerprint: str = ""
+    # A digest of the first counterexample: equal where two submissions give the same wrong answer.
+    symptom: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassRow:
+    """One student on the dashboard. `page` is the path of their page from the dashboard's folder."""
+
+    student: str
+    name: str = ""
+    team: str = ""
+    page: str = ""
+    total: float | None = None
+    max_score: float = 0
+    late_penalty: float = 0
+    band: str = ""
+    flags: tuple[str, ...] = ()
+    parts: tuple[PartRow, ...] = ()
+
+    def to_data(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> ClassRow:
+        parts = tuple(PartRow(**_frozen(part)) for part in data["parts"])
+        return cls(**_frozen(data | {"parts": ()}) | {"parts": parts})
+
+
+def class_row(report: Report, standing: Standing, *, page: str = "") -> ClassRow:
+    """The row for an undisclosed report. A class shares its check names, so a row takes a few kilobytes."""
+    return ClassRow(
+        student=standing.student,
+        name=standing.name,
+        team=standing.team,
+        page=page,
+        total=standing.total,
+        max_score=report.max_score,
+        late_penalty=standing.late_penalty,
+        band=standing.band,
+        flags=standing.flags,
+        parts=tuple(_part_row(part, standing.marks.get(part.id, part.score)) for part in report.parts),
+    )
+
+
+def _part_row(part: PartReport, score: float | None) -> PartRow:
+    checks = [r for r in part.results if r.kind != "bug" and r.verdict is not Verdict.SKIPPED]
+    # A student's own tests have names that mean nothing across the class.
+    checks = [r for r in checks if r.kind != "test" or part.kind != "tests"]
+    example = next((r.counterexample for r in checks if r.counterexample), None)
+    symptom = repr((example.calls, example.actual)).encode(errors="replace") if example else b""
+    explained = part.score is None or not part.results or part.verdict is Verdict.REFUSED
+    return PartRow(
+        id=intern(part.id),
+        verdict=part.verdict.value,
+        score=score,
+        max_score=part.max_score,
+        message=shorten(part.message, _SUMMARY) if explained else "",
+        passed=tuple(intern(r.name) for r in checks if r.verdict is Verdict.PASSED),
+        failed=tuple(intern(r.name) for r in checks if r.verdict is not Verdict.PASSED),
+        bugs=tuple(
+            (intern(r.id), intern(r.name), intern(r.title), r.verdict is Verdict.PASSED)
+            for r in part.results
+            if r.kind == "bug"
+        ),
+        review=tuple(shorten(line, 4 * _SUMMARY) for line in part.review),
+        fingerprint=part.fingerprint,
+        symptom=hashlib.sha256(symptom).hexdigest()[:12] if symptom else "",
+    )
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _frozen(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return tuple(map(_frozen, value))
+    return intern(value) if isinstance(value, str) else value

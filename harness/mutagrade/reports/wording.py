@@ -1,0 +1,122 @@
+"""The sentences that all formats share, so that a student reads the same reason everywhere."""
+
+from collections.abc import Iterable
+
+from mutagrade.results import Diagnostic, PartReport, Report, Result, Verdict, tidy
+from mutagrade.text import counted
+
+VERDICTS = {
+    Verdict.PASSED: "passed",
+    Verdict.PARTIAL: "partly passed",
+    Verdict.FAILED: "failed",
+    Verdict.FALSE_ALARM: "false alarm",
+    Verdict.BAD_OUTPUT: "unexpected output",
+    Verdict.MISSING: "missing",
+    Verdict.BUILD_ERROR: "did not build",
+    Verdict.CRASHED: "crashed",
+    Verdict.TIMEOUT: "ran out of time",
+    Verdict.OVER_LIMIT: "went over a limit",
+    Verdict.REFUSED: "refused",
+    Verdict.SKIPPED: "skipped",
+    Verdict.PENDING: "not marked yet",
+    Verdict.ERROR: "grader error",
+}
+WHY_MISSED = {
+    "never_triggered": "Your tests never did anything that sets it off.",
+    "never_read": "Your tests set it off, but never looked at what changed.",
+    "never_checked": "Your tests read a wrong value, but still passed.",
+}
+OUR_FAULT = "This is a fault of the grader or its machine, not of your work. It is not a zero."
+# Verdicts that the mark beside them already tells.
+_PLAIN = (Verdict.PASSED, Verdict.PARTIAL, Verdict.FAILED)
+
+
+def number(points: float) -> str:
+    return str(tidy(points))
+
+
+def mark(score: float | None, out_of: float) -> str:
+    """`8/10`, or `?/10` for a mark that is not known."""
+    return f"{'?' if score is None else number(score)}/{number(out_of)}"
+
+
+def state(verdict: Verdict) -> str:
+    """The verdict's name, where it says more than the mark does."""
+    return "" if verdict in _PLAIN else VERDICTS[verdict]
+
+
+def total(report: Report) -> str:
+    if report.score is not None:
+        return mark(report.score, report.max_score)
+    waiting = counted(tidy(report.max_score - report.auto_max_score), "point")
+    if all(part.score is None for part in report.parts):
+        return f"{waiting} not marked yet"
+    return f"{mark(report.auto_score, report.auto_max_score)} so far, with {waiting} not marked yet"
+
+
+def finality(report: Report) -> str:
+    """Which marks can still change. Empty when all the marks that are given are final."""
+    scored = [part for part in report.parts if part.score is not None]
+    final = [part.id for part in scored if part.final]
+    open_ids = [part.id for part in scored if not part.final]
+    if not open_ids:
+        return ""
+    depends = f"{_marks_for(open_ids)} not final: hidden checks will also count."
+    return f"{_marks_for(final)} final. {depends}" if final else depends
+
+
+def summary(part: PartReport) -> str:
+    """The part's message, and whose fault it is where that is ours."""
+    return f"{part.message}\n{OUR_FAULT}".strip() if part.verdict is Verdict.ERROR else part.message
+
+
+def headline(result: Result) -> str:
+    """One line that says what happened to a check, a bug, a test or a file."""
+    if result.kind == "bug":
+        return _bug_headline(result)
+    notes = [
+        "hidden check" if result.hidden else "",
+        state(result.verdict),
+        f"{result.credit:.0%} earned" if 0 < result.credit < 1 else "",
+        f"costs {counted(result.penalty, 'point')}" if result.penalty and not result.credit else "",
+    ]
+    said = ", ".join(filter(None, notes))
+    return f"{result.name} ({said})" if said else result.name
+
+
+def reasons(result: Result) -> list[str]:
+    """What follows the headline, apart from the message and the counterexample."""
+    lines = [f"The bug: {result.title}"] if result.title else []
+    if result.verdict is Verdict.PASSED:
+        return lines
+    return lines + [f"Hint: {hint}" for hint in result.hints]
+
+
+def located(diagnostic: Diagnostic) -> str:
+    """`File.java:3: message`, which editors turn into a link."""
+    place = f"{diagnostic.file}:{diagnostic.line}" if diagnostic.line > 0 else diagnostic.file
+    return f"{place}: {diagnostic.message}" if place else diagnostic.message
+
+
+def unquoted(part: PartReport) -> list[Diagnostic]:
+    """The diagnostics that the part's message does not already give in full."""
+    return [d for d in part.diagnostics if not (d.message in part.message and f"{d.line}" in part.message)]
+
+
+def listed(words: Iterable[str]) -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    *rest, last = words
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def _marks_for(ids: list[str]) -> str:
+    return f"The mark for {ids[0]} is" if len(ids) == 1 else f"The marks for {listed(ids)} are"
+
+
+def _bug_headline(bug: Result) -> str:
+    name = bug.name if bug.weight else f"{bug.name} (no marks)"
+    if bug.verdict is Verdict.PASSED:
+        return f"{name} was caught by {bug.caught_by}." if bug.caught_by else f"{name} was caught."
+    if bug.verdict is not Verdict.FAILED:
+        return f"{name} was not caught ({VERDICTS[bug.verdict]})."
+    return f"{name} went unnoticed. {WHY_MISSED.get(bug.why_missed or '', '')}".strip()
