@@ -1,12 +1,10 @@
-"""One check for each rule of the board, then seeded play. The weights add up to 40.
+"""One check for each rule of the board. With the play in checks_play.py, the weights add up to 40.
 
 A check reads only what its own rule decides, and uses one board unless it is about several, so that one
 fault does not cost the other checks. None reads the colour of an empty point, or moves a colour that has
 a man on the bar: the handout leaves those open.
 """
 
-from collections.abc import Iterator
-from random import Random
 from typing import NamedTuple
 
 import pytest
@@ -21,7 +19,7 @@ each_colour = pytest.mark.parametrize("colour", ["white", "black"])
 
 
 class Move(NamedTuple):
-    """A move and the men that it starts from. Points count from the mover's end, so one serves both colours."""
+    """A move and the men that it starts from. Points count from the mover's end, for either colour."""
 
     source: int
     target: int
@@ -274,7 +272,6 @@ def test_empty_source(student: Code, compare: Compare) -> None:
     vacated, board = new_board()
     for black in COLOURS:
         source, _ = Move(3, 9).play(board, black)
-        board.set_point(source, 0, black)
         for target in (source + 1, source - 1):
             board.move(source, target)
             board.get_point_count(target)
@@ -347,104 +344,3 @@ def test_boards_have_their_own_bar(student: Code, compare: Compare) -> None:
         Move(4, 7, foes=1).play(script.new("BackgammonBoard"), black)
         read_bar(idle)
     compare(script)
-
-
-def _situations(rng: Random) -> Iterator[Move]:
-    """Every kind of move, at random places, so that the seed does not decide which kinds of fault show."""
-
-    def somewhere(distance: int, men: int = 0, friends: int = 0, foes: int = 0) -> Move:
-        source = rng.choice([point for point in POINTS if point + distance in POINTS])
-        return Move(source, source + distance, men or rng.randint(1, 6), friends, foes)
-
-    for die in DICE:
-        yield somewhere(die, men=die)
-        yield somewhere(die, men=7 - die, foes=1)
-    for friends in (1, 2, rng.randint(5, 9)):
-        yield somewhere(rng.choice(DICE), friends=friends)
-    for foes in (2, rng.randint(3, 9)):
-        yield somewhere(rng.choice(DICE), foes=foes)
-    for distance in (0, 7, rng.randint(8, 23), -1, -rng.randint(2, 6)):
-        yield somewhere(distance)
-    for distance in (rng.randint(7, 12), -rng.choice(DICE)):
-        yield somewhere(distance, foes=1)
-    for sign in (1, -1):
-        yield somewhere(sign * rng.choice(DICE))._replace(men=0)
-    yield Move(0, rng.choice(DICE))
-    yield Move(23 - rng.choice(DICE), 23)
-    yield Move(24 - rng.choice(DICE), 24)
-    yield Move(23, 24 + rng.randint(1, 5))
-    yield Move(-1, rng.randint(0, 5))
-
-
-class _Game:
-    """A scripted board with the reference played beside it, which tells where the open behaviour lies."""
-
-    def __init__(self, script: Script, reference: Code) -> None:
-        self.board = script.new("BackgammonBoard")
-        self.model = reference.new("BackgammonBoard")
-
-    def set_point(self, point: int, count: int, black: bool) -> None:
-        self.board.set_point(point, count, black)
-        self.model.set_point(point, count, black)
-
-    def may_try(self, source: int) -> bool:
-        model = self.model
-        waiting = (
-            model.get_bar_black_count() if model.get_point_black(source) else model.get_bar_white_count()
-        )
-        return bool(model.get_point_count(source) and not waiting)
-
-    def look(self, *points: int) -> None:
-        for point in (point for point in points if point in POINTS):
-            self.board.get_point_count(point)
-            if self.model.get_point_count(point):
-                self.board.get_point_black(point)
-        read_bar(self.board)
-
-
-def _drill(rng: Random, reference: Code, black: bool) -> Script:
-    """One colour meets every situation, on a board that fills up as it goes."""
-    script = Script()
-    idle, game = _Game(script, reference), _Game(script, reference)
-    moves = list(_situations(rng))
-    rng.shuffle(moves)
-    for move in moves:
-        move.play(game.model, black)
-        game.look(*move.play(game.board, black))
-    for point in (11, 12):
-        game.set_point(point, 2, not black)
-    Move(10, 13).play(game.model, black)
-    game.look(*Move(10, 13).play(game.board, black))
-    for point in (-1, 24):
-        game.set_point(point, rng.randint(20, 30), black)
-    game.look(*POINTS)
-    idle.look(11, 12)
-    return script
-
-
-def _free_play(rng: Random, reference: Code) -> Script:
-    """Both colours move on from a random position, so that each move builds on the earlier ones."""
-    script = Script()
-    game = _Game(script, reference)
-    for point in rng.sample(POINTS, 12):
-        game.set_point(point, rng.randint(1, 5), rng.choice(COLOURS))
-    for source in rng.choices(POINTS, k=70):
-        if game.may_try(source):
-            target = source + rng.randint(-2, 7) * (-1 if game.model.get_point_black(source) else 1)
-            game.board.move(source, target)
-            game.model.move(source, target)
-            game.look(source, target)
-    game.look(*POINTS)
-    return script
-
-
-def _games(rng: Random, reference: Code) -> list[Script]:
-    return [_drill(rng, reference, black) for black in COLOURS] + [
-        _free_play(rng, reference) for _ in range(4)
-    ]
-
-
-@check("board", weight=2, hidden=True)
-def test_random_play(compare: Compare) -> None:
-    """Random play gives the same positions as on our board"""
-    compare.generated(_games)

@@ -1,0 +1,5 @@
+public class BackgammonTest {
+    public static void main(String[] args) {
+        System.out.println("BUG");
+    }
+}
