@@ -1,0 +1,8 @@
+package game;
+
+import java.util.List;
+
+class GameData {
+    List<String> board;
+    List<Guess> guesses;
+}

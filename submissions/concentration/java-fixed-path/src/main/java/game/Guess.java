@@ -1,0 +1,8 @@
+package game;
+
+import java.util.List;
+
+class Guess {
+    List<String> guess;
+    Integer score;
+}

@@ -1,0 +1,6 @@
+import java.util.List;
+
+class GameData {
+    List<String> board;
+    List<Guess> guesses;
+}

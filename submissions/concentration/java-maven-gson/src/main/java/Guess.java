@@ -1,0 +1,6 @@
+import java.util.List;
+
+class Guess {
+    List<String> guess;
+    Integer score;
+}

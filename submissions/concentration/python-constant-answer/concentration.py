@@ -1,0 +1,3 @@
+"""Gives one answer without looking."""
+
+print("Error in game data")
