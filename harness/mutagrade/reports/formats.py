@@ -4,6 +4,7 @@ from importlib import import_module
 
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
+from mutagrade.reports import inert
 from mutagrade.reports.disclosure import disclose
 from mutagrade.results import Report
 from mutagrade.text import suggestion
@@ -36,4 +37,5 @@ def render(
         # Gradescope holds back for itself what only the release may show.
         return str(module.render(report, assignment.before, assignment.release, hints=hints))
     options = {"width": width, "colour": colour} if name == "text" else {}
-    return str(module.render(disclose(report, assignment.before, hints=hints), **options))
+    text: str = module.render(disclose(report, assignment.before, hints=hints), **options)
+    return inert.json(text) if name == "json" else text

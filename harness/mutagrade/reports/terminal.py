@@ -1,13 +1,12 @@
 """A report as text for a terminal or a pipe. It imports nothing heavy, because `check` must start fast."""
 
-import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mutagrade.reports import wording
+from mutagrade.reports import inert, wording
 from mutagrade.results import PartReport, Report, Result, Verdict
-from mutagrade.text import counted, printable
+from mutagrade.text import printable
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "31", "32", "33"
 _SIGNS = {
@@ -19,14 +18,6 @@ _SIGNS = {
 }
 _FAILED = ("x", _RED)
 _NARROWEST = 24
-# CI runners obey `::name::` at the start of a line, after any white space, and `##[name]` anywhere in it.
-_COMMAND_START = re.compile(r"^((?:\s|\x1b\[\d+m)*):(?=:)", re.MULTILINE)
-_COMMAND_ANYWHERE = re.compile(r"##(?=(?:vso)?\[)", re.IGNORECASE)
-
-
-def inert(text: str) -> str:
-    """The text with every line that a CI runner would obey broken by a backslash."""
-    return _COMMAND_ANYWHERE.sub(r"##\\", _COMMAND_START.sub(r"\1\\:", text))
 
 
 @dataclass(frozen=True)
@@ -71,7 +62,7 @@ def render(report: Report, *, width: int = 100, colour: bool = False) -> str:
             *screen.prose(wording.finality(report), 0),
         ]
     )
-    return inert("\n\n".join("\n".join(block) for block in blocks) + "\n")
+    return inert.plain("\n\n".join("\n".join(block) for block in blocks) + "\n")
 
 
 def render_result(result: Result) -> str:
@@ -105,7 +96,7 @@ def _results(screen: _Screen, part: PartReport) -> Iterator[str]:
     """What went well takes a line or two. What did not is given in full, and each reason only once."""
     quiet = [r for r in part.results if r.verdict is Verdict.PASSED and not r.message]
     if passed := [r for r in quiet if r.kind != "bug"]:
-        yield from screen.prose(f"{counted(len(passed), passed[0].kind)} passed", 2, sign="+", style=_GREEN)
+        yield from screen.prose(wording.successes(passed), 2, sign="+", style=_GREEN)
     catchers: dict[str, list[str]] = {}
     for bug in (r for r in quiet if r.kind == "bug"):
         catchers.setdefault(bug.caught_by, []).append(f"{bug.name} ({bug.title})" if bug.title else bug.name)

@@ -1,6 +1,6 @@
 """The sentences that all formats share, so that a student reads the same reason everywhere."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from mutagrade.results import Diagnostic, PartReport, Report, Result, Verdict, tidy
 from mutagrade.text import counted
@@ -26,6 +26,15 @@ WHY_MISSED = {
     "never_read": "Your tests set it off, but never looked at what changed.",
     "never_checked": "Your tests read a wrong value, but still passed.",
 }
+# For pages. A terminal gets ASCII signs of its own.
+SIGNS = {
+    Verdict.PASSED: "\u2713",
+    Verdict.PARTIAL: "\u25d0",
+    Verdict.SKIPPED: "\u2013",
+    Verdict.PENDING: "?",
+    Verdict.ERROR: "!",
+}
+CROSS = "\u2717"
 OUR_FAULT = "This is a fault of the grader or its machine, not of your work. It is not a zero."
 # Verdicts that the mark beside them already tells.
 _PLAIN = (Verdict.PASSED, Verdict.PARTIAL, Verdict.FAILED)
@@ -90,6 +99,12 @@ def reasons(result: Result) -> list[str]:
     if result.verdict is Verdict.PASSED:
         return lines
     return lines + [f"Hint: {hint}" for hint in result.hints]
+
+
+def successes(results: Sequence[Result]) -> str:
+    """`3 checks passed`, `8 bugs caught`."""
+    kind = results[0].kind
+    return f"{counted(len(results), kind)} {'caught' if kind == 'bug' else 'passed'}"
 
 
 def located(diagnostic: Diagnostic) -> str:

@@ -1,0 +1,61 @@
+"""What GitHub Actions shows beside the log: annotations at compile errors, and the step summary."""
+
+import posixpath
+import re
+from pathlib import Path
+
+from mutagrade.reports import inert
+from mutagrade.results import Report
+from mutagrade.text import printable, shorten
+
+# GitHub drops a step's whole summary when it is any longer.
+SUMMARY_BYTES = 1024 * 1024
+_CUT = "\n\nThe rest of this report is too long for a summary. It is in the job's log.\n"
+
+
+def annotations(report: Report, *, root: str = "") -> str:
+    """A command for each diagnostic. `root` is the submission's folder inside the repository."""
+    lines = []
+    for diagnostic in dict.fromkeys(d for part in report.parts for d in part.diagnostics):
+        properties = ["title=Build error"]
+        if diagnostic.file:
+            properties.append(f"file={_property(posixpath.normpath(posixpath.join(root, diagnostic.file)))}")
+        if diagnostic.file and diagnostic.line > 0:
+            properties.append(f"line={diagnostic.line}")
+        lines.append(f"::error {','.join(properties)}::{_data(shorten(diagnostic.message, 4000))}\n")
+    return "".join(lines)
+
+
+def write_summary(path: Path, markdown: str) -> None:
+    """Append to the step's summary, within the room that earlier commands of the step have left."""
+    with path.open("ab") as summary:
+        gap = b"\n" if summary.tell() else b""
+        if text := _fit(markdown, SUMMARY_BYTES - summary.tell() - len(gap)):
+            summary.write(gap + text.encode())
+
+
+def _fit(markdown: str, room: int) -> str:
+    if len(markdown.encode()) <= room:
+        return markdown
+    if room < len(_CUT):
+        return ""
+    # Cut between blocks, so that the notice is not inside a code fence or a folded list.
+    lines = markdown.encode()[: room - len(_CUT)].decode(errors="ignore").split("\n")[:-1]
+    closer, kept = "", 0
+    for index, line in enumerate(lines):
+        if closer:
+            closer = "" if line == closer else closer
+        elif fence := re.match("`{3,}", line):
+            closer = fence.group()
+        elif line.startswith("<details>"):
+            closer = "</details>"
+        kept = kept if closer else index + 1
+    return "\n".join(lines[:kept]) + _CUT
+
+
+def _data(text: str) -> str:
+    return inert.plain(printable(text)).replace("%", "%25").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")

@@ -1,0 +1,106 @@
+"""A report as Gradescope's results.json, with each reason held back until its disclosure setting shows it."""
+
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from mutagrade.course.model import Disclosure
+from mutagrade.reports import inert, terminal, wording
+from mutagrade.reports.disclosure import disclose
+from mutagrade.results import PartReport, Report, Verdict, tidy
+from mutagrade.text import counted, printable
+
+_PLACEHOLDER = (
+    "Gradescope needs a number, so the score shown leaves out what could not be marked. "
+    "Please tell your instructor, who can run the grader again."
+)
+
+
+def render(
+    report: Report,
+    before: Disclosure,
+    release: Disclosure,
+    *,
+    hints: int = 1,
+    late_penalty: float = 0,
+    note: str = "",
+) -> str:
+    """`report` is undisclosed, and `late_penalty` is in points. Manual parts are left to Gradescope."""
+    report = replace(report, parts=tuple(part for part in report.parts if part.kind != "manual"))
+    stages = {
+        "visible": (before, disclose(report, before, hints=hints)),
+        "after_published": (release, disclose(report, release, hints=sys.maxsize)),
+        "hidden": (Disclosure(), disclose(report, Disclosure(), hints=sys.maxsize)),
+    }
+    tests: list[dict[str, Any]] = []
+    for index, part in enumerate(report.parts):
+        views = {stage: (setting, view.parts[index]) for stage, (setting, view) in stages.items()}
+        tests += _part(views)
+        if part.review:
+            tests.append(_test(f"{part.id}: for staff", "\n".join(part.review), "hidden"))
+    penalty = tidy(min(late_penalty, report.auto_score))
+    if penalty:
+        tests.append(
+            _test("Late penalty", note, "visible", Verdict.FAILED) | {"score": -penalty, "max_score": 0}
+        )
+    lines = [
+        f"{wording.OUR_FAULT} {_PLACEHOLDER}" if report.has_error else "",
+        f"Automatic marks: {wording.total(report)}",
+        f"Late penalty: {counted(penalty, 'point')}" if penalty else "",
+        note,
+        wording.finality(report),
+        *(f"Repair: {repair}" for repair in report.repairs),
+    ]
+    return _results(tidy(report.auto_score - penalty), lines, tests, complete=report.score is not None)
+
+
+def failure(message: str) -> str:
+    """The results of a run in which a fault of ours left no report at all."""
+    return _results(0, [f"{wording.OUR_FAULT} {_PLACEHOLDER}", message], [], complete=False)
+
+
+def _part(views: dict[str, tuple[Disclosure, PartReport]]) -> Iterator[dict[str, Any]]:
+    """One test carries the mark. The others have no score, and each appears at the first stage that may."""
+    before, part = views["visible"]
+    named = [wording.headline(r) for r in part.results if r.hidden and before.hidden_checks != "reasons"]
+    head = _test(part.id, "\n".join([terminal.render_notes(part), *named]).strip(), "visible", part.verdict)
+    yield head if part.score is None else head | {"score": part.score, "max_score": part.max_score}
+    shown: set[str] = set()
+    names: set[str] = set()
+    printed = bool(part.output)
+    for stage, (setting, view) in views.items():
+        allowed = [r for r in view.results if not r.hidden or setting.hidden_checks == "reasons"]
+        fresh = [(r, text) for r in allowed if (text := terminal.render_result(r)) not in shown]
+        for result, text in fresh:
+            again = " (in full)" if result.name in names else ""
+            yield _test(f"{part.id}: {result.name}{again}", text, stage, result.verdict)
+        shown.update(text for _, text in fresh)
+        names.update(result.name for result, _ in fresh)
+        if view.output and not printed:
+            printed = True
+            yield _test(f"{part.id}: what your code printed", view.output, stage)
+
+
+def _test(name: str, output: str, visibility: str, verdict: Verdict = Verdict.PENDING) -> dict[str, Any]:
+    test = {"name": printable(name), "output": printable(output), "visibility": visibility}
+    if verdict.is_scored:
+        test["status"] = "passed" if verdict is Verdict.PASSED else "failed"
+    return test
+
+
+def _results(score: float, lines: list[str], tests: list[dict[str, Any]], *, complete: bool) -> str:
+    results = {
+        "score": score,
+        "output": printable("\n".join(filter(None, lines))),
+        # The default is a kind of HTML.
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "extra_data": {"complete": complete},
+        "tests": tests,
+    }
+    return inert.json(json.dumps(results, indent=2, allow_nan=False)) + "\n"

@@ -1,0 +1,195 @@
+"""What staff want to know about a class, worked out from its rows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mutagrade.reports import wording
+from mutagrade.reports.standing import ClassRow, PartRow
+from mutagrade.results import Verdict
+
+_MOST_BINS = 10
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The scores to chart, out of `top`. `parts` names what they cover, where they are not totals."""
+
+    scores: list[float]
+    top: float
+    parts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Bin:
+    """The students whose total is at least `low`, and below the next bin's."""
+
+    low: float
+    high: float
+    count: int
+
+
+@dataclass(frozen=True)
+class Difficulty:
+    """A check or a bug, and how many of the students who met it did not pass or catch it."""
+
+    part: str
+    name: str
+    title: str
+    lost: int
+    met: int
+
+
+@dataclass(frozen=True)
+class Group:
+    """Students who have something in common. `details` says what."""
+
+    heading: str
+    details: tuple[str, ...]
+    rows: tuple[ClassRow, ...]
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """One part's bugs as (name, title), and each student's catches: None where a bug was not run."""
+
+    part: str
+    bugs: tuple[tuple[str, str], ...]
+    rows: tuple[tuple[ClassRow, tuple[bool | None, ...]], ...]
+
+
+def spread(rows: Sequence[ClassRow]) -> Spread:
+    """The known totals. Until most are known, the sums over the parts that most students have a mark for."""
+    totals = [row.total for row in rows if row.total is not None]
+    known = Counter((part.id, part.max_score) for _, part in _parts(rows) if part.score is not None)
+    marked = dict(key for key, count in known.items() if 2 * count > len(rows))
+    if 2 * len(totals) > len(rows) or not marked:
+        return Spread(totals, max((row.max_score for row in rows), default=0), ())
+    marks = ([p.score for p in row.parts if p.id in marked and p.score is not None] for row in rows)
+    return Spread([sum(m) for m in marks if len(m) == len(marked)], sum(marked.values()), tuple(marked))
+
+
+def distribution(totals: Sequence[float], top: float) -> list[Bin]:
+    """Tenths of the maximum, with full marks in a bin of their own."""
+    if not totals or top <= 0:
+        return []
+    steps = int(top) if top <= _MOST_BINS and top == int(top) else _MOST_BINS
+    counts = Counter(max(0, min(steps, int(total / top * steps + 1e-9))) for total in totals)
+    return [Bin(top * i / steps, top * min(i + 1, steps) / steps, counts[i]) for i in range(steps + 1)]
+
+
+def hardest_bugs(rows: Sequence[ClassRow]) -> list[Difficulty]:
+    return _hardest(
+        Counter(((p.id, name, title), caught) for _, p in _parts(rows) for _, name, title, caught in p.bugs)
+    )
+
+
+def hardest_checks(rows: Sequence[ClassRow]) -> list[Difficulty]:
+    outcomes = Counter(((p.id, name, ""), True) for _, p in _parts(rows) for name in p.passed)
+    outcomes.update(((p.id, name, ""), False) for _, p in _parts(rows) for name in p.failed)
+    return _hardest(outcomes)
+
+
+def matrices(rows: Sequence[ClassRow]) -> list[Matrix]:
+    tested: dict[str, list[tuple[ClassRow, PartRow]]] = defaultdict(list)
+    for row, part in _parts(rows):
+        if part.bugs:
+            tested[part.id].append((row, part))
+    return [_matrix(part_id, entries) for part_id, entries in tested.items()]
+
+
+def same_failures(rows: Sequence[ClassRow]) -> list[Group]:
+    """Students who lost marks on a part in just the same way, largest group first. A team counts once."""
+    groups: dict[tuple[str, str, tuple[str, ...]], list[tuple[ClassRow, PartRow]]] = defaultdict(list)
+    for row, part in _parts(rows):
+        verdict = Verdict(part.verdict)
+        lost = (
+            *part.failed,
+            *(f"Missed {name}: {title}" for _, name, title, caught in part.bugs if not caught),
+        )
+        if verdict.is_scored and verdict is not Verdict.PASSED and (lost or wording.state(verdict)):
+            groups[part.id, wording.state(verdict), lost].append((row, part))
+    found = [
+        Group(_failure_heading(*key, entries), key[2], tuple(row for row, _ in entries))
+        for key, entries in groups.items()
+        if _teams([row for row, _ in entries]) > 1
+    ]
+    return sorted(found, key=lambda group: -len(group.rows))
+
+
+def needs_a_person(rows: Sequence[ClassRow]) -> list[Group]:
+    """Faults of ours first. Students with the same reason share an entry."""
+    order = ("Grader error", "Refused", "Flagged", "To review", "Mark pending")
+    groups: dict[tuple[str, str], dict[int, ClassRow]] = defaultdict(dict)
+    for index, row in enumerate(rows):
+        for reason in _reasons(row):
+            groups[reason][index] = row
+    ranked = sorted(groups.items(), key=lambda item: order.index(item[0][0]))
+    return [Group(heading, (detail,), tuple(found.values())) for (heading, detail), found in ranked]
+
+
+def identical_sources(rows: Sequence[ClassRow]) -> list[Group]:
+    """Work that earned nothing is left out, since an untouched starter is the same for everyone."""
+    copies: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for index, row in enumerate(rows):
+        for part in row.parts:
+            if part.fingerprint and part.score != 0:
+                copies[part.id, part.fingerprint].append(index)
+    shared: dict[tuple[int, ...], list[str]] = defaultdict(list)
+    for (part_id, _), indexes in copies.items():
+        if _teams([rows[index] for index in indexes]) > 1:
+            shared[tuple(indexes)].append(part_id)
+    return [
+        Group(
+            "Identical sources",
+            (f"The same code for {wording.listed(ids)}.",),
+            tuple(rows[i] for i in indexes),
+        )
+        for indexes, ids in shared.items()
+    ]
+
+
+def _parts(rows: Sequence[ClassRow]) -> Iterator[tuple[ClassRow, PartRow]]:
+    return ((row, part) for row in rows for part in row.parts)
+
+
+def _teams(rows: Sequence[ClassRow]) -> int:
+    return len({(row.team, "" if row.team else row.student) for row in rows})
+
+
+def _hardest(outcomes: Counter[tuple[tuple[str, str, str], bool]]) -> list[Difficulty]:
+    lost = [
+        Difficulty(*key, count, count + outcomes[key, True])
+        for (key, won), count in outcomes.items()
+        if not won
+    ]
+    return sorted(lost, key=lambda entry: (-entry.lost / entry.met, -entry.lost))
+
+
+def _matrix(part_id: str, entries: list[tuple[ClassRow, PartRow]]) -> Matrix:
+    bugs = {bug_id: (name, title) for _, part in entries for bug_id, name, title, _ in part.bugs}
+    lines = []
+    for row, part in entries:
+        caught = {bug[0]: bug[3] for bug in part.bugs}
+        lines.append((row, tuple(map(caught.get, bugs))))
+    return Matrix(part_id, tuple(bugs.values()), tuple(lines))
+
+
+def _failure_heading(
+    part_id: str, state: str, lost: tuple[str, ...], entries: list[tuple[ClassRow, PartRow]]
+) -> str:
+    first = f"{lost[0]}{f', and {len(lost) - 1} more' if len(lost) > 1 else ''}" if lost else ""
+    symptoms = {part.symptom for _, part in entries}
+    alike = " (all with the same wrong answer)" if len(symptoms) == 1 and "" not in symptoms else ""
+    return f"{part_id}: {state or first}{alike}"
+
+
+def _reasons(row: ClassRow) -> Iterator[tuple[str, str]]:
+    yield from (("Flagged", flag) for flag in row.flags)
+    for part in row.parts:
+        said = f"{part.id}: {part.message}" if part.message else part.id
+        if part.score is None:
+            yield "Grader error" if part.verdict == Verdict.ERROR else "Mark pending", said
+        elif part.verdict == Verdict.REFUSED:
+            yield "Refused", said
+        yield from (("To review", f"{part.id}: {line}") for line in part.review)

@@ -1,0 +1,46 @@
+"""The Jinja environment of the HTML formats. Every value is made printable and then escaped."""
+
+import base64
+import hashlib
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from mutagrade.reports import inert, wording
+from mutagrade.text import counted, printable
+
+
+def render(template: str, **values: object) -> str:
+    return inert.markup(_environment().get_template(template).render(values))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("mutagrade.reports"),
+        autoescape=True,
+        auto_reload=False,
+        finalize=_finalize,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals.update(wording=wording, counted=counted, asset=_asset, script_hash=_script_hash)
+    return environment
+
+
+def _finalize(value: object) -> object:
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+@cache
+def _asset(name: str) -> Markup:
+    return Markup((files("mutagrade.reports") / "templates" / name).read_text(encoding="utf-8"))
+
+
+def _script_hash(name: str) -> str:
+    """By this the page's content policy allows our script and no other."""
+    return f"sha256-{base64.b64encode(hashlib.sha256(_asset(name).encode()).digest()).decode()}"
