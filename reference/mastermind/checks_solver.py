@@ -1,0 +1,115 @@
+"""The check of the `solver` part. Secrets and scores stay here, out of the solver's reach."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import product
+from random import Random
+from statistics import fmean
+from typing import Any
+
+from checks import NAMES, PEGS, is_row, not_a_row
+
+from mutagrade.checks import Code, Feedback, Raised, check
+
+ALLOWED = 9
+ROWS = 10
+STARTER_SAYS = "guess is not written yet"
+
+
+@dataclass
+class Game:
+    secret: str
+    history: list[tuple[str, list[int]]] = field(default_factory=list)
+
+    @property
+    def found(self) -> bool:
+        return bool(self.history) and self.history[-1][0] == self.secret
+
+    @property
+    def passed(self) -> bool:
+        return self.found and len(self.history) <= ALLOWED
+
+    def board(self) -> str:
+        return "".join(
+            f"\n{number:>4}. {row}  {black} black, {white} white"
+            for number, (row, (black, white)) in enumerate(self.history, 1)
+        )
+
+
+def draw_secrets(rng: Random, count: object) -> list[str]:
+    every = ["".join(pegs) for pegs in product(NAMES, repeat=PEGS)]
+    if type(count) is not int or not 1 <= count <= len(every):
+        raise ValueError(f"assignment.toml: the solver's secrets must be from 1 to 1296, not {count!r}")
+    return rng.sample(every, count)
+
+
+def play(game: Game, student: Code, reference: Code) -> None:
+    """Use the whole board, so that a student can tell a slow solver from one that is lost."""
+    while not game.found and len(game.history) < ROWS:
+        row = student.call("guess", game.history)
+        assert is_row(row), f"guess returned {not_a_row(row)}.{game.board()}"
+        game.history.append((row, reference.call("get_score", row, game.secret)))
+
+
+def figures(games: list[Game], planned: int) -> str:
+    lengths = [len(game.history) for game in games if game.found]
+    text = f"Won {sum(game.passed for game in games)} of {planned} games within {ALLOWED} guesses."
+    if lengths:
+        scope = "" if len(lengths) == planned else f" where the secret was found ({len(lengths)} of them)"
+        text += f" Guesses per game{scope}: mean {fmean(lengths):.3f}, worst {max(lengths)}."
+    return text
+
+
+def wasted_guess(game: Game, reference: Code) -> str:
+    """A sentence on the first guess that could not have won, preferring one that taught nothing."""
+    rows = [row for row, _ in game.history]
+    for turn, row in enumerate(rows):
+        if row in rows[:turn]:
+            return f"Guess {turn + 1} repeats guess {rows.index(row) + 1}, so it can teach you nothing."
+    for turn, row in enumerate(rows):
+        for earlier, (played, score) in enumerate(game.history[:turn]):
+            if reference.call("get_score", played, row) != score:
+                return (
+                    f"Guess {turn + 1} cannot be the secret: the score of guess {earlier + 1} rules it out."
+                )
+    return "Each guess fits the scores before it, but they rule out too few rows. Try other openings."
+
+
+def explain(lost: Game, number: int, reference: Code) -> str:
+    outcome = f"took {ROWS} guesses, and {ALLOWED} are allowed" if lost.found else "was never found"
+    text = (
+        f"In game {number} the secret {lost.secret} {outcome}.{lost.board()}\n{wasted_guess(lost, reference)}"
+    )
+    if number > 1:
+        text += "\nIf your solver remembers anything, does it start afresh in each game?"
+    return text
+
+
+# One check: each check loads the code anew, which would empty a solver's caches, and a time-out must end
+# the part.
+@check("solver", hidden=True)
+def test_solver_wins(
+    student: Code, reference: Code, rng: Random, settings: Mapping[str, Any], feedback: Feedback
+) -> None:
+    """Every game is won in at most 9 guesses"""
+    secrets = draw_secrets(rng, settings["secrets"])
+    games: list[Game] = []
+    attempted = True
+    try:
+        for secret in secrets:
+            games.append(Game(secret))
+            play(games[-1], student, reference)
+    except Raised as raised:
+        attempted = bool(games[0].history) or raised.message != STARTER_SAYS
+        raise
+    finally:
+        # Also after a crash or a time-out: that is when a tutor most needs to look.
+        summary = figures(games, len(secrets))
+        if attempted:
+            feedback.note(summary)
+        if attempted and not all(game.passed for game in games):
+            feedback.review(
+                f"The solver fails but is not the starter's: give it up to half a mark. {summary}"
+            )
+    for number, game in enumerate(games, 1):
+        assert game.passed, explain(game, number, reference)
