@@ -41,11 +41,9 @@ class Player:
 
     def ask(self, prompt: str) -> str | None:
         """One line with its control characters spelt out, or None at the end of input."""
-        if self.interrupted:
-            return None
         try:
             self._waiting = True
-            line = input(printable(prompt)) if self.at_terminal else next(self._lines, None)
+            line = None if self.interrupted else self._read(printable(prompt))
             self._waiting = False
         except (EOFError, KeyboardInterrupt, OSError):
             self._waiting = False
@@ -58,6 +56,9 @@ class Player:
         if not self.at_terminal:
             self.console.out(printable(prompt) + line)
         return line
+
+    def _read(self, prompt: str) -> str | None:
+        return input(prompt) if self.at_terminal else next(self._lines, None)
 
     @contextmanager
     def catching_signals(self) -> Iterator[None]:
