@@ -32,7 +32,8 @@ def render(
         median=statistics.median(spread.scores) if spread.scores else None,
         bins=insights.distribution(spread.scores, spread.top),
         attention=attention,
-        waiting={row.student for group in attention for row in group.rows},
+        # A whole class may wait for a manual mark, which would hide the few who need a closer look.
+        waiting={row.student for g in attention if g.heading != insights.PENDING for row in g.rows},
         bugs=insights.hardest_bugs(rows),
         checks=insights.hardest_checks(rows),
         matrices=insights.matrices(rows),

@@ -8,6 +8,7 @@ from mutagrade.reports import wording
 from mutagrade.reports.standing import ClassRow, PartRow
 from mutagrade.results import Verdict
 
+PENDING = "Mark pending"
 _MOST_BINS = 10
 
 
@@ -119,7 +120,7 @@ def same_failures(rows: Sequence[ClassRow]) -> list[Group]:
 
 def needs_a_person(rows: Sequence[ClassRow]) -> list[Group]:
     """Faults of ours first. Students with the same reason share an entry."""
-    order = ("Grader error", "Refused", "Flagged", "To review", "Mark pending")
+    order = ("Grader error", "Refused", "Flagged", "To review", PENDING)
     groups: dict[tuple[str, str], dict[int, ClassRow]] = defaultdict(dict)
     for index, row in enumerate(rows):
         for reason in _reasons(row):
@@ -189,7 +190,7 @@ def _reasons(row: ClassRow) -> Iterator[tuple[str, str]]:
     for part in row.parts:
         said = f"{part.id}: {part.message}" if part.message else part.id
         if part.score is None:
-            yield "Grader error" if part.verdict == Verdict.ERROR else "Mark pending", said
+            yield "Grader error" if part.verdict == Verdict.ERROR else PENDING, said
         elif part.verdict == Verdict.REFUSED:
             yield "Refused", said
         yield from (("To review", f"{part.id}: {line}") for line in part.review)

@@ -50,7 +50,8 @@ def _part(part: PartReport) -> Iterator[str]:
 
 
 def _result(result: Result, language: str) -> Iterator[str]:
-    yield f"**{wording.SIGNS.get(result.verdict, wording.CROSS)} {_text(wording.headline(result))}**"
+    sign = wording.SIGNS.get(result.verdict, wording.CROSS)
+    yield f"**{_text(f'{sign} {wording.headline(result)}')}**"
     yield _message(result.message)
     if result.counterexample:
         yield _fenced("\n".join(result.counterexample.code), language if language.isalnum() else "")

@@ -1,0 +1,43 @@
+"""A real browser, for the HTML formats."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = (
+        os.environ.get("MUTAGRADE_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    )
+    assert chromium, "Install Chromium, or set MUTAGRADE_CHROMIUM to a browser's path."
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Open HTML from a file, offline. Any script error, blocked content or second request fails the test."""
+    contexts, faults = [], []
+
+    def open_page(html, **options):
+        path = tmp_path / f"page{len(contexts)}.html"
+        path.write_text(html, encoding="utf-8")
+        contexts.append(browser.new_context(offline=True, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
