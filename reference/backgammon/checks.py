@@ -220,7 +220,10 @@ def test_nothing_else_changes(student: Code, compare: Compare) -> None:
         board.set_point(point, 1, point % 2 == 0)
     for black in COLOURS:
         for friends in (0, 1):
-            Move(9, 14, friends=friends).play(board, black)
+            source, target = Move(9, 14, men=2, friends=friends).play(board, black)
+        # Whatever colour an empty point remembers, there is no man on it to hit.
+        board.set_point(target, 0, not black)
+        board.move(source, target)
         read_bar(board)
         for point in others:
             board.get_point_count(point)

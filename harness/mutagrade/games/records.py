@@ -3,9 +3,9 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 from mutagrade.text import decode, shorten
 
@@ -35,10 +35,10 @@ class NotJson(Refused):
     """The text does not have JSON's syntax."""
 
 
-class _Repeats(dict[str, Any]):
-    """An object whose text gave a key twice. JSON readers differ on which value counts."""
+class _Flaw(NamedTuple):
+    """Stands in for a value that cannot be used, until its path is known."""
 
-    key: str
+    message: str
 
 
 def read_text(path: Path) -> str:
@@ -61,11 +61,7 @@ def parse(text: str) -> Any:
         raise NotJson(f"line {error.lineno}", _syntax_fault(error)) from None
     except RecursionError:
         raise Refused(WHOLE_FILE, _TOO_DEEP) from None
-    for steps, container in _containers(value, ()):
-        if len(steps) >= MAX_DEPTH:
-            raise Refused(WHOLE_FILE, _TOO_DEEP)
-        if isinstance(container, _Repeats):
-            raise Refused(json_path((*steps, container.key)), "this key is given more than once")
+    _inspect(value, ())
     return value
 
 
@@ -81,12 +77,15 @@ def quoted(value: object) -> str:
     return shorten(json.dumps(value, ensure_ascii=False), 60)
 
 
-def _containers(value: Any, steps: tuple[str | int, ...]) -> Iterator[tuple[tuple[str | int, ...], Any]]:
-    if isinstance(value, list | dict):
-        yield steps, value
-        for step, child in value.items() if isinstance(value, dict) else enumerate(value):
-            if isinstance(child, list | dict):
-                yield from _containers(child, (*steps, step))
+def _inspect(value: object, steps: tuple[str | int, ...]) -> None:
+    if isinstance(value, _Flaw):
+        raise Refused(json_path(steps), value.message)
+    if not isinstance(value, list | dict):
+        return
+    if len(steps) >= MAX_DEPTH:
+        raise Refused(WHOLE_FILE, _TOO_DEEP)
+    for step, child in value.items() if isinstance(value, dict) else enumerate(value):
+        _inspect(child, (*steps, step))
 
 
 def _syntax_fault(error: json.JSONDecodeError) -> str:
@@ -99,28 +98,27 @@ def _syntax_fault(error: json.JSONDecodeError) -> str:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON readers differ on which value of a repeated key counts, so neither does."""
     table: dict[str, Any] = {}
     for key, value in pairs:
-        if key in table:
-            repeats = _Repeats(pairs)
-            repeats.key = key
-            return repeats
-        table[key] = value
+        table[key] = _Flaw("this key is given more than once") if key in table else value
     return table
 
 
-def _integer(text: str) -> int:
-    if len(text) > MAX_DIGITS:
-        raise Refused(WHOLE_FILE, f"the number {shorten(text, 20)} is too large")
-    return int(text)
+def _integer(text: str) -> int | _Flaw:
+    return _too_large(text) if len(text) > MAX_DIGITS else int(text)
 
 
-def _real(text: str) -> float:
+def _real(text: str) -> float | _Flaw:
     number = float(text)
     if math.isinf(number):
-        raise Refused(WHOLE_FILE, f"the number {shorten(text, 20)} is too large")
+        return _too_large(text)
     return int(number) if number.is_integer() else number
 
 
-def _constant(name: str) -> NoReturn:
-    raise Refused(WHOLE_FILE, f"{name} is not a number that JSON allows")
+def _too_large(text: str) -> _Flaw:
+    return _Flaw(f"the number {shorten(text, 20)} is too large")
+
+
+def _constant(name: str) -> _Flaw:
+    return _Flaw(f"{name} is not a number that JSON allows")
