@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from mutagrade.languages.project import Project
+from mutagrade.languages.source_model import Source
 from mutagrade.results import Verdict
 
 
@@ -19,6 +20,10 @@ class Submission:
     problem: tuple[Verdict, str] | None = None
     # Choices that settle a tie between files: a part's id, to a path in `files`.
     use: Mapping[str, str] = field(default_factory=dict)
+    # Set when some of it could not be read: a part whose file is absent gets this in place of `missing`.
+    damage: tuple[Verdict, str] | None = None
+    # Each language's files, decoded when the first part asks for them.
+    decoded: dict[str, list[Source]] = field(default_factory=dict, init=False, compare=False, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)

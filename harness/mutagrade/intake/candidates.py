@@ -1,0 +1,87 @@
+"""Find the files that a part could mark in one language."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from mutagrade.intake.choose import Chooser
+from mutagrade.languages.source_model import Source, loose
+
+_ANSWERS = (re.compile(r"""["']BUG(?:\\n|%n)?["']"""), re.compile(r"""["']CORRECT(?:\\n|%n)?["']"""))
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """`groups` has, for each file that is marked, its copies. `absent` names the files that have none."""
+
+    chooser: Chooser
+    form: Literal["api", "program", "suite"]
+    groups: list[list[Source]]
+    absent: tuple[str, ...] = ()
+
+    @property
+    def work(self) -> list[Source]:
+        """The copies that differ from the starter."""
+        return [copy for group in self.groups for copy in group if not self.chooser.pool.is_starter(copy)]
+
+
+def candidates(chooser: Chooser) -> Candidates:
+    if chooser.part.kind == "tests":
+        return _tests(chooser)
+    wanted = chooser.part.languages[chooser.pool.language]
+    form: Literal["api", "program"] = "program" if chooser.part.program else "api"
+    if not wanted.files:
+        programs = _programs(chooser)
+        return Candidates(chooser, form, [programs] if programs else [])
+    groups = _named(chooser, wanted.files)
+    ours = {*wanted.provide, *wanted.replace}
+    absent = tuple(name for name, copies in groups.items() if not copies and name not in ours)
+    return Candidates(chooser, form, [copies for copies in groups.values() if copies], absent)
+
+
+def _named(chooser: Chooser, names: tuple[str, ...]) -> dict[str, list[Source]]:
+    groups = {name: chooser.copies(name) for name in names}
+    use = chooser.use
+    if use and names and not any(copy.path == use.path for copies in groups.values() for copy in copies):
+        # `--use` may name a file that no rule would have taken.
+        name = next((name for name in names if not chooser.has_work(groups[name])), names[0])
+        groups[name].append(replace(use, name=name, former=use.stem))
+    return groups
+
+
+def _programs(chooser: Chooser) -> list[Source]:
+    if chooser.use:
+        return [chooser.use]
+    pool = chooser.pool
+    tests = set(pool.syntax.suites(pool.sources))
+    code = [source for source in pool.sources if source not in tests and "src/test/" not in source.path]
+    written = [source for source in code if not pool.is_starter(source)]
+    found = pool.syntax.programs(written) or pool.syntax.programs(code)
+    usual = {loose(source.name) for source in pool.syntax.programs(pool.originals.reference)}
+    return [source for source in found if loose(source.name) in usual] or found
+
+
+def _tests(chooser: Chooser) -> Candidates:
+    pool, use = chooser.pool, chooser.use
+    suites = pool.syntax.suites(pool.sources)
+    names = () if chooser.part.own_code else chooser.part.languages[pool.language].files
+    holding = {source.path for source in suites if not _prints_answers(chooser, source)}
+    programs = [
+        copy for copies in _named(chooser, names).values() for copy in copies if copy.path not in holding
+    ]
+    suites = [source for source in suites if source.path not in {program.path for program in programs}]
+    if programs and use not in suites and (use or chooser.has_work(programs) or not chooser.has_work(suites)):
+        return Candidates(chooser, "program", [programs])
+    if use and use not in suites:
+        suites.append(use)
+    groups = defaultdict(list)
+    for source in [source for source in suites if source is use or not pool.is_starter(source)] or suites:
+        groups[source.name.lower()].append(source)
+    return Candidates(chooser, "suite", list(groups.values()))
+
+
+def _prints_answers(chooser: Chooser, source: Source) -> bool:
+    """A BUG/CORRECT program often calls its own functions test_this and test_that."""
+    gist = chooser.pool.syntax.gist(source)
+    return all(answer.search(gist) for answer in _ANSWERS) and bool(chooser.pool.syntax.programs([source]))

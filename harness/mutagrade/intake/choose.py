@@ -1,0 +1,141 @@
+"""Choose among the copies of a file. What no rule settles is left to a person."""
+
+import posixpath
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from mutagrade.course.model import Assignment, Part
+from mutagrade.errors import Stopped
+from mutagrade.intake.model import Submission
+from mutagrade.intake.names import listed, same_name
+from mutagrade.intake.pool import Pool
+from mutagrade.languages.source_model import Source, common_folder, loose
+from mutagrade.results import Verdict
+
+_SPARE = re.compile(r"(?<![a-z])(?:old|backups?|bak|copy|draft|bug|bugs|buggy|bugged|mutants?|zip)(?![a-z])")
+
+
+def chosen_path(submission: Submission, part: Part) -> str | None:
+    """The file that `--use` names for this part. Leading folders may be left out if that is unambiguous."""
+    if part.id not in submission.use:
+        return None
+    given = posixpath.normpath(submission.use[part.id].replace("\\", "/"))
+    if given in submission.files:
+        return given
+    matches = [path for path in submission.files if path.endswith(f"/{given}")]
+    # The path may also start from the current folder, outside the submission.
+    outer = [path for path in submission.files if given.endswith(f"/{path}")]
+    if len(matches) == 1 or (outer and not matches):
+        return max(matches or outer, key=len)
+    fault = f"could be {listed(matches)}" if matches else "is not in the submission"
+    raise Stopped(Verdict.PENDING, f"--use names {given} for {part.id}, which {fault}.")
+
+
+def tie(part: Part, paths: Sequence[str]) -> Stopped:
+    return Stopped(
+        Verdict.PENDING,
+        f"More than one file could be the work for {part.id}: {listed(paths)}. "
+        f"Remove the spare, or choose with --use {part.id}=PATH.",
+    )
+
+
+@dataclass
+class Chooser:
+    """Picks one part's files in one language, and notes the copies that it passed over."""
+
+    submission: Submission
+    assignment: Assignment
+    part: Part
+    pool: Pool
+    notes: list[str] = field(default_factory=list)
+    # The folder of the first file picked. The part's other files are most likely near it.
+    home: str | None = None
+
+    @cached_property
+    def use(self) -> Source | None:
+        path = chosen_path(self.submission, self.part)
+        return next((source for source in self.pool.sources if source.path == path), None)
+
+    def copies(self, name: str) -> list[Source]:
+        """The files that could be `name`, each under that name. Aliases count when nothing better does."""
+        found = self._called(name, name)
+        aliases = self.part.languages[self.pool.language].aliases
+        if not self.has_work(found) or self.use:
+            others = [copy for old in aliases if aliases[old] == name for copy in self._called(old, name)]
+            found += others
+        if not self.has_work(found):
+            syntax, paths = self.pool.syntax, {copy.path for copy in found}
+            housing = (s for s in self.pool.sources if s.path not in paths and syntax.houses(s, name))
+            found += [replace(source, name=name) for source in housing]
+        return found
+
+    def _called(self, name: str, right: str) -> list[Source]:
+        start = loose(name)[:2]
+        return [
+            source if source.name == right else replace(source, name=right, former=source.stem)
+            for source in self.pool.sources
+            if loose(source.name).startswith(start) and same_name(source.path, name)
+        ]
+
+    def has_work(self, sources: Sequence[Source]) -> bool:
+        return not all(map(self.pool.is_starter, sources))
+
+    def pick(self, copies: Sequence[Source]) -> Source:
+        """The one copy to grade. Raises Stopped(PENDING) when two different ones remain."""
+        left = list(copies)
+        reason = "it is the same"
+        for rule, why in self._rules() if len(left) > 1 else ():
+            kept = rule(left)
+            if kept and len(kept) < len(left):
+                left, reason = kept, why
+        versions = {source.path if source.oversize else self.pool.syntax.gist(source) for source in left}
+        if len(versions) > 1 and self.has_work(left):
+            raise tie(self.part, [source.path for source in left])
+        best = min(left, key=lambda source: (not source.path.endswith(source.name), len(source.path)))
+        if others := [source.path for source in copies if source is not best]:
+            self.notes.append(f"Took {best.path} and not {listed(others)}, since {reason}.")
+        if self.home is None:
+            self.home = best.folder
+        return best
+
+    def _rules(self) -> list[tuple[Callable[[list[Source]], list[Source]], str]]:
+        def where(test: Callable[[Source], bool]) -> Callable[[list[Source]], list[Source]]:
+            return lambda sources: list(filter(test, sources))
+
+        use = self.use
+        return [
+            (where(lambda s: use is not None and s.path == use.path), "--use chose it"),
+            (where(lambda s: not self.pool.is_starter(s)), "it differs from the starter"),
+            (self._closest, "it lies with the part's other files"),
+            (self._apart_from_tests, "it is not the copy beside your tests"),
+            # One choice serves all the parts that share a file.
+            (where(lambda s: s.path in self.submission.use.values()), "--use chose it"),
+            (where(lambda s: loose(self.part.id) in map(loose, s.folder.split("/"))), "of its folder's name"),
+        ]
+
+    def _closest(self, sources: list[Source]) -> list[Source]:
+        home = self.use.folder if self.use else self.home
+        if home is None:
+            return sources
+        shared = {s: (s.folder == home, len(common_folder([home, s.folder]))) for s in sources}
+        best = max(shared.values())
+        return [source for source in sources if shared[source] == best]
+
+    def _apart_from_tests(self, sources: list[Source]) -> list[Source]:
+        """A copy beside the tester is there to try the tester on, and often has a bug put in on purpose."""
+        if self.part.kind != "implementation":
+            return sources
+        parts = [part for part in self.assignment.parts if part.kind == "tests"]
+        names = [name for part in parts for name in part.languages[self.pool.language].files]
+        programs = [source for name in names for source in self._called(name, name)]
+        for testers in (programs, self.pool.syntax.suites(self.pool.sources) if parts else []):
+            written = [tester for tester in testers if not self.pool.is_starter(tester)]
+            folders = {tester.folder for tester in written or testers}
+            apart = [source for source in sources if source.folder not in folders]
+            if len(apart) < len(sources):
+                # A backup is not beside the tester either, and must not win for that.
+                shared = len(common_folder(source.folder for source in sources))
+                return sources if all(_SPARE.search(s.folder[shared:].lower()) for s in apart) else apart
+        return sources

@@ -1,0 +1,221 @@
+"""Take from a submission the code that one part marks, in the language that it was written in."""
+
+import difflib
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from mutagrade.course.model import Assignment, Part
+from mutagrade.errors import Stopped
+from mutagrade.intake.candidates import Candidates, candidates
+from mutagrade.intake.choose import Chooser, chosen_path, tie
+from mutagrade.intake.data import data_under, find_root
+from mutagrade.intake.model import Selection, Submission
+from mutagrade.intake.names import listed, nearest
+from mutagrade.intake.pool import Pool, pool_of
+from mutagrade.languages.source_model import Order, Source, is_inside
+from mutagrade.results import Verdict
+from mutagrade.text import printable, shorten
+
+
+@dataclass
+class _Files:
+    """The files that a part names, as they were found or supplied."""
+
+    entries: list[Source]
+    extras: list[Source] = field(default_factory=list)
+    pinned: list[Source] = field(default_factory=list)
+    review: list[str] = field(default_factory=list)
+
+
+def select(submission: Submission, assignment: Assignment, part: Part) -> Selection:
+    """The repaired code for an implementation or tests part. Raises Stopped when there is none to grade."""
+    if submission.problem:
+        raise Stopped(*submission.problem)
+    if part.own_code:
+        code = _detect(submission, assignment, assignment.part(part.own_code), tuple(assignment.languages))
+        own = _gather(code)
+        found = _detect(submission, assignment, part, (code.chooser.pool.language,))
+        found.chooser.home = code.chooser.home
+        files = _Files(_gather(found).entries, [*own.entries, *own.extras], own.pinned)
+    else:
+        found = _detect(submission, assignment, part, tuple(assignment.languages))
+        files = _gather(found)
+    pool = found.chooser.pool
+    dialect = assignment.languages[pool.language]
+    whole = part.program or part.own_code is not None
+    order = Order(
+        entries=files.entries,
+        extras=files.extras,
+        pinned=files.pinned,
+        withheld=_withheld(assignment, pool, files) if part.kind == "tests" and not whole else (),
+        pool=pool.sources,
+        form=found.form,
+        keep_layout=whole,
+        package=dialect.package,
+        libraries=dialect.libraries,
+        is_starter=pool.is_starter,
+        find_root=partial(find_root, submission),
+    )
+    assembly = pool.syntax.assemble(order)
+    data, left_out = data_under(submission, assembly.root, part.limits.disk_mb, whole)
+    project = assembly.project
+    # A language offers the folders where resources may be, and only those with something in them stay.
+    held = [*data, *project.sources]
+    roots = tuple(root for root in project.roots if any(is_inside(path, root) for path in held))
+    repairs = [
+        *found.chooser.notes,
+        *_placements(pool, files.entries, assembly.root if whole else None),
+        *(note for source in assembly.used for note in _readings(source)),
+        *assembly.repairs,
+        *left_out,
+    ]
+    return Selection(
+        project=replace(project, data=data, roots=roots),
+        form=found.form,
+        files=tuple(source.path for source in files.entries if not source.ours),
+        repairs=tuple(dict.fromkeys(shorten(note, 600) for note in repairs))[:100],
+        review=tuple(files.review),
+    )
+
+
+def _detect(
+    submission: Submission, assignment: Assignment, part: Part, languages: tuple[str, ...]
+) -> Candidates:
+    """The candidates in the one language that holds the student's work for this part."""
+    pools = (pool_of(submission, assignment, language) for language in languages)
+    options = [candidates(Chooser(submission, assignment, part, pool)) for pool in pools]
+    if path := chosen_path(submission, part):
+        options = [option for option in options if option.chooser.use]
+        if not options:
+            raise Stopped(
+                Verdict.PENDING, f"--use names {path} for {part.id}, which is not a source file for it."
+            )
+    worked = [option for option in options if option.work]
+    if len(worked) > 1:
+        chosen = set(submission.use.values())
+        worked = [option for option in worked if chosen & {copy.path for copy in option.work}] or worked
+        worked = [option for option in worked if not option.absent] or worked
+    if len(worked) > 1:
+        raise tie(part, [option.work[0].path for option in worked])
+    present = worked or sorted((option for option in options if option.groups), key=_idleness)
+    if present and not present[0].absent:
+        return present[0]
+    raise _missing(submission, present[:1] or options)
+
+
+def _idleness(option: Candidates) -> tuple[bool, bool]:
+    """With only starters to choose from, the work may all be in their helpers."""
+    pool = option.chooser.pool
+    return bool(option.absent), not option.chooser.has_work(pool.sources)
+
+
+def _missing(submission: Submission, options: list[Candidates]) -> Stopped:
+    if submission.damage:
+        return Stopped(*submission.damage)
+    part = options[0].chooser.part
+    wanted: list[str] = []
+    names: list[str] = []
+    for option in [option for option in options if option.chooser.pool.sources] or options:
+        pool = option.chooser.pool
+        files = option.absent or part.languages[pool.language].files
+        names += files
+        wanted += [listed(files)] if files else []
+        if part.kind == "tests":
+            names.append(f"test{pool.syntax.suffix}")
+            wanted.append(pool.syntax.suite_hint)
+        elif not files:
+            wanted.append(f"a {pool.syntax.suffix} file that can be run as a program")
+    message = f"Nothing was found for {part.id}. It needs {', or '.join(wanted)}."
+    # A file that another part marks is not a misspelling of this one.
+    taken = {
+        name
+        for other in options[0].chooser.assignment.parts
+        for f in other.languages.values()
+        for name in f.files
+    }
+    paths = [path for path in submission.files if posixpath.basename(path) not in taken]
+    near = (nearest(name, paths, cutoff) for cutoff in (0.8, 0.45) for name in names)
+    if match := next(filter(None, near), None):
+        return Stopped(
+            Verdict.MISSING, f"{message} The nearest match is {match}: rename it if it is the one."
+        )
+    return Stopped(Verdict.MISSING, f"{message} The submission has {listed(submission.files) or 'no files'}.")
+
+
+def _gather(found: Candidates) -> _Files:
+    """Settle each named file, and add those that the course provides or replaces."""
+    chooser = found.chooser
+    pool = chooser.pool
+    wanted = chooser.part.languages[pool.language]
+    # A file with one copy shows where the others are.
+    picked = {id(group): chooser.pick(group) for group in sorted(found.groups, key=len)}
+    entries = [picked[id(group)] for group in found.groups]
+    files = _Files(entries, pinned=list(entries) if wanted.files and found.form != "suite" else [])
+    named = {source.name for source in entries}
+    for name in dict.fromkeys((*wanted.replace, *wanted.provide)):
+        if name not in named:
+            source = _supplied(chooser, name, name in wanted.replace, files.review)
+            (files.entries if name in wanted.files else files.extras).append(source)
+            files.pinned.append(source)
+    for name in sorted(set(wanted.aliases.values()) - {source.name for source in files.pinned}):
+        if renamed := [copy for copy in chooser.copies(name) if copy.former]:
+            files.pinned.append(chooser.pick(renamed))
+    return files
+
+
+def _supplied(chooser: Chooser, name: str, always_ours: bool, review: list[str]) -> Source:
+    pool = chooser.pool
+    ours = pool.originals.named(name)
+    copies = chooser.copies(name)
+    edits = [copy for copy in copies if pool.syntax.gist(copy) not in ("", pool.syntax.gist(ours))]
+    if always_ours:
+        chooser.notes += [f"Used our {name} in place of {copy.path}, which was edited." for copy in edits[:1]]
+        review += [_difference(ours, copy, "Ours was used") for copy in edits[:1]]
+        return ours
+    if not copies:
+        chooser.notes.append(f"Supplied {name}, since the submission has none.")
+        return ours
+    theirs = chooser.pick(copies)
+    if theirs in edits:
+        review.append(_difference(ours, theirs, "The edited file was used"))
+    return theirs
+
+
+def _difference(ours: Source, theirs: Source, outcome: str) -> str:
+    # difflib is quadratic, so it sees only the start of a long file.
+    old, new = ([line.rstrip()[:160] for line in source.text.split("\n")[:600]] for source in (ours, theirs))
+    lines = list(difflib.unified_diff(old, new, n=0, lineterm=""))[2:]
+    shown = [*lines[:30], *([f"[{len(lines) - 30} more lines]"] if len(lines) > 30 else [])]
+    return printable(
+        "\n".join([f"{theirs.path} differs from the {ours.name} that we provide. {outcome}.", *shown])
+    )
+
+
+def _withheld(assignment: Assignment, pool: Pool, files: _Files) -> list[Source]:
+    """The reference's code, under its aliases too. A model tester that lies beside it is no part of that."""
+    reference = [source for source in pool.originals.reference if source.name.endswith(pool.syntax.suffix)]
+    tests = {source.name for source in (*files.entries, *pool.syntax.suites(reference))}
+    code = {source.name: source for source in reference if source.name not in tests}
+    aliases = (pair for part in assignment.parts for pair in part.languages[pool.language].aliases.items())
+    renamed = [replace(code[new], former=old.rpartition(".")[0]) for old, new in aliases if new in code]
+    return [*code.values(), *renamed]
+
+
+def _placements(pool: Pool, entries: list[Source], root: str | None) -> Iterator[str]:
+    """Say where the work was, unless that is where the starter has it."""
+    usual = {source.folder for source in (*pool.originals.starter, *pool.originals.reference)} | {""}
+    usual |= {posixpath.join(pool.language, folder).rstrip("/") for folder in usual}
+    if root is not None:
+        yield from [f"Took {root}/ as the project's folder."] if root not in usual else []
+        return
+    for source in entries:
+        if not source.ours and source.folder not in usual:
+            yield f"Found {source.name} in {source.folder}/."
+
+
+def _readings(source: Source) -> Iterator[str]:
+    if posixpath.basename(source.path) != source.name:
+        yield f"Read {source.path} as {source.name}."
+    yield from source.repairs

@@ -1,0 +1,38 @@
+"""What intake needs to know about a language's source text. Each language's folder has one Syntax."""
+
+from collections.abc import Collection, Mapping, Sequence
+from types import MappingProxyType
+from typing import Protocol
+
+from mutagrade.languages.java.source import JavaSyntax
+from mutagrade.languages.python.source import PythonSyntax
+from mutagrade.languages.source_model import Assembly, Order, Source
+
+
+class Syntax(Protocol):
+    """Reads student text in the trusted process, so no method may fail, or take more than linear time."""
+
+    suffix: str
+    # What a suite looks like, for a student who has none.
+    suite_hint: str
+
+    def gist(self, source: Source) -> str:
+        """The code without comments and layout. Two files with one gist do the same."""
+
+    def classes(self, source: Source) -> Collection[str]:
+        """The names of the classes that the file declares, at any depth."""
+
+    def houses(self, source: Source, name: str) -> bool:
+        """Whether the language lets this file, under its own name, stand for the file called `name`."""
+
+    def programs(self, sources: Sequence[Source]) -> list[Source]:
+        """The files that can be run. If some of them read their arguments, only those."""
+
+    def suites(self, sources: Sequence[Source]) -> list[Source]:
+        """The files that hold tests."""
+
+    def assemble(self, order: Order) -> Assembly:
+        """Cut the code down to what the order reaches, and repair it without moving any line."""
+
+
+SYNTAXES: Mapping[str, Syntax] = MappingProxyType({"python": PythonSyntax(), "java": JavaSyntax()})
