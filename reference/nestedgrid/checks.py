@@ -234,29 +234,38 @@ def _borders(grid: Grid) -> dict[Square, object]:
 @check(PART, weight=2, needs=DRAWS)
 def test_sample_colors(student: Code) -> None:
     """Each leaf's colour is drawn at random from the sample palette"""
-    _expect_random(_draws(student, SAMPLE_PALETTE, greys=0), SAMPLE_PALETTE)
+    for source, fours in _draws(student, SAMPLE_PALETTE, greys=0).items():
+        assert any(len(set(four)) > 1 for four in fours), (
+            f"Each leaf's colour is drawn on its own, but {len(fours)} {source} all gave four alike."
+        )
 
 
 @check(PART, weight=3, needs=DRAWS)
 def test_other_palettes(student: Code) -> None:
     """Colours come from the palette that is given, whatever its length"""
     for count in (3, 1, 12):
-        palette = tuple(f"#{0x141414 * shade:06x}" for shade in range(count))
-        draws = _draws(student, palette, greys=count)
-        if count == 12:
-            _expect_all_used(draws, palette)
+        _draws(student, tuple(f"#{0x141414 * shade:06x}" for shade in range(count)), greys=count)
 
 
 def _draws(student: Code, palette: tuple[str, ...], *, greys: int) -> dict[str, list[list[str]]]:
-    """The colours of many sets of four leaves, by what made them. All must be in the palette."""
+    """Sets of four new leaves, by what made them. Each kind must use the whole palette, and nothing else."""
     draws: dict[str, list[list[str]]] = {"new grids": [], "smashes": []}
-    # A fair draw misses one of n colours in 8n sets of four with a chance of under n / e^32.
-    for _ in range(8 * len(palette)):
+    unused = {source: set(palette) for source in draws}
+    # A fair draw soon shows every colour. The limit is far beyond that, for generators seeded by the clock.
+    for count in range(1, 24 * len(palette) + 1):
         grid = Grid(student, greys=greys)
         draws["new grids"].append(_colors_in(grid, ROOT, palette))
         grid.smash(UPPER_RIGHT)
         draws["smashes"].append(_colors_in(grid, UPPER_RIGHT, palette))
-    return draws
+        for source, fours in draws.items():
+            unused[source] -= set(fours[-1])
+        if count >= 12 and not any(unused.values()):
+            return draws
+    source = max(unused, key=lambda name: len(unused[name]))
+    raise AssertionError(
+        f"Any of a palette's {len(palette)} colours can be drawn, but {len(draws[source])} {source} "
+        f"never gave {', '.join(sorted(unused[source]))}."
+    )
 
 
 def _colors_in(grid: Grid, parent: Square, palette: tuple[str, ...]) -> list[str]:
@@ -264,20 +273,3 @@ def _colors_in(grid: Grid, parent: Square, palette: tuple[str, ...]) -> list[str
     allowed = {square: color if color in palette else "a palette colour" for square, color in colors.items()}
     grid.expect_colors(allowed, "Every leaf's colour comes from the palette given to the constructor.")
     return [color for square, color in colors.items() if parent in square.around()]
-
-
-def _expect_all_used(draws: dict[str, list[list[str]]], palette: tuple[str, ...]) -> None:
-    for source, fours in draws.items():
-        unused = [color for color in palette if not any(color in four for four in fours)]
-        assert not unused, (
-            f"Any of the palette's {len(palette)} colours can be drawn, but {len(fours)} {source} "
-            f"never gave {', '.join(unused)}."
-        )
-
-
-def _expect_random(draws: dict[str, list[list[str]]], palette: tuple[str, ...]) -> None:
-    _expect_all_used(draws, palette)
-    for source, fours in draws.items():
-        assert any(len(set(four)) > 1 for four in fours), (
-            f"Each leaf's colour is drawn on its own, but in {len(fours)} {source} all four were always alike."
-        )
