@@ -1,0 +1,6 @@
+/** A semicolon is missing. */
+public class Quoridor {
+    public String toMove() {
+        return "white"
+    }
+}
