@@ -62,6 +62,7 @@ def test_grids_are_separate(student: Code) -> None:
     """Two grids share nothing"""
     first = Grid(student)
     first.smash(LOWER_LEFT)
+    first.select(LOWER_LEFT)
     before = first.view
     second = Grid(student, 3)
     second.expect_shape(QUARTERS, "A new grid owes nothing to an earlier one.")

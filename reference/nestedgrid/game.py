@@ -13,7 +13,7 @@ from rich.text import Text
 
 LEVELS = 7
 HELP = """\
-Type a command, or only its first letter. One line may hold several, as in: d s c
+Type a command or its first letter. A line may hold several, as in: d s c
   up, down          select the parent, or the upper right child
   left, right       select the next sibling anticlockwise, or clockwise
   smash             split the selected leaf in four
@@ -29,7 +29,7 @@ _NO_EFFECT = {
     "down": "a leaf has no children",
     "left": "the root has no siblings",
     "right": "the root has no siblings",
-    "smash": f"only a leaf above level {LEVELS} can be smashed",
+    "smash": f"it needs a leaf that is not yet on level {LEVELS}",
 }
 
 
