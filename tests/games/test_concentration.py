@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from mutagrade.course.load import find_course, load_assignment
 from mutagrade.course.modules import game_module
-from support import ROOT, write_tree
+from support import ROOT, mutagrade, write_tree
 
 ASSIGNMENT = load_assignment(find_course(), "concentration")
 GAME = game_module(ASSIGNMENT)
@@ -131,3 +131,39 @@ def test_the_two_references_agree_on_random_and_damaged_files(tmp_path):
     java = subprocess.check_output(["java", "-cp", ".", "Each", *paths], cwd=tmp_path, text=True).splitlines()
     assert java == [GAME.concentration.verdict(tmp_path / path) for path in paths]
     assert set(java) == {UNREADABLE, BAD_BOARD, INCOMPLETE, WRONG_PLAY, CORRECT}
+
+
+def test_validate_gives_the_specified_message_for_each_file(tmp_path):
+    good = record("ZYYZ", ("1", "2", 7), ("3", "2", 6), ("4", "1", 5))
+    cases = {
+        "good.json": (json.dumps(good, indent=1).replace("\n", "\r\n").encode("utf-16"), CORRECT),
+        "array.json": ("[]", UNREADABLE),
+        "odd.json": (json.dumps(record("ZZY")), BAD_BOARD),
+        "bare.json": ('{"board": ["Z", "Z"]}', INCOMPLETE),
+        "total.json": (json.dumps(record("ZZ", ("1", "2", 1))), WRONG_PLAY),
+    }
+    write_tree(tmp_path, {name: content for name, (content, _) in cases.items()})
+    done = mutagrade("validate", "concentration", *cases, "--format", "json", cwd=tmp_path)
+    files = json.loads(done.stdout)["files"]
+    assert done.returncode == 1
+    assert [file["summary"] for file in files] == [message for _, message in cases.values()]
+    assert [bool(file["faults"]) for file in files] == [False, True, True, True, True]
+
+
+def play(folder, typed):
+    done = mutagrade("play", "concentration", "--seed", 1, "--save", "game.json", cwd=folder, stdin=typed)
+    assert done.returncode == 0, done.stderr
+    return done.stdout, json.loads((folder / "game.json").read_text())
+
+
+def test_a_game_played_to_its_end_is_saved(tmp_path):
+    shown, saved = play(tmp_path, "deal 1\n2\n2\n01\n")
+    assert saved == record("ZZ", ("2", "1", -1))
+    assert all(words in shown for words in ("2 [ Z ]", "Turn two different cards.", "Final score: -1"))
+
+
+def test_bad_input_and_an_early_end_still_give_a_valid_record(tmp_path):
+    shown, saved = play(tmp_path, f"[/red]\n0\n13\n1 2 3\n²\n{'9' * 5000}\ndeal 0\ndeal\nhelp\n\n1,2\n3\n")
+    assert "The cards run from 1 to 12." in shown
+    assert saved["guesses"][0]["guess"] == ["1", "2"]
+    assert mutagrade("validate", "concentration", "game.json", cwd=tmp_path).returncode == 0
