@@ -11,6 +11,7 @@ from mutagrade.intake.model import Submission
 from mutagrade.intake.names import nearest, same_name
 from mutagrade.intake.pool import pool_of
 from mutagrade.languages.source_model import loose
+from mutagrade.languages.syntax import SYNTAXES
 from mutagrade.results import PartReport, Result, Verdict
 from mutagrade.text import decode
 
@@ -74,10 +75,15 @@ def _near_miss(submission: Submission, assignment: Assignment, name: str) -> str
     known = {posixpath.basename(path) for path in assignment.texts}
     known |= {posixpath.basename(required) for part in assignment.parts for required in part.require}
     name = posixpath.basename(name)
+    # Code is never a near miss for a document.
+    code = tuple(syntax.suffix for syntax in SYNTAXES.values() if not name.endswith(syntax.suffix))
     others = [
         path
         for path, data in submission.files.items()
-        if data and posixpath.basename(path) not in known and not same_name(path, name)
+        if data
+        and not path.endswith(code)
+        and posixpath.basename(path) not in known
+        and not same_name(path, name)
     ]
     return nearest(name, others, _NEAR)
 

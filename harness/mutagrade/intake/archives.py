@@ -22,6 +22,7 @@ DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, struct.error),
     *(OSError, EOFError, ValueError, RuntimeError, OverflowError, IndexError, MemoryError),
 )
+CORRUPT = "it is damaged or incomplete"
 _NAME = re.compile(r"\.(?:zip|tar|tgz|tbz2|txz|gz|bz2|xz|rar|7z)(?: ?\(\d+\))?(?:\.txt)?\Z", re.IGNORECASE)
 _SIGNATURES = (b"PK\x03\x04", b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf")
 _UTF8_NAMES = 0x800
@@ -44,7 +45,7 @@ class Member:
 def is_archive(path: str, data: bytes) -> bool:
     """Documents and jars are zips too, so the contents decide only when the name has no suffix."""
     name = path.rpartition("/")[2]
-    if name.lower().endswith(".gz") and re.search(r"\.(?:json|csv|txt)\.gz\Z", name.lower()):
+    if re.search(r"\.(?:json|csv|txt)\.gz\Z", name.lower()):
         return False
     return bool(_NAME.search(name)) or ("." not in name and data.startswith(_SIGNATURES))
 
@@ -72,7 +73,7 @@ def _zip_members(data: bytes, budget: Budget) -> Iterator[Member]:
     except UnicodeDecodeError:
         archive = zipfile.ZipFile(io.BytesIO(_without_false_flags(data)))
     if sum(info.compress_size for info in archive.infolist()) > len(data):
-        raise Unreadable("it is damaged or incomplete")
+        raise Unreadable(CORRUPT)
     for info in archive.infolist():
         name = info.orig_filename
         if name.endswith(("/", "\\")):
@@ -122,6 +123,7 @@ class _Tape:
 
     def __init__(self, data: bytes, budget: Budget) -> None:
         self._budget = budget
+        self.header = b""
         self._stream: io.BufferedIOBase = io.BytesIO(data)
         if data.startswith(b"\x1f\x8b"):
             self._stream = gzip.GzipFile(fileobj=io.BytesIO(data))
@@ -135,20 +137,20 @@ class _Tape:
 
     def seek(self, position: int) -> int:
         if position < self.tell():
-            raise Unreadable("it is damaged or incomplete")
+            raise Unreadable(CORRUPT)
         self._budget.pass_over(position - self.tell())
         return self._stream.seek(position)
 
     def read(self, size: int) -> bytes:
         if not 0 <= size <= _LONGEST_HEADER:
-            raise Unreadable("it is damaged or incomplete")
+            raise Unreadable(CORRUPT)
         # Extended headers are slow to parse, so each block of one counts as an entry.
         self._budget.see(size // 512)
-        header = self.take(size)
+        self.header = self.take(size)
         # Some versions of tarfile take quadratic time over a run of digits.
-        if size > 512 and re.search(rb"(?<!\d)\d{200}", header):
-            raise Unreadable("it is damaged or incomplete")
-        return header
+        if size > 512 and re.search(rb"(?<!\d)\d{200}", self.header):
+            raise Unreadable(CORRUPT)
+        return self.header
 
     def take(self, size: int) -> bytes:
         self._budget.pass_over(size)
@@ -160,10 +162,13 @@ def _tar_members(data: bytes, budget: Budget) -> Iterator[Member]:
     with tarfile.TarFile(fileobj=cast(IO[bytes], tape), encoding="utf-8") as archive:
         while info := archive.next():
             if info.size < 0:
-                raise Unreadable("it is damaged or incomplete")
+                raise Unreadable(CORRUPT)
             if not info.isdir():
                 regular = info.isreg() and not info.issparse()
                 yield Member(info.name, info.size, partial(_read_taped, tape, info) if regular else None)
+    # tarfile takes a corrupt header for the end of the archive, which is marked by zeros.
+    if any(tape.header):
+        raise Unreadable(CORRUPT)
     # gzip checks its sum only at the end, and a flipped bit in a source file must not be graded.
     while tape.take(1 << 16):
         pass
@@ -173,5 +178,5 @@ def _read_taped(tape: _Tape, info: tarfile.TarInfo) -> bytes:
     tape.seek(info.offset_data)
     data = tape.take(info.size)
     if len(data) < info.size:
-        raise Unreadable("it is damaged or incomplete")
+        raise Unreadable(CORRUPT)
     return data

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from mutagrade.intake.choose import Chooser
+from mutagrade.intake.names import listed
 from mutagrade.languages.source_model import Source, loose
 
 _ANSWERS = (re.compile(r"""["']BUG(?:\\n|%n)?["']"""), re.compile(r"""["']CORRECT(?:\\n|%n)?["']"""))
@@ -70,8 +71,11 @@ def _tests(chooser: Chooser) -> Candidates:
     programs = [
         copy for copies in _named(chooser, names).values() for copy in copies if copy.path not in holding
     ]
-    suites = [source for source in suites if source.path not in {program.path for program in programs}]
+    taken = {program.path for program in programs}
+    suites = [source for source in suites if source.path not in taken]
     if programs and use not in suites and (use or chooser.has_work(programs) or not chooser.has_work(suites)):
+        if others := [source.path for source in suites if not pool.is_starter(source)]:
+            chooser.notes.append(f"Left out {listed(others)}, since {programs[0].name} is the tester.")
         return Candidates(chooser, "program", [programs])
     if use and use not in suites:
         suites.append(use)

@@ -10,6 +10,7 @@ _OUTPUT = frozenset({"out", "target"})
 _UNDER_BUILD = frozenset(
     {"classes", "generated", "lib", "libs", "reports", "resources", "test-results", "tmp"}
 )
+_ENVIRONMENT = ("bin", "Scripts", "lib", "lib64", "Lib", "include", "Include", "share")
 _FILES = frozenset({".ds_store", "thumbs.db", "desktop.ini", ".git"})
 _ENDINGS = (".class", ".jar", ".pyc", ".pyo", ".swp", "~")
 
@@ -41,6 +42,3 @@ def environments(paths: Collection[str]) -> tuple[str, ...]:
     marked = [path.removesuffix(VENV_MARK) for path in paths if path.endswith(f"/{VENV_MARK}")]
     # An environment can be made in the project's own folder, so only its own subfolders go.
     return tuple(f"{folder}{inner}/" for folder in marked for inner in _ENVIRONMENT)
-
-
-_ENVIRONMENT = ("bin", "Scripts", "lib", "lib64", "Lib", "include", "Include", "share")

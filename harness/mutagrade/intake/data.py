@@ -1,12 +1,11 @@
 """Find a project's root, and the data files that its code may open."""
 
 import posixpath
-from collections.abc import Iterator
 
 from mutagrade.intake.limits import MB
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import listed, plain_name
-from mutagrade.languages.source_model import is_inside, relative
+from mutagrade.languages.source_model import is_inside, relative, upwards
 from mutagrade.languages.syntax import SYNTAXES
 
 _BUILD_FILES = frozenset(
@@ -24,7 +23,7 @@ _MOST_FILES = 2000
 
 def find_root(submission: Submission, code_folder: str) -> str:
     """The folder that the student ran the code from: `code_folder`, or one above it."""
-    above = list(_upwards(code_folder))
+    above = list(upwards(code_folder))
     for folder in above:
         holds_src = is_inside(code_folder, posixpath.join(folder, "src"))
         if holds_src or any(posixpath.join(folder, name) in submission.files for name in _BUILD_FILES):
@@ -55,13 +54,6 @@ def data_under(
         elif not _is_document(path):
             left_out.append(path)
     return data, [f"Left out {listed(left_out)}: there is no room for so much data."] if left_out else []
-
-
-def _upwards(folder: str) -> Iterator[str]:
-    while folder:
-        yield folder
-        folder = posixpath.dirname(folder)
-    yield ""
 
 
 def _is_data(path: str) -> bool:

@@ -12,11 +12,9 @@ from mutagrade.intake.model import Submission
 from mutagrade.intake.names import plain_name
 from mutagrade.languages.source_model import MAX_SOURCE_MB, Source
 from mutagrade.languages.syntax import SYNTAXES, Syntax
-from mutagrade.text import decode
 
 # The most text of one language that is read. Past it, the largest files are left unread.
-MAX_LANGUAGE_MB = 16
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+MAX_LANGUAGE_MB = 8
 
 
 @dataclass(frozen=True)
@@ -92,18 +90,26 @@ def decode_source(data: bytes) -> tuple[str, list[str]]:
     if data.startswith(codecs.BOM_UTF8):
         changes.append("without its byte-order mark")
         data = data.removeprefix(codecs.BOM_UTF8)
-    if data.startswith(_WIDE_MARKS) or data[:2].count(0) == 1:
-        changes.append("as UTF-32" if b"\0\0" in (data[:2], data[2:4]) else "as UTF-16")
-        text = decode(data)
-    else:
-        encoding = _narrow_encoding(data)
-        changes += [f"as {encoding}"] * (encoding != "UTF-8")
-        text = data.decode(encoding, "replace")
+    encoding = _wide_encoding(data) or _narrow_encoding(data)
+    if encoding != "UTF-8":
+        changes.append(f"as {encoding}")
+    text = data.decode(encoding, "replace")
     if "\r" in text:
         changes.append(f"with its {'CRLF' if chr(13) + chr(10) in text else 'CR'} line ends as LF")
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     # Old Windows tools end a file with Ctrl-Z.
     return text.lstrip("\ufeff").rstrip("\x1a\0"), changes
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "UTF-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "UTF-16"
+    # Without a mark, the zero half of the first character shows the byte order.
+    if len(data) > 1 and data[:2].count(0) == 1:
+        return "UTF-16-LE" if data[0] else "UTF-16-BE"
+    return None
 
 
 def _narrow_encoding(data: bytes) -> str:

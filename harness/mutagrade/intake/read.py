@@ -8,15 +8,17 @@ from functools import partial
 from pathlib import Path
 
 from mutagrade.errors import Stopped, UsageError
-from mutagrade.intake.archives import DAMAGE, Member, Unreadable, is_archive, members
+from mutagrade.intake.archives import CORRUPT, DAMAGE, Member, Unreadable, is_archive, members
 from mutagrade.intake.clutter import KIT, VENV_MARK, clutter_in, environments
 from mutagrade.intake.limits import LIMITS, Budget, IntakeLimits
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import listed, safe_path
+from mutagrade.languages.syntax import SYNTAXES
 from mutagrade.results import Verdict
 from mutagrade.text import shorten
 
 _ARCHIVE_SUFFIXES = (".tar.gz", ".tar.bz2", ".tar.xz")
+_SOURCE_SUFFIXES = tuple(syntax.suffix for syntax in SYNTAXES.values())
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
@@ -186,8 +188,11 @@ class _Gathering:
     def _damaged(self, path: str, error: BaseException, verdict: Verdict) -> None:
         if verdict is Verdict.ERROR:
             message = f"{path} could not be read: {getattr(error, 'strerror', None) or error}."
+            # Code that this machine cannot read must not cost the student a mark.
+            if "." not in posixpath.basename(path) or path.lower().endswith(_SOURCE_SUFFIXES):
+                raise Stopped(verdict, message)
         else:
-            cause = error if isinstance(error, Unreadable) else "it is damaged or incomplete"
+            cause = error if isinstance(error, Unreadable) else CORRUPT
             message = f"{path} could not be unpacked: {cause}. Make a new zip file and hand that in."
         self.notes.append(message)
         self.damage = self.damage or (verdict, message)

@@ -11,8 +11,8 @@ from mutagrade.errors import Stopped
 from mutagrade.intake.candidates import Candidates, candidates
 from mutagrade.intake.choose import Chooser, chosen_path, tie
 from mutagrade.intake.data import data_under, find_root
+from mutagrade.intake.missing import missing
 from mutagrade.intake.model import Selection, Submission
-from mutagrade.intake.names import listed, nearest
 from mutagrade.intake.pool import Pool, pool_of
 from mutagrade.languages.source_model import Order, Source, is_inside
 from mutagrade.results import Verdict
@@ -100,48 +100,16 @@ def _detect(
     if len(worked) > 1:
         raise tie(part, [option.work[0].path for option in worked])
     present = worked or sorted((option for option in options if option.groups), key=_idleness)
-    if present and not present[0].absent:
+    # What could not be read may be the work that the starter lacks.
+    if present and not present[0].absent and (worked or not submission.damage):
         return present[0]
-    raise _missing(submission, present[:1] or options)
+    raise missing(present[:1] or options)
 
 
 def _idleness(option: Candidates) -> tuple[bool, bool]:
     """With only starters to choose from, the work may all be in their helpers."""
     pool = option.chooser.pool
     return bool(option.absent), not option.chooser.has_work(pool.sources)
-
-
-def _missing(submission: Submission, options: list[Candidates]) -> Stopped:
-    if submission.damage:
-        return Stopped(*submission.damage)
-    part = options[0].chooser.part
-    wanted: list[str] = []
-    names: list[str] = []
-    for option in [option for option in options if option.chooser.pool.sources] or options:
-        pool = option.chooser.pool
-        files = option.absent or part.languages[pool.language].files
-        names += files
-        wanted += [listed(files)] if files else []
-        if part.kind == "tests":
-            names.append(f"test{pool.syntax.suffix}")
-            wanted.append(pool.syntax.suite_hint)
-        elif not files:
-            wanted.append(f"a {pool.syntax.suffix} file that can be run as a program")
-    message = f"Nothing was found for {part.id}. It needs {', or '.join(wanted)}."
-    # A file that another part marks is not a misspelling of this one.
-    taken = {
-        name
-        for other in options[0].chooser.assignment.parts
-        for f in other.languages.values()
-        for name in f.files
-    }
-    paths = [path for path in submission.files if posixpath.basename(path) not in taken]
-    near = (nearest(name, paths, cutoff) for cutoff in (0.8, 0.45) for name in names)
-    if match := next(filter(None, near), None):
-        return Stopped(
-            Verdict.MISSING, f"{message} The nearest match is {match}: rename it if it is the one."
-        )
-    return Stopped(Verdict.MISSING, f"{message} The submission has {listed(submission.files) or 'no files'}.")
 
 
 def _gather(found: Candidates) -> _Files:
@@ -178,7 +146,10 @@ def _supplied(chooser: Chooser, name: str, always_ours: bool, review: list[str])
         chooser.notes.append(f"Supplied {name}, since the submission has none.")
         return ours
     theirs = chooser.pick(copies)
-    if theirs in edits:
+    # A file that another part marks is meant to be edited.
+    if theirs in edits and not any(
+        name in part.languages[pool.language].files for part in chooser.assignment.parts
+    ):
         review.append(_difference(ours, theirs, "The edited file was used"))
     return theirs
 

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
@@ -133,6 +133,14 @@ def common_folder(folders: Iterable[str]) -> str:
             break
         shared.append(steps[0])
     return "/".join(shared)
+
+
+def upwards(folder: str) -> Iterator[str]:
+    """The folder and each one above it, up to the top."""
+    while folder:
+        yield folder
+        folder = folder.rpartition("/")[0]
+    yield ""
 
 
 def is_inside(path: str, folder: str) -> bool:

@@ -65,8 +65,9 @@ class JavaSyntax:
         repairs: list[str] = []
         for source in used:
             name, text, notes = _repair(source, links, package)
-            in_place = order.keep_layout and not source.ours
-            folder = relative(source.folder, root) if in_place else (package or "").replace(".", "/")
+            folder = order.package.replace(".", "/")
+            if order.keep_layout and not source.ours:
+                folder = relative(source.folder, root)
             path = posixpath.join(folder, name)
             # Two classes of one name both go to the compiler, which says what is wrong.
             paths[source] = path if path not in sources else f"copy{len(sources)}/{name}"
@@ -106,16 +107,14 @@ def _repair(source: Source, links: Links, package: str | None) -> tuple[str, str
     notes = []
     if package is None:
         # An import of a package that was left out would not compile.
-        present = {other.scanned(Outline).package for other in links.uses}
-        absent = [item for item in uses.packages if ".".join(item.steps[:-1]) in links.packages - present]
+        gone = links.packages - {other.scanned(Outline).package for other in links.uses}
+        absent = [item for item in uses.packages if ".".join(item.steps[:-1]) in gone]
         edits += [(item.start, item.end, "") for item in (*uses.idle, *absent)]
     else:
-        edits += package_edits(outline, package)
-        if edits:
+        edits += [*package_edits(outline, package), *import_edits(uses, links, package)]
+        if outline.package != package:
             notes.append(f"Moved {source.path} from {_spoken(outline.package)} to {_spoken(package)}.")
-        imports = list(import_edits(uses, links, package))
-        edits += imports
-        if imports and links.packages != {package}:
+        if uses.imports_beyond(package):
             notes.append(f"Adjusted the imports of your own packages in {source.path}.")
     for item in _superseded(source, links):
         edits.append((item.start, item.end, ""))
@@ -151,9 +150,9 @@ def _head(source: Source, links: Links) -> Type | None:
         runs = main is not None and item.start <= main.start() < item.end
         return runs, name == required, item.public is not None, name == source.stem
 
+    best = max((item for item in outline.types if item.name not in links.withheld), key=rank, default=None)
     # A file name has a limit that a class name lacks.
-    usable = (item for item in outline.types if item.name not in links.withheld and len(item.name) < 60)
-    return max(usable, key=rank, default=None) if all(len(t.name) < 60 for t in outline.types) else None
+    return best if best and len(best.name.encode()) < 240 else None
 
 
 def _spoken(package: str) -> str:

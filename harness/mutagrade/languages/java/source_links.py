@@ -30,6 +30,12 @@ class Uses:
     # It uses a class that its package cannot see, so the code builds only in one package.
     strays: bool = False
 
+    def imports_beyond(self, package: str) -> bool:
+        """Whether it imports from any of the student's packages but this one."""
+        homes = [item.steps[:index] for item, (index, _) in self.classes.items()]
+        homes += [item.steps[:-1] for item in (*self.idle, *self.packages) if not item.static]
+        return any(".".join(home) != package for home in homes)
+
 
 class Links:
     """The classes of one order, by name."""
@@ -57,6 +63,7 @@ class Links:
             for name in _top_names(source):
                 if len(self._declaring[name]) < MAX_NAMESAKES:
                     self._declaring[name].append(source)
+        self._starts = {package.partition(".")[0] for package in self.packages}
 
     def _pin(self, source: Source) -> None:
         names = _top_names(source)
@@ -79,13 +86,14 @@ class Links:
             settled.add(item.steps[-1])
             self._read_import(source, item, heads, uses)
         visible = {outline.package, *(".".join(item.steps[:-1]) for item in uses.packages)}
-        for name in sorted((heads - settled) & (self._declaring.keys() | self.pinned.keys())):
+        for name in sorted(
+            name for name in heads - settled if name in self._declaring or name in self.pinned
+        ):
             if other := self._simple(source, name, visible):
                 uses.files[other] = None
                 uses.strays |= not other.ours and other.scanned(Outline).package not in visible
-        starts = {package.partition(".")[0] for package in self.packages}
         for chain, steps in outline.chains.items():
-            if steps[0] in starts and (found := self._qualified(source, steps, self.packages)):
+            if steps[0] in self._starts and (found := self._qualified(source, steps, self.packages)):
                 uses.qualified[chain] = found[0]
                 uses.files[found[1]] = None
         return uses

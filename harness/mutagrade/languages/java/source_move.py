@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 
 from mutagrade.languages.java.source_links import Links, Uses
-from mutagrade.languages.java.source_scan import CHAIN, Import, Outline
+from mutagrade.languages.java.source_scan import CHAIN, Outline
 from mutagrade.languages.source_model import Edit, Source
 
-_STATIC = re.compile(r"\bstatic\b([^;={(]{0,300})([;={(])")
+_STATIC = re.compile(r"(?<!private )\bstatic\b([^;={(]{0,200})([;={(])")
 _NEXT_FIELD = re.compile(r",\s*([\w$]+)\s*(?=[=,]|\Z)")
-_CONSTANT = re.compile(r"(?<![\w$])[A-Z][A-Z0-9_]*(?![\w$])")
+_NESTED = re.compile(r"\b(?:class|interface|enum|record)\s+([\w$]+)")
+_ASSIGNED = re.compile(r"(?<![\w$])([\w$]+)\s*=")
+_ARGUMENTS = re.compile(r"\([^)]*\)?")
+_MOST_IMPORTS = 200
 _WORD = re.compile(r"[\w$]+")
 _LABEL = re.compile(r"\bcase\s[\w$\s,]{1,300}")
 _DECLARATION = re.compile(r"(?<![\w$])([\w$]+)(?:<[\w$\s,<>?]{0,80}[\w$?>]>|<\w>|\[\])?\s+(?=([\w$]+))")
@@ -53,9 +56,8 @@ def name_edits(source: Source, links: Links, package: str | None) -> Iterator[Ed
         steps = before[qualified.get(found.group(), 0) :]
         if package and steps != before:
             steps = (package, *steps)
-        if steps[0] in owners and not outline.body[
-            max(0, found.start() - 40) : found.start()
-        ].rstrip().endswith((".", "::")):
+        lead = outline.body[max(0, found.start() - 40) : found.start()].rstrip()
+        if steps[0] in owners and not lead.endswith((".", "::")):
             owner, is_enum = owners[steps[0]]
             # An enum's constant must stand bare in a case label.
             steps = steps if is_enum and found.start() in labels else (*owner, *steps)
@@ -67,37 +69,37 @@ def name_edits(source: Source, links: Links, package: str | None) -> Iterator[Ed
 def _member_owners(outline: Outline, uses: Uses) -> dict[str, tuple[tuple[str, ...], bool]]:
     """Java cannot import from the default package, so each imported member must name its class."""
     owners: dict[str, tuple[tuple[str, ...], bool]] = {}
-    wildcards = 0
-    for item, (index, other) in uses.classes.items():
-        owner = item.steps[index:-1]
-        wildcards += item.steps[-1] == "*"
-        if owner and (item.steps[-1] != "*" or wildcards <= 20):
-            is_enum = other.scanned(Outline).kinds.get(owner[-1]) == "enum"
-            owners |= dict.fromkeys(_members(item, other, is_enum) - set(owner), (owner, is_enum))
+    heads = {steps[0] for steps in outline.chains.values()}
+    for item, (index, other) in list(uses.classes.items())[:_MOST_IMPORTS]:
+        if not (owner := item.steps[index:-1]):
+            continue
+        names = {item.steps[-1]}
+        if names == {"*"}:
+            names = heads & other.scanned(_importable).get(owner[-1], set())
+        is_enum = other.scanned(Outline).kinds.get(owner[-1]) == "enum"
+        owners |= dict.fromkeys(names - set(owner), (owner, is_enum))
     if not owners:
         return {}
     own = {name for word, name in _DECLARATION.findall(outline.body) if word not in _BEFORE_A_USE}
     return {name: owner for name, owner in owners.items() if name not in own}
 
 
-def _members(item: Import, other: Source, is_enum: bool) -> set[str]:
-    if item.steps[-1] != "*":
-        return {item.steps[-1]}
-    outline = other.scanned(Outline)
-    nested = outline.kinds.keys() - {top.name for top in outline.types}
-    if not item.static:
-        return nested
-    if is_enum or outline.kinds.get(item.steps[-2]) == "interface":
-        nested |= set(_CONSTANT.findall(outline.body))
-    return nested | other.scanned(_static_names)
+def _importable(text: str) -> dict[str, set[str]]:
+    """For each type, its static members, its constants and the types inside it."""
+    outline = Outline(text)
+    return {name: _members(code, outline.kinds[name]) for name, code in outline.interiors.items()}
 
 
-def _static_names(text: str) -> set[str]:
-    code = Outline(text).body
-    names: set[str] = set()
+def _members(code: str, kind: str) -> set[str]:
+    names = set(_NESTED.findall(code))
+    if kind == "enum":
+        constants = _ARGUMENTS.sub("", code.partition(";")[0])
+        names.update(_WORD.findall(constants))
+    if kind == "interface":
+        names.update(_ASSIGNED.findall(code))
     for found in _STATIC.finditer(code):
         names.update(_WORD.findall(found.group(1))[-1:])
         if found.group(2) in "=;":
             statement = code[found.start() : found.start() + 300].partition(";")[0]
-            names.update(_NEXT_FIELD.findall(statement) if "(" not in statement else ())
+            names.update(_NEXT_FIELD.findall(_ARGUMENTS.sub("", statement)))
     return {name for name in names if not name[0].isdigit()}

@@ -16,8 +16,8 @@ _NOT_CODE = re.compile(
 )
 _DOTTED = r"[\w$]+(?:\s*\.\s*[\w$]+){0,30}"
 CHAIN = re.compile(rf"(?<![\w$]){_DOTTED}")
-_PACKAGE = re.compile(r"(?<![\w$.])package\s([\w$.\s-]{1,500});")
-_IMPORT = re.compile(r"(?<![\w$.])import\s([\w$.\s*]{1,500});")
+_PACKAGE = re.compile(r"(?<![\w$.])package\s([\w$.\s-]{1,200});")
+_IMPORT = re.compile(r"(?<![\w$.])import\s([\w$.\s*]{1,300});")
 _STRUCTURE = re.compile(
     r"[{}]|(?<![\w$.])(?:(class|interface|enum)\s+([\w$]+)|(record)\s+([\w$]+)(?=\s*[(<]))",
 )
@@ -105,6 +105,25 @@ class Outline:
     def chains(self) -> dict[str, tuple[str, ...]]:
         """Each name in the body, such as `a.b.C`, with its steps."""
         return {chain: tuple(_WORD.findall(chain)) for chain in dict.fromkeys(CHAIN.findall(self.body))}
+
+    @cached_property
+    def interiors(self) -> dict[str, str]:
+        """For each type, the code between its braces, with every block inside cut down to `{}`."""
+        pieces: dict[str, list[str]] = {}
+        open_blocks: list[list[str]] = [[]]
+        name, done = "", 0
+        for token in _STRUCTURE.finditer(self.code):
+            if token.group() not in ("{", "}"):
+                name = token.group(2) or token.group(4)
+                continue
+            open_blocks[-1].append(self.code[done : token.start()])
+            if token.group() == "{":
+                open_blocks[-1].append("{}")
+                open_blocks.append(pieces.setdefault(name, []) if name else [])
+            elif len(open_blocks) > 1:
+                open_blocks.pop()
+            name, done = "", token.end()
+        return {name: "".join(texts) for name, texts in pieces.items()}
 
     @cached_property
     def gist(self) -> str:

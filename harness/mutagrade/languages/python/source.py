@@ -14,9 +14,9 @@ from mutagrade.languages.source_model import (
     Source,
     common_folder,
     edited,
-    is_inside,
     reach,
     relative,
+    upwards,
 )
 
 _TEST_NAME = re.compile(r"test_.*|.*_test", re.IGNORECASE)
@@ -88,11 +88,8 @@ def _collectable(source: Source) -> Source:
 
 def _conftests(order: Order) -> list[Source]:
     """The conftest.py files that pytest would load for these tests."""
-    return [
-        source
-        for source in order.pool
-        if source.name == "conftest.py" and any(is_inside(test.path, source.folder) for test in order.entries)
-    ]
+    above = {folder for test in order.entries for folder in upwards(test.folder)}
+    return [source for source in order.pool if source.name == "conftest.py" and source.folder in above]
 
 
 def _repaired(source: Source, links: Links) -> str:

@@ -44,6 +44,7 @@ class Links:
             if name and name != "__init__"
         }
         self._ending: dict[Steps, list[Source]] = defaultdict(list)
+        self._loosely: dict[str, Source] = {}
         self._exactly: dict[Steps, Source] = {}
         given = {source.path: source for source in (*order.pinned, *seeds) if not source.ours}
         for source in (given.get(other.path, other) for other in order.pool):
@@ -52,6 +53,8 @@ class Links:
                 continue
             if steps not in self._exactly or source.path.endswith(f"/{source.name}"):
                 self._exactly[steps] = source
+            if source.stem.isidentifier():
+                self._loosely.setdefault(loose(source.stem), source)
             for length in range(1, min(len(steps), _DEEPEST) + 1):
                 if len(self._ending[steps[-length:]]) < MAX_NAMESAKES:
                     self._ending[steps[-length:]].append(source)
@@ -137,14 +140,12 @@ class Links:
         """Whether an import reaches its target as it is written."""
         if not written.startswith("."):
             return written == ".".join(target.steps)
+        base = self._bases.get(user, user.folder)
         climbed = _climb(user, written)
-        stays = climbed is not None and len(climbed[0]) > len(_split(self._bases.get(user, user.folder)))
-        return (
-            stays
-            and climbed is not None
-            and (*_split(target.base), *target.steps) == sum(climbed, ())
-            and (target.base == self._bases.get(user) and not target.source.ours)
-        )
+        if climbed is None or target.source.ours or target.base != base:
+            return False
+        folder, name = climbed
+        return len(folder) > len(_split(base)) and (*folder, *name) == (*_split(base), *target.steps)
 
     def _find(self, user: Source, written: str) -> Target | None:
         steps = _split(written.lstrip("."), ".")
@@ -180,7 +181,8 @@ class Links:
                 base = "/".join(module_steps(source)[: start - len(steps)])
                 if source is not user or not start:
                     return Target(source, base, steps[start:])
-        return None
+        misnamed = self._loosely.get(loose(steps[-1]), user)
+        return None if misnamed is user else Target(misnamed, misnamed.folder, (misnamed.stem,))
 
     def _relative(self, user: Source, written: str) -> Target | None:
         climbed = _climb(user, written)
