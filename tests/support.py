@@ -3,7 +3,15 @@
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
+
+from mutagrade.checks import Code
+from mutagrade.checks.sides import Running
+from mutagrade.course.load import load_assignment
+from mutagrade.course.model import Limits
+from mutagrade.grading.versions import version_build, with_adapter
+from mutagrade.languages.session import Session
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -29,3 +37,16 @@ def write_tree(folder, files):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return folder
+
+
+@cache
+def bundled(name):
+    """A bundled assignment. One object serves all tests, so that its builds and checks stay warm."""
+    return load_assignment(ROOT, name)
+
+
+def reference_code(name, language):
+    """A live proxy for a bundled reference, in a process of its own."""
+    assignment = bundled(name)
+    build = with_adapter(version_build(assignment, language), assignment)
+    return Code(Running(Session(build, Limits(seconds=60), role="test")))

@@ -70,7 +70,7 @@ class Result:
     verdict: Verdict
     weight: float = 1
     credit: float = 0
-    # Points taken off the part when this result has no credit. Such a result has no weight.
+    # Points taken off the part when this result has failed. Such a result has no weight.
     penalty: float = 0
     message: str = ""
     hidden: bool = False

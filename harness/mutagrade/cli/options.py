@@ -1,11 +1,13 @@
 """Options that several commands share. A command returns its exit status."""
 
+import os
 from pathlib import Path
 
 import click
 
 from mutagrade.course.load import find_course, load_assignment
 from mutagrade.course.model import Assignment
+from mutagrade.sandbox.level import confinement
 from mutagrade.text import printable
 
 course_option = click.option(
@@ -32,3 +34,11 @@ def open_assignment(course: Path | None, name: str) -> Assignment:
 def notice(message: str) -> None:
     """Say something on standard error, which leaves standard output to the result."""
     click.echo(printable(message), err=True)
+
+
+def confine(*private: Path) -> None:
+    """Settle this run's confinement, and say so if there is none."""
+    found = confinement(private)
+    os.environ["MUTAGRADE_CONFINEMENT"] = found.level
+    if found.level == "none":
+        notice(f"The code runs unconfined, with your own rights: {found.reason}.")

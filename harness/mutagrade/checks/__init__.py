@@ -1,0 +1,20 @@
+"""What authors of checks use, and the only public module. docs/checks.md describes each name."""
+
+from mutagrade.checks.differential import Compare
+from mutagrade.checks.outcomes import Feedback, Missing, Raised, expect
+from mutagrade.checks.plugin import check
+from mutagrade.checks.proxy import Code, Output
+from mutagrade.checks.script import Handle, Script
+
+__all__ = [
+    "Code",
+    "Compare",
+    "Feedback",
+    "Handle",
+    "Missing",
+    "Output",
+    "Raised",
+    "Script",
+    "check",
+    "expect",
+]

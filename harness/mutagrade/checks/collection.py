@@ -1,0 +1,145 @@
+"""Collect an assignment's checks once, so that they can be run for one submission after another."""
+
+import inspect
+import os
+import re
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pytest
+from _pytest.config import _prepareconfig
+
+from mutagrade.checks.plugin import MARKER, Bench, Fixtures, Marking
+from mutagrade.course.model import Assignment
+from mutagrade.course.modules import importing_from
+from mutagrade.errors import CourseError, MachineError
+
+_UNUSED = (
+    "cacheprovider capture debugging doctest faulthandler junitxml legacypath logging pastebin setuponly "
+    "setupplan stepwise subtests threadexception unittest unraisableexception warnings"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """One collected check."""
+
+    id: str
+    # The test function's name, which the cases of a parametrised check share.
+    function: str
+    name: str
+    marking: Marking
+    item: pytest.Function
+    fixtures: Fixtures
+
+    def run(self, bench: Bench) -> None:
+        """Raises whatever the check or its fixtures raise. No report is made, as that would cost more than the check."""
+        self.fixtures.bench = bench
+        state = self.item.session._setupstate
+        self.item._initrequest()
+        try:
+            state.setup(self.item)
+            self.item.runtest()
+        finally:
+            state.teardown_exact(None)
+
+
+class _Collector(Fixtures):
+    def __init__(self) -> None:
+        self.errors: list[BaseException] = []
+
+    def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
+        if call.excinfo:
+            self.errors.append(call.excinfo.value.__cause__ or call.excinfo.value)
+
+
+def check_files(assignment: Assignment) -> list[Path]:
+    return [*assignment.folder.glob("checks.py"), *sorted(assignment.folder.glob("checks_*.py"))]
+
+
+@cache
+def collect(assignment: Assignment) -> tuple[Check, ...]:
+    """The assignment's checks, in the order of their files."""
+    if not __debug__:
+        raise MachineError("Python runs with -O or PYTHONOPTIMIZE, under which no check's assert can fail.")
+    files = check_files(assignment)
+    if not files:
+        return ()
+    plugin = _Collector()
+    options = [word for name in _UNUSED.split() for word in ("-p", f"no:{name}")]
+    options += ["-c", os.devnull, "--rootdir", str(assignment.folder), "--confcutdir", str(assignment.folder)]
+    options += ["--noconftest", "--disable-plugin-autoload", "--import-mode=importlib", "--assert=plain"]
+    with _without_pytest_settings(), importing_from(assignment):
+        config = _prepareconfig(options, [plugin])
+        config.addinivalue_line("markers", MARKER)
+        config._do_configure()
+        config.pluginmanager.unregister(name="terminalreporter")
+        session = pytest.Session.from_config(config)
+        config.hook.pytest_sessionstart(session=session)
+        items = session.perform_collect([str(file) for file in files])
+    for error in plugin.errors:
+        raise CourseError(f"{place_of(error, assignment)}: {type(error).__name__}: {error}")
+    checks = tuple(_check(item, plugin) for item in items if isinstance(item, pytest.Function))
+    _cross_check(checks, assignment)
+    return checks
+
+
+def place_of(error: BaseException, assignment: Assignment) -> str:
+    """The assignment's innermost line that an exception passed through."""
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}:{error.lineno}"
+    frames = [
+        f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(str(assignment.folder))
+    ]
+    return f"{frames[-1].filename}:{frames[-1].lineno}" if frames else str(assignment.folder / "checks.py")
+
+
+@contextmanager
+def _without_pytest_settings() -> Iterator[None]:
+    """The user's settings for their own pytest must not choose among our checks."""
+    hidden = {
+        name: os.environ.pop(name) for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS") if name in os.environ
+    }
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
+
+
+def _check(item: pytest.Function, fixtures: Fixtures) -> Check:
+    marker = item.get_closest_marker(MARKER)
+    if marker is None:
+        raise CourseError(f"{item.path}: {item.originalname}: has no @check marker to give its part")
+    name = (inspect.getdoc(item.function) or item.name.removeprefix("test_").replace("_", " ")).splitlines()[
+        0
+    ]
+    values = item.callspec.params if hasattr(item, "callspec") else {}
+    name = re.sub(r"\{(\w+)\}", lambda found: str(values.get(found.group(1), found.group())), name)
+    return Check(
+        id=item.name.removeprefix("test_"),
+        function=item.originalname,
+        name=name,
+        marking=marker.args[0],
+        item=item,
+        fixtures=fixtures,
+    )
+
+
+def _cross_check(checks: tuple[Check, ...], assignment: Assignment) -> None:
+    parts = [part.id for part in assignment.parts if part.kind == "implementation"]
+    seen: set[tuple[str, str]] = set()
+    for check in checks:
+        where, part = f"{check.item.path}: {check.function}", check.marking.part
+        if part not in parts:
+            raise CourseError(f"{where}: {part} is not an implementation part")
+        if (part, check.id) in seen:
+            raise CourseError(f"{where}: another check of {part} has this name")
+        for needed in check.marking.needs:
+            if (part, needed) not in seen:
+                raise CourseError(f"{where}: needs {needed}, which is not an earlier check of {part}")
+        seen |= {(part, check.id), (part, check.function)}

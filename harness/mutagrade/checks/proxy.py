@@ -1,0 +1,135 @@
+"""A live proxy for the student's code or the reference."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from mutagrade.checks.outcomes import Missing, Raised
+from mutagrade.checks.script import Caller, Handle, Script, Step, encode_all, renumber, steps_of
+from mutagrade.checks.sides import Remembered, Side, tag
+from mutagrade.errors import MachineError, Stopped
+from mutagrade.languages.faults import Fault
+from mutagrade.languages.runtimes import speller
+from mutagrade.results import Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class Output:
+    """What a program printed, and how it ended. `error` is an uncaught exception in words, or empty."""
+
+    stdout: str
+    stderr: str
+    status: int
+    error: str
+
+
+class Code(Caller):
+    """Makes each call at once, on code that was freshly loaded for this check."""
+
+    def __init__(self, side: Side) -> None:
+        self._side = side
+        self._epoch = -1
+        # The calls since the code was loaded, and the values that have come back.
+        self._steps: list[Step] = []
+        self._values: list[Any] = []
+        # The call of a batch that stopped the check, if one did.
+        self._fault_at: int | None = None
+
+    @property
+    def language(self) -> str:
+        return self._side.language
+
+    def run(self, script: Script) -> list[Any]:
+        """Make a script's calls in one batch. An exception stands among the values as a Raised."""
+        steps = steps_of(script)
+        if offset := self._next_id():
+            steps = [
+                Step(
+                    number + offset,
+                    kind,
+                    name,
+                    renumber(args, offset),
+                    None if target is None else target + offset,
+                )
+                for number, kind, name, args, target in steps
+            ]
+        values = self._evaluate(steps) if steps else []
+        return [self._decode(value, step) for value, step in zip(values, steps, strict=True)]
+
+    def program(self, *args: str, files: Mapping[str, str] | None = None, stdin: str = "") -> Output:
+        """Run the program afresh, with these text files in place."""
+        self._epoch = -1
+        step = Step(self._next_id(), "program", "", (args, dict(files or {}), stdin), None)
+        return Output(**self._evaluate([step])[0])
+
+    def _send(self, kind: str, name: str, target: int | None, *args: Any) -> Any:
+        step = Step(self._next_id(), kind, name, encode_all(args), target)
+        value = self._decode(self._evaluate([step])[0], step)
+        if isinstance(value, Raised):
+            raise value
+        if kind == "new" and not isinstance(value, Handle):
+            # A class may extend list or dict, and is still used through its methods.
+            return self._handle(step.id, name)
+        return value
+
+    def _replay(self, steps: Sequence[Step]) -> list[Handle]:
+        """Make these calls afresh, and give the objects that they construct."""
+        self._side.evaluate(steps, fresh=True)
+        self._epoch = self._side.epoch
+        # Later calls are numbered from the length of this list, and shrinking has left gaps in the ids.
+        self._steps = [steps[-1]] * (steps[-1].id + 1)
+        return [self._handle(step.id, step.name) for step in steps if step.kind == "new"]
+
+    def _next_id(self) -> int:
+        if self._epoch != self._side.epoch:
+            self._steps, self._values = [], []
+        return len(self._steps)
+
+    def _evaluate(self, steps: list[Step]) -> list[Any]:
+        fresh, self._fault_at = not self._steps, None
+        self._steps += steps
+        try:
+            values = self._side.evaluate(steps, fresh=fresh)
+        finally:
+            self._epoch = self._side.epoch
+        self._values += values
+        return values
+
+    def _handle(self, number: int, type_name: str) -> Handle:
+        return Handle(partial(self._send_in, self._epoch), number, type_name)
+
+    def _send_in(self, epoch: int, *call: Any) -> Any:
+        if epoch != self._side.epoch:
+            raise RuntimeError("this object is gone, as compare or program has loaded the code afresh")
+        return self._send(*call)
+
+    def _decode(self, value: Any, step: Step) -> Any:
+        if type(value) is list:
+            return [self._decode(item, step) if type(item) in (list, dict) else item for item in value]
+        if type(value) is not dict:
+            return value
+        match tag(value):
+            case None:
+                return {key: self._decode(item, step) for key, item in value.items()}
+            case "object" if isinstance(value.get("id"), int):
+                return self._handle(value["id"], str(value.get("type"))[:80])
+            case "raised" if not Fault.read(value).is_accident:
+                return Raised(Fault.read(value))
+            case "raised" | "missing":
+                stop = stop_for(value, step, self.language)
+                if isinstance(self._side, Remembered):
+                    raise MachineError(f"The reference failed: {stop}")
+                self._fault_at = step.id
+                raise stop
+        return None
+
+
+def stop_for(value: dict[str, Any], step: Step, language: str) -> Stopped:
+    """Why a call that raised, or that found nothing to call, fails its check."""
+    if tag(value) == "raised":
+        return Fault.read(value).stop(ordinary=Verdict.FAILED)
+    name = str(value.get("name"))[:200]
+    if name == speller(language).name(step.name) and step.kind != "new":
+        return Missing(f"Your code has no {name} that takes these arguments.")
+    return Missing(f"Your code has no {name} that can be used in this way.")

@@ -1,0 +1,140 @@
+"""The two things that calls are sent to: running code, and a reference whose answers are remembered."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, Protocol
+
+from mutagrade.checks.script import Step
+from mutagrade.errors import MachineError, Stopped
+from mutagrade.languages.faults import Fault
+from mutagrade.languages.programs import run_program
+from mutagrade.languages.runtime import Build
+from mutagrade.languages.runtimes import speller
+from mutagrade.languages.session import Session
+from mutagrade.results import Verdict
+from mutagrade.storage import digest
+
+# Code that takes this long to load is loaded once, and not again for each check.
+_SLOW_LOAD = 1.0
+_MOST_ANSWERS = 50_000
+_OUTPUT_KEPT = 2000
+
+
+class Side(Protocol):
+    language: str
+    # Rises with each fresh start, after which earlier handles mean nothing.
+    epoch: int
+
+    def evaluate(self, steps: Sequence[Step], *, fresh: bool) -> list[Any]:
+        """Each step's value, as the driver sent it. A `program` step stands alone."""
+
+
+class Running:
+    """Code in a session."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.language = session.build.language
+        self.epoch = 0
+        self.output = ""
+        self._keep_loaded = False
+        self._name = cache(speller(self.language).name)
+
+    def load(self) -> None:
+        """Raise Stopped unless the code loads."""
+        try:
+            reply = self.session.ask({"op": "load"}, fresh=True)
+        except Stopped as stop:
+            raise Stopped(stop.verdict, f"{stop} This happened while it was being loaded.") from None
+        finally:
+            self._note_output()
+        if "error" in reply:
+            raise Fault.read(reply["error"]).stop("While it was being loaded, your code")
+        self._keep_loaded = self.session.seconds_used > _SLOW_LOAD
+
+    def evaluate(self, steps: Sequence[Step], *, fresh: bool) -> list[Any]:
+        self.epoch += fresh
+        if steps[-1].kind == "program":
+            return [self._program(steps[-1])]
+        name = self._name
+        calls = [
+            (number, kind, name(text) if kind in ("method", "function") else text, args, target)
+            for number, kind, text, args, target in steps
+        ]
+        fresh &= not (self._keep_loaded and self.session.usable)
+        try:
+            values = self.session.ask({"op": "calls", "calls": calls}, fresh=fresh).get("values")
+        finally:
+            self._note_output()
+        if isinstance(values, list) and len(values) == len(steps):
+            return values
+        if isinstance(values, list) and values and Fault.read(values[-1]).is_accident:
+            raise Fault.read(values[-1]).stop()
+        raise Stopped(Verdict.BAD_OUTPUT, "Your code could not be marked: it garbled the grader's messages.")
+
+    def _program(self, step: Step) -> dict[str, Any]:
+        args, files, stdin = step.args
+        ending = run_program(self.session, args, files=files, stdin=stdin)
+        if ending.fault and ending.fault.is_accident:
+            raise ending.fault.stop("Your program")
+        error = ending.fault.summary() if ending.fault else ""
+        return {
+            "stdout": self.session.stdout,
+            "stderr": self.session.stderr,
+            "status": ending.status,
+            "error": error,
+        }
+
+    def _note_output(self) -> None:
+        if len(self.output) < _OUTPUT_KEPT:
+            self.output += self.session.stdout + self.session.stderr
+
+
+class Remembered:
+    """A version of the reference. Each answer is stored under all the calls since the last fresh start.
+
+    `open` gives the running code and its build when an answer is not known. Several versions may share it.
+    """
+
+    def __init__(self, language: str, open_code: Callable[[], tuple[Running, Build]]) -> None:
+        self.language = language
+        self.epoch = 0
+        self.answers: dict[str, list[Any]] = {}
+        self._open = open_code
+        self._key = ""
+        self._history: list[Sequence[Step]] = []
+        # How much of the history the running code has seen, and its generation at that time.
+        self._seen = (0, -1)
+
+    def evaluate(self, steps: Sequence[Step], *, fresh: bool) -> list[Any]:
+        if fresh:
+            self.epoch += 1
+            self._key, self._history, self._seen = "", [], (0, -1)
+        self._key = digest(self._key, json.dumps(steps))
+        self._history.append(steps)
+        if self._key not in self.answers:
+            if len(self.answers) > _MOST_ANSWERS:
+                self.answers.clear()
+            self.answers[self._key] = self._catch_up()
+        return self.answers[self._key]
+
+    def _catch_up(self) -> list[Any]:
+        code, build = self._open()
+        seen, generation = self._seen
+        if generation != code.session.generation or not code.session.usable:
+            seen = 0
+        if code.session.build is not build:
+            code.session.use(build)
+        try:
+            for index in range(seen, len(self._history)):
+                values = code.evaluate(self._history[index], fresh=index == 0)
+        except Stopped as stop:
+            raise MachineError(f"The reference failed: {str(stop).replace('Your', 'its')}") from None
+        self._seen = len(self._history), code.session.generation
+        return values
+
+
+def tag(value: Any) -> str | None:
+    """`object`, `void`, `raised` or `missing`, for a value that is not plain data."""
+    return str(value["$"]) if type(value) is dict and "$" in value else None

@@ -1,0 +1,104 @@
+"""Mark an implementation part by its checks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pytest
+
+from mutagrade.checks.collection import Check, collect, place_of
+from mutagrade.checks.differential import Compare
+from mutagrade.checks.outcomes import Feedback, Raised
+from mutagrade.checks.plugin import Bench
+from mutagrade.checks.proxy import Code
+from mutagrade.checks.sides import Running
+from mutagrade.course.model import Part
+from mutagrade.errors import CourseError, Stopped
+from mutagrade.grading.failures import Failures
+from mutagrade.grading.scoring import scored
+from mutagrade.grading.versions import standard
+from mutagrade.grading.workbench import Workbench
+from mutagrade.languages.project import Project
+from mutagrade.results import PartReport, Result, Verdict
+from mutagrade.text import counted, shorten
+
+
+def grade_implementation(workbench: Workbench, part: Part, project: Project) -> PartReport:
+    assignment = workbench.assignment
+    checks = [check for check in collect(assignment) if check.marking.part == part.id]
+    if not any(check.marking.weight for check in checks):
+        raise CourseError(f"{assignment.folder / 'checks.py'}: no check has a weight in the part {part.id}")
+    marker = CheckMarker(workbench, part, workbench.running(project, part))
+    results = [marker.mark(check) for check in checks]
+    report = scored(part, results)
+    output = shorten(marker.code.output, 1000) if report.verdict is not Verdict.PASSED else ""
+    return replace(report, output=output, review=tuple(dict.fromkeys(marker.reviews)))
+
+
+class CheckMarker:
+    """Runs a part's checks in turn on one submission."""
+
+    def __init__(self, workbench: Workbench, part: Part, code: Running, *, explain: bool = True) -> None:
+        self.code = code
+        self.reviews: list[str] = []
+        self._workbench = workbench
+        self._part = part
+        self._explain = explain
+        self._standard = standard(workbench.assignment, part.id)
+        self._failures = Failures(workbench.assignment, code, self._standard, draw=explain)
+        self._failed: dict[str, str] = {}
+        self._hung = 0.0
+
+    def mark(self, check: Check) -> Result:
+        marking = check.marking
+        result = Result(
+            id=check.id,
+            kind="check",
+            name=check.name,
+            verdict=Verdict.SKIPPED,
+            weight=marking.weight,
+            penalty=marking.penalty,
+            hidden=marking.hidden,
+        )
+        reason = self._reason_to_skip(marking.needs)
+        result = replace(result, message=reason) if reason else self._run(check, result)
+        if result.verdict is not Verdict.PASSED:
+            self._failed[check.function] = check.name
+        if result.verdict is Verdict.TIMEOUT:
+            self._hung += self._part.limits.seconds
+        return result
+
+    def _reason_to_skip(self, needs: Sequence[str]) -> str:
+        budget = self._part.limits.hang_budget
+        if self._hung >= budget:
+            return f"Not run: earlier time-outs used up this part's {counted(budget, 'second')} for hangs."
+        failed = [self._failed[name] for name in needs if name in self._failed]
+        return f'Not run until "{failed[0]}" passes.' if failed else ""
+
+    def _run(self, check: Check, result: Result) -> Result:
+        # A visible check gives the same result everywhere, so the run's seed must not reach it.
+        seed = self.code.session.seed = self._workbench.seed if check.marking.hidden else 0
+        rng_seed = f"{seed} {self._part.id} {check.id}"
+        bench = Bench(
+            student=Code(self.code),
+            reference=Code(self._standard.reference),
+            compare=Compare(self.code, self._standard, rng_seed, shrink=self._explain),
+            seed=rng_seed,
+            settings=self._part.settings,
+            feedback=Feedback(),
+        )
+        try:
+            check.run(bench)
+        except (AssertionError, Raised, Stopped, pytest.fail.Exception) as failure:
+            result = self._failures.describe(failure, bench.student, result)
+        except (Exception, pytest.skip.Exception) as error:
+            place = place_of(error, self._workbench.assignment).removeprefix(
+                str(self._workbench.assignment.course)
+            )
+            message = f"The check broke, which is our fault: {type(error).__name__}: {error} ({place[1:]})"
+            result = replace(result, verdict=Verdict.ERROR, message=shorten(message, 600))
+        else:
+            share = bench.feedback._share
+            verdict = Verdict.PASSED if share == 1 else Verdict.PARTIAL if share else Verdict.FAILED
+            result = replace(result, verdict=verdict, credit=share)
+        self.reviews += bench.feedback._reviews
+        return replace(result, message="\n".join(filter(None, [result.message, *bench.feedback._notes])))

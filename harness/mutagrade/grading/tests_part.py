@@ -1,0 +1,153 @@
+"""Mark a student's tests by the bugs that they catch."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from mutagrade.course.model import Mutant, Part
+from mutagrade.errors import CourseError
+from mutagrade.grading.campaign import Campaign, Run
+from mutagrade.grading.scoring import scored, stopped
+from mutagrade.grading.trials import PROGRAM, Trial, nothing_ran
+from mutagrade.grading.workbench import Workbench
+from mutagrade.intake.model import Selection
+from mutagrade.results import PartReport, Result, Verdict
+from mutagrade.text import counted
+
+_MOST_ALARMS = 20
+# Nothing that happened in a run on a bug may reach the report, so these are all that it says.
+_NO_CATCH = {
+    Verdict.TIMEOUT: "Your code did not finish on this one, and a hang is not a catch.",
+    Verdict.CRASHED: "Your code crashed on this one, and a crash is not a catch.",
+    Verdict.OVER_LIMIT: "Your code went over a limit on this one, and that is not a catch.",
+    Verdict.BAD_OUTPUT: "Your code gave no clear verdict on this one.",
+    Verdict.SKIPPED: "Not run: earlier time-outs used up this part's budget for hangs.",
+}
+
+Trials = Mapping[Run, Trial]
+
+
+def grade_tests(workbench: Workbench, part: Part, selection: Selection) -> PartReport:
+    assignment, language = workbench.assignment, selection.project.language
+    bugs = assignment.select(language, "bug", "graded")
+    if not bugs:
+        raise CourseError(f"{assignment.course / 'mutants' / assignment.name}: {part.id} needs a graded bug")
+    bugs += assignment.select(language, "bug", "challenge") if workbench.challenge else ()
+    campaign = Campaign(workbench, part, selection)
+    first = campaign.run_all([*campaign.correct, *map(Run, bugs)], stop=True)
+    trials = {**first, **_second_round(campaign, part, first)}
+    correct = [trials[run] for run in campaign.correct if run in trials]
+
+    for trial in correct:
+        if trial.accident:
+            message = f"{trial.accident} That was on a correct version, so no catch counts."
+            return replace(stopped(part, trial.accident.verdict, message), output=trial.output)
+    alarms = _false_alarms([*first.items(), *trials.items()])
+    trusted = frozenset.intersection(*(trial.passed for trial in correct)) - alarms.keys()
+    if alarms and (part.false_alarm == "part" or not trusted):
+        return _false_alarm_report(part, alarms, correct)
+    if not trusted:
+        stop = nothing_ran(correct[0])
+        return replace(stopped(part, stop.verdict, stop.message), output=correct[0].output)
+
+    results = [_bug_result(number, bug, trials[Run(bug)], trusted) for number, bug in enumerate(bugs, 1)]
+    report = scored(
+        part, [*results, *list(alarms.values())[:_MOST_ALARMS]], _summary(campaign, results, alarms)
+    )
+    unloaded = [
+        f"Some tests could not be run, and catch nothing: {error.summary()}" for error in correct[0].errors
+    ]
+    return replace(report, warnings=(*unloaded, *_open_behaviour(campaign, trusted)))
+
+
+def _second_round(campaign: Campaign, part: Part, first: Trials) -> Trials:
+    """Run in full the suites that stopped at a failure which settles nothing.
+
+    The correct versions go along, so that being run in full does not show that a version is a bug.
+    """
+    correct = [trial for run, trial in first.items() if run.is_correct]
+    if not campaign.is_suite or any(trial.accident for trial in correct):
+        return {}
+    trusted = frozenset.intersection(*(trial.passed for trial in correct))
+    unsettled = [run for run, trial in first.items() if trial.failed and not _catch(trial, trusted)]
+    if not unsettled:
+        return {}
+    lost = part.false_alarm == "part" and any(trial.failed for trial in correct)
+    bugs = [] if lost else [run for run in unsettled if not run.is_correct]
+    return campaign.run_all([*campaign.correct, *bugs], stop=False)
+
+
+def _catch(trial: Trial, trusted: frozenset[str]) -> list[str]:
+    return [test for test in trial.failed if test in trusted and test not in trial.timed_out]
+
+
+def _false_alarms(trials: Sequence[tuple[Run, Trial]]) -> dict[str, Result]:
+    """The tests that failed on a correct version. One that also passed on that version is flaky."""
+    correct = [(run.version, trial) for run, trial in trials if run.is_correct]
+    alarms: dict[str, Result] = {}
+    for version, trial in correct:
+        for test, message in trial.failed.items():
+            if any(test in other.passed for same, other in correct if same is version):
+                message = f"It is flaky: on one correct version it both passed and failed. {message}".strip()
+            elif test in alarms:
+                continue
+            alarms[test] = Result(
+                id=test, kind="test", name=test, verdict=Verdict.FALSE_ALARM, weight=0, message=message
+            )
+    return dict(sorted(alarms.items()))
+
+
+def _false_alarm_report(part: Part, alarms: dict[str, Result], correct: Sequence[Trial]) -> PartReport:
+    output = next((trial.output for trial in correct if trial.failed), "")
+    advice = "That is a false alarm, so no catch counts. Compare what you expect with the handout."
+    if PROGRAM in alarms:
+        message = f"Your tester printed BUG for a correct version. {advice} {alarms[PROGRAM].message}"
+        return replace(stopped(part, Verdict.FALSE_ALARM, message.strip()), output=output)
+    message = f"{counted(len(alarms), 'test')} failed on a correct version. {advice}"
+    results = tuple(alarms.values())[:_MOST_ALARMS]
+    return replace(stopped(part, Verdict.FALSE_ALARM, message), results=results, output=output)
+
+
+def _bug_result(number: int, bug: Mutant, trial: Trial, trusted: frozenset[str]) -> Result:
+    graded = bug.set == "graded"
+    result = Result(
+        id=bug.id,
+        kind="bug",
+        name=f"Bug {number}" if graded else f"Challenge bug {number}",
+        verdict=Verdict.FAILED,
+        weight=bug.weight if graded else 0,
+        title=bug.title,
+        hints=bug.hints,
+    )
+    if caught := _catch(trial, trusted):
+        return replace(result, verdict=Verdict.PASSED, credit=1, caught_by=caught[0])
+    if trial.accident:
+        result = replace(result, verdict=trial.accident.verdict)
+    elif trial.timed_out:
+        result = replace(result, verdict=Verdict.TIMEOUT)
+    elif trial.errors and not trusted <= trial.passed:
+        result = replace(result, verdict=Verdict.CRASHED)
+    return replace(result, message=_NO_CATCH.get(result.verdict, ""))
+
+
+def _summary(campaign: Campaign, results: Sequence[Result], alarms: Mapping[str, Result]) -> str:
+    graded = [result for result in results if result.weight]
+    caught = sum(result.verdict is Verdict.PASSED for result in graded)
+    what, it = ("tests", "They") if campaign.is_suite else ("tester", "It")
+    summary = f"We ran your {what} on {counted(len(graded), 'version')} that we broke on purpose. {it} caught {caught}."
+    if alarms:
+        summary += f" We left out {counted(len(alarms), 'test')} that failed on a correct version."
+    return summary
+
+
+def _open_behaviour(campaign: Campaign, trusted: frozenset[str]) -> list[str]:
+    warnings = []
+    for variant in campaign.assignment.select(campaign.language, "latitude"):
+        trial = campaign.run(Run(variant))
+        rejecting = _catch(trial, trusted)
+        if rejecting or (trial.accident and trial.accident.verdict is not Verdict.SKIPPED):
+            who = rejecting[0] if rejecting and rejecting[0] else "Your tester"
+            warnings.append(
+                f"{who} relies on something that the handout leaves open. It would reject this correct "
+                f"version: {variant.title.rstrip('.')}. This costs no marks."
+            )
+    return warnings

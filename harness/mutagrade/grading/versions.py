@@ -1,0 +1,74 @@
+"""The reference and its mutants, built once for each process."""
+
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import PurePosixPath
+
+from mutagrade.checks.differential import Standard
+from mutagrade.checks.sides import Remembered, Running
+from mutagrade.course.model import Assignment, Limits, Mutant
+from mutagrade.languages.project import Project
+from mutagrade.languages.runtime import Build, trusted_build
+from mutagrade.languages.runtimes import runtime
+from mutagrade.languages.session import Session
+
+
+@cache
+def version_build(assignment: Assignment, language: str, mutant: Mutant | None = None) -> Build:
+    """The reference, or a mutant of it."""
+    sources = assignment.sources(language, mutant)
+    project = Project(language=language, sources=sources, entries=tuple(sources))
+    name = str(mutant.path if mutant else assignment.folder / language)
+    return trusted_build(runtime(language), project, assignment, name)
+
+
+@cache
+def adapter_code(assignment: Assignment, language: str) -> dict[str, str]:
+    return dict(runtime(language).adapter(assignment))
+
+
+def with_adapter(build: Build, assignment: Assignment) -> Build:
+    return replace(build, code={**build.code, **adapter_code(assignment, build.language)})
+
+
+@cache
+def standard(assignment: Assignment, part_id: str) -> Standard:
+    """What the part's checks compare with: the reference in the assignment's first language."""
+    language = next(iter(assignment.languages))
+
+    def side(mutant: Mutant | None) -> Remembered:
+        return Remembered(language, partial(_open, assignment, part_id, mutant))
+
+    return Standard(
+        reference=side(None),
+        latitude=[side(mutant) for mutant in assignment.select(language, "latitude")],
+        exceptions={name: dialect.exceptions for name, dialect in assignment.languages.items()},
+    )
+
+
+def _open(assignment: Assignment, part_id: str, mutant: Mutant | None) -> tuple[Running, Build]:
+    return _trusted_code(assignment), _part_build(assignment, part_id, mutant)
+
+
+@cache
+def _part_build(assignment: Assignment, part_id: str, mutant: Mutant | None) -> Build:
+    language = next(iter(assignment.languages))
+    build = version_build(assignment, language, mutant)
+    # An entry is a path or a class's full name. A program with no named file may be in any of them.
+    wanted = [PurePosixPath(name).stem for name in assignment.part(part_id).languages[language].files]
+    entries = [
+        entry for name in wanted for entry in build.entries if name in entry.replace("/", ".").split(".")
+    ]
+    return with_adapter(replace(build, entries=tuple(entries) or build.entries), assignment)
+
+
+@cache
+def _trusted_code(assignment: Assignment) -> Running:
+    """One process serves the reference and the latitude variants, with time to spare."""
+    language = next(iter(assignment.languages))
+    limits = Limits(
+        seconds=max(10, *(4 * part.limits.seconds for part in assignment.parts)),
+        memory_mb=max(part.limits.memory_mb for part in assignment.parts),
+        processes=max(part.limits.processes for part in assignment.parts),
+    )
+    return Running(Session(version_build(assignment, language), limits, role="reference"))

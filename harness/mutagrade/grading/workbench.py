@@ -1,0 +1,61 @@
+"""What the parts of one submission share, so that code is built and loaded once for all of them."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from mutagrade.checks.sides import Running
+from mutagrade.course.model import Assignment, Part
+from mutagrade.errors import Stopped
+from mutagrade.grading.versions import with_adapter
+from mutagrade.languages.project import Project
+from mutagrade.languages.runtimes import runtime
+from mutagrade.languages.session import Session
+from mutagrade.storage import digest, digest_tree
+
+T = TypeVar("T")
+
+
+class Workbench:
+    """One grading of one submission."""
+
+    def __init__(self, assignment: Assignment, seed: int, *, challenge: bool = False) -> None:
+        self.assignment = assignment
+        self.seed = seed
+        self.challenge = challenge
+        self._made: dict[object, Any] = {}
+        self._sessions: list[Session] = []
+
+    def running(self, project: Project, part: Part) -> Running:
+        """The project, built and loaded. Raises Stopped if it cannot be."""
+        key = digest(digest_tree(project.sources), digest_tree(project.data), *project.entries)
+        build = self._once(key, lambda: runtime(project.language).build(project, self.assignment))
+
+        def load() -> Running:
+            code = Running(
+                self.keep(Session(with_adapter(build, self.assignment), part.limits, seed=self.seed))
+            )
+            if not part.program:
+                code.load()
+            return code
+
+        return self._once((key, part.limits, part.program), load)
+
+    def keep(self, session: Session) -> Session:
+        """Have the session closed when the grading ends."""
+        self._sessions.append(session)
+        return session
+
+    def close(self) -> None:
+        for session in self._sessions:
+            session.close()
+
+    def _once(self, key: object, make: Callable[[], T]) -> T:
+        if key not in self._made:
+            try:
+                self._made[key] = make()
+            except Stopped as stop:
+                self._made[key] = stop
+        if isinstance(self._made[key], Stopped):
+            raise self._made[key]
+        made: T = self._made[key]
+        return made

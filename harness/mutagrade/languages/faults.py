@@ -1,0 +1,60 @@
+"""Put an exception that a driver reported into words. Nothing in it is trusted."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from mutagrade.errors import Stopped
+from mutagrade.results import Verdict
+from mutagrade.text import shorten
+
+_LIMITS = {
+    "memory": (Verdict.OVER_LIMIT, "ran out of memory"),
+    "recursion": (Verdict.OVER_LIMIT, "recursed too deeply"),
+    "threads": (Verdict.OVER_LIMIT, "started too many threads"),
+    "processes": (Verdict.OVER_LIMIT, "tried to start another process, which this part does not allow"),
+    "disk": (Verdict.OVER_LIMIT, "wrote more to files than this part allows"),
+    "exit": (Verdict.CRASHED, "called exit"),
+    "input": (Verdict.CRASHED, "waited for typed input, and there is none"),
+}
+_LIBRARY = " Only the standard library, your own files and the assignment's listed libraries can be imported."
+
+
+@dataclass(frozen=True)
+class Fault:
+    """An exception. `types` runs from its own class upwards, and `limit` names the rule that it stands for."""
+
+    types: tuple[str, ...]
+    message: str
+    place: str
+    limit: str
+
+    @classmethod
+    def read(cls, error: Any) -> "Fault":
+        fields = error if isinstance(error, dict) else {}
+        types = fields.get("types")
+        names = tuple(str(name)[:80] for name in types[:20]) if isinstance(types, list) else ()
+        texts = (shorten(str(fields.get(key, "")), 300) for key in ("message", "place", "limit"))
+        return cls(names or ("Exception",), *texts)
+
+    @property
+    def is_accident(self) -> bool:
+        """Whether it is more than an ordinary exception, which a check could have expected."""
+        return self.limit in _LIMITS
+
+    def __str__(self) -> str:
+        """What the code did, to follow a subject."""
+        where = f" ({self.place})" if self.place else ""
+        if self.is_accident:
+            return _LIMITS[self.limit][1] + where
+        return f"raised {self.summary()}"
+
+    def summary(self) -> str:
+        return (
+            self.types[0]
+            + (f": {self.message}" if self.message else "")
+            + (f" ({self.place})" * bool(self.place))
+        )
+
+    def stop(self, subject: str = "Your code", *, ordinary: Verdict = Verdict.CRASHED) -> Stopped:
+        verdict = _LIMITS[self.limit][0] if self.is_accident else ordinary
+        return Stopped(verdict, f"{subject} {self}.{_LIBRARY * (self.limit == 'library')}")

@@ -1,0 +1,44 @@
+package mutagrade.driver;
+
+import java.io.IOException;
+import java.util.Map;
+
+/** The Java driver. It runs beside student code, so it holds no secret. It avoids lambdas, which start slowly. */
+public final class Driver {
+    private Driver() { }
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        Channel channel = new Channel();
+        Workspace space = new Workspace();
+        Calls calls = new Calls(space);
+        int threads = Thread.activeCount();
+        while (true) {
+            Map<String, Object> request = channel.request();
+            space.receive(request);
+            if (request.containsKey("fresh")) {
+                space.refresh();
+                calls = new Calls(space);
+            }
+            Map<String, Object> reply;
+            switch ((String) request.get("op")) {
+                case "load":
+                    reply = calls.load();
+                    break;
+                case "calls":
+                    reply = calls.make(Json.list(request.get("calls")));
+                    break;
+                case "program":
+                    reply = new Program(space, request).finish();
+                    break;
+                default:
+                    reply = new Suite(space, request).finish();
+            }
+            if (Thread.activeCount() > threads + Run.parked()) {
+                reply.put("spent", true);
+            }
+            // An interrupt that student code left behind would disturb the next request.
+            Thread.interrupted();
+            channel.reply(reply);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+"""Make the calls that checks ask for."""
+
+from typing import Any
+
+from .values import plain, raised
+from .workspace import Workspace
+
+_VOID = {"$": "void"}
+
+
+class _Missing(Exception):
+    """The student's code has no such name."""
+
+
+def load(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
+    try:
+        space.import_entries()
+    except BaseException as error:
+        return {"error": raised(error, space)}
+    return {}
+
+
+def make(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
+    values: list[Any] = []
+    for number, kind, name, args, target in request["calls"]:
+        try:
+            values.append(_call(space, number, kind, name, _arguments(args, space), target))
+        except _Missing as missing:
+            values.append({"$": "missing", "name": str(missing)})
+        except BaseException as error:
+            values.append(raised(error, space))
+            if values[-1]["limit"] == "memory":
+                return {"values": values, "spent": True}
+    return {"values": values}
+
+
+def _arguments(value: Any, space: Workspace) -> Any:
+    if type(value) is list:
+        return [_arguments(item, space) if type(item) in (list, dict) else item for item in value]
+    if type(value) is not dict:
+        return value
+    if "$ref" in value:
+        return space.objects.get(value["$ref"])
+    if "$tuple" in value:
+        return tuple(_arguments(value["$tuple"], space))
+    return {key: _arguments(item, space) for key, item in value.items()}
+
+
+def _call(space: Workspace, number: int, kind: str, name: str, args: list[Any], target: int | None) -> Any:
+    if kind == "write":
+        space.write(name, args[0].encode())
+        return _VOID
+    if kind == "read":
+        try:
+            with open(space.path(name), encoding="utf-8", errors="replace") as file:  # noqa: PTH123
+                return file.read(2**22)
+        except OSError:
+            return None
+    member = _find(space, name, target)
+    result = member(*args) if args or callable(member) else member
+    space.objects[number] = result
+    if result is None and getattr(member, "__annotations__", {}).get("return", ...) in (None, "None"):
+        return _VOID
+    value = plain(result, space)
+    if type(value) is dict and value.get("$") == "object":
+        value["id"] = number
+    return value
+
+
+def _find(space: Workspace, name: str, target: int | None) -> Any:
+    first, _, second = name.partition(".")
+    owners = space.import_entries() if target is None else [space.objects.get(target)]
+    for owner in owners:
+        member = getattr(owner, first, _Missing)
+        if second and member is not _Missing:
+            member = getattr(member, second, _Missing)
+        if member is not _Missing:
+            return member
+    raise _Missing(name)

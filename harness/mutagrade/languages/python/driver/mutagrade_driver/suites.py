@@ -1,0 +1,121 @@
+"""Run a pytest or unittest suite. pytest is configured once, before the fork, and collects in each run."""
+
+import importlib
+import os
+import sys
+import threading
+from collections.abc import Generator
+from types import FrameType, ModuleType
+from typing import Any
+
+import pytest
+from _pytest.config import _prepareconfig
+from pytest_jsonreport.plugin import JSONReport  # type: ignore[import-untyped,unused-ignore]
+
+from .values import raised
+from .workspace import Workspace
+
+_UNUSED = "cacheprovider debugging doctest faulthandler junitxml pastebin setuponly setupplan stepwise"
+_UNUSED += " threadexception unraisableexception"
+# A conftest.py may make tests and fixtures. Any other hook could change how they are reported.
+_ALLOWED_HOOKS = ("pytest_generate_tests", "pytest_configure", "pytest_addoption", "pytest_plugins")
+
+
+class Suite:
+    """Also a pytest plug-in, which notes each failure in plain words."""
+
+    def __init__(self) -> None:
+        for name in ("unittest.mock", "tempfile", "_pytest._py.path"):
+            importlib.import_module(name)
+        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        root = os.getcwd()  # noqa: PTH109
+        options = [word for name in _UNUSED.split() for word in ("-p", f"no:{name}")]
+        options += ["-c", os.devnull, "--rootdir", root, "--confcutdir", root, "--import-mode=importlib"]
+        options += ["--assert=plain", "--capture=sys", "--tb=no", "--no-header", "--no-summary", "-qq"]
+        options += ["--continue-on-collection-errors", "--basetemp", os.path.join(root, ".pytest")]  # noqa: PTH118
+        options += ["-p", "pytest_jsonreport.plugin", "--json-report-file=none"]
+        options += ["--json-report-omit", "log", "streams", "warnings", "keywords", "collectors"]
+        self._report = JSONReport()
+        self._config = _prepareconfig(options, [self._report, self])
+        self._config.option.json_report_file = None
+        self._config._do_configure()
+        self._config.pluginmanager.unregister(name="terminalreporter")
+        self._config.pluginmanager.get_plugin("capturemanager").stop_global_capturing()  # type: ignore[union-attr]
+        self._session = pytest.Session.from_config(self._config)
+        self._config.hook.pytest_sessionstart(session=self._session)
+        self._failures: dict[str, dict[str, Any]] = {}
+        self._errors: list[dict[str, Any]] = []
+        self._called = False
+        self._space: Workspace
+        self._request: dict[str, Any]
+
+    def run(self, request: dict[str, Any], space: Workspace) -> dict[str, Any]:
+        self._space, self._request = space, request
+        manager = self._config.pluginmanager
+        register = manager.consider_conftest
+
+        def consider_conftest(module: ModuleType, registration_name: str) -> None:
+            for name in [name for name in vars(module) if name.startswith("pytest_")]:
+                if name not in _ALLOWED_HOOKS:
+                    delattr(module, name)
+            register(module, registration_name)
+
+        manager.consider_conftest = consider_conftest  # type: ignore[method-assign,assignment]
+        manager.get_plugin("capturemanager").start_global_capturing()  # type: ignore[union-attr]
+        sys.path[:0] = {os.path.dirname(entry): None for entry in space.entries}  # noqa: PTH120
+        try:
+            self._run_tests()
+        except BaseException as error:
+            self._errors.append(raised(getattr(error, "cause", error), space))
+        self._session.exitstatus = 0
+        self._report.pytest_sessionfinish(self._session)
+        tests = [self._outcome(test) for test in self._report.report["tests"]]
+        return {"tests": tests, "errors": self._errors, "called": self._called}
+
+    def _run_tests(self) -> None:
+        config = self._config
+        for entry in self._space.entries:
+            config.pluginmanager._loadconftestmodules(
+                config.rootpath / entry, "importlib", config.rootpath, consider_namespace_packages=False
+            )
+        items: Any = self._session.perform_collect(self._space.entries)
+        if self._request.get("watch"):
+            threading.setprofile(self._watch)
+            sys.setprofile(self._watch)
+        for item, following in zip(items, [*items[1:], None], strict=False):
+            config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+            if self._failures and self._request["stop"]:
+                return
+
+    def _watch(self, frame: FrameType, event: str, argument: object) -> None:
+        path = frame.f_code.co_filename
+        # Only functions have this flag: importing a module does not count as calling it.
+        is_function = frame.f_code.co_flags & 1 or frame.f_globals.get("__name__") == "__main__"
+        is_test = self._space.path(path) in self._space.entries or path.endswith("conftest.py")
+        if event == "call" and is_function and not is_test and self._space.is_students(path):
+            self._called = True
+            sys.setprofile(None)
+
+    def _outcome(self, test: dict[str, Any]) -> list[Any]:
+        # The report can miss a failed subTest, and calls an expected failure a skip or a pass.
+        if failure := self._failures.get(test["nodeid"]):
+            return [test["nodeid"], "failed", failure]
+        passed = test["outcome"] in ("passed", "subtests passed") and "call" in test
+        return [test["nodeid"], "passed" if passed else "skipped", None]
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        # Drawing a traceback takes longer than a whole run, and none is shown.
+        item.repr_failure = item._repr_failure_py = lambda *args, **keys: "failed"  # type: ignore[method-assign]
+        report = yield
+        if report.failed:
+            error = call.excinfo.value if call.excinfo else AssertionError(str(report.longrepr))
+            self._failures.setdefault(item.nodeid, raised(error, self._space))
+        return report
+
+    def pytest_exception_interact(self, call: pytest.CallInfo[Any], report: object) -> None:
+        if isinstance(report, pytest.CollectReport) and call.excinfo:
+            error = call.excinfo.value
+            self._errors.append(raised(error.__cause__ or error, self._space))

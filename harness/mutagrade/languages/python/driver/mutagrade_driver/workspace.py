@@ -1,0 +1,181 @@
+"""The student's code and files: how they are imported, and how they are put back as they came."""
+
+# os.path is used throughout, as pathlib would double the cost of a run.
+# ruff: noqa: PTH
+
+import binascii
+import contextlib
+import importlib.util
+import io
+import marshal
+import os
+import shutil
+import sys
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from types import CodeType, ModuleType
+from typing import Any
+
+ADAPTER = "mutagrade_adapter"
+
+
+class _PackageFinder:
+    """Finds the allowed packages. site-packages itself is never on the path."""
+
+    def __init__(self, places: dict[str, str]) -> None:
+        self._places = places
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        place = self._places.get(name)
+        if place is None:
+            return None
+        return importlib.util.spec_from_file_location(
+            name, os.path.join(place, "__init__.py") if os.path.isdir(place) else place
+        )
+
+
+def install_finders(packages: dict[str, str]) -> None:
+    # The standard library's folder may not be listed later, as site-packages can lie in it. A failed
+    # search makes each finder list its folder now, and it must then never forget what it saw.
+    importlib.util.find_spec("mutagrade_absent")
+    for finder in filter(None, map(sys.path_importer_cache.get, sys.path)):
+        finder.invalidate_caches = lambda: None  # type: ignore[attr-defined]
+    sys.meta_path += [_PackageFinder(packages)]
+
+
+class Workspace:
+    """Also the finder and loader of the code that has no source here: the version and the adapter."""
+
+    def __init__(self) -> None:
+        self.root = os.getcwd()
+        self.entries: list[str] = []
+        self.objects: dict[Any, Any] = {}
+        self.modules: list[ModuleType] | None = None
+        self.code: dict[str, CodeType] = {}
+        self._hidden: dict[str, CodeType] = {}
+        self._data: dict[str, bytes] = {}
+        self._roots: list[str] = []
+        self._written: list[tuple[str, int, int]] | None = None
+        self._standard_path = list(sys.path)
+        self._standard_modules = set(sys.modules)
+        self._recursion_limit = sys.getrecursionlimit()
+        sys.meta_path.insert(0, self)
+        plain = SourceFileLoader.get_code
+
+        def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+            return self.code.get(os.path.normpath(loader.path)) or plain(loader, name)
+
+        SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
+
+    def receive(self, request: dict[str, Any]) -> None:
+        if project := request.get("project"):
+            code = {path: _unmarshal(text) for path, text in project["code"].items()}
+            adapter = code.pop(f"{ADAPTER}.py", None)
+            self._hidden = {ADAPTER: adapter} if adapter else {}
+            self.code = {self.path(path): compiled for path, compiled in code.items()}
+            self.entries = [self.path(path) for path in project["entries"]]
+            self._roots = [self.path(path) for path in project["roots"]]
+            # An import needs a file to find, even where no source came with the code.
+            self._data = dict.fromkeys(code, b"")
+            self._data |= {path: binascii.a2b_base64(text) for path, text in project["data"].items()}
+            self._written = None
+        if version := request.pop("version", None):
+            salt = version.pop("")
+            for path, text in version.items():
+                name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+                self._hidden[name] = _salted(_unmarshal(text), salt)
+
+    def refresh(self) -> None:
+        os.chdir(self.root)
+        if self._written is None or self._written != self._listing():
+            self._restore_files()
+        for name in set(sys.modules) - self._standard_modules:
+            places = vars(sys.modules[name]) if isinstance(sys.modules[name], ModuleType) else {}
+            if name in self._hidden or str(places.get("__file__") or self.root).startswith(self.root):
+                del sys.modules[name]
+        sys.path[:] = self._roots + self._standard_path
+        sys.setrecursionlimit(self._recursion_limit)
+        self.objects, self.modules = {}, None
+        sys.stdin = io.TextIOWrapper(io.BytesIO(), "utf-8")
+        # Unbuffered, so that a line printed just before a hard exit is not lost.
+        sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__ = _stream(1), _stream(2)  # type: ignore[misc]
+
+    def flush(self) -> None:
+        for stream in (sys.stdout, sys.stderr):
+            with contextlib.suppress(Exception):
+                stream.flush()
+
+    def path(self, relative: str) -> str:
+        return os.path.normpath(os.path.join(self.root, relative))
+
+    def write(self, relative: str, content: bytes) -> None:
+        path = self.path(relative)
+        if "/" in relative:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "wb") as file:
+            file.write(content)
+
+    def import_entries(self) -> list[ModuleType]:
+        """The adapter, if there is one, and then the entries."""
+        if self.modules is None:
+            modules = [importlib.import_module(self._module_name(entry)) for entry in self.entries]
+            self.modules = ([importlib.import_module(ADAPTER)] if ADAPTER in self._hidden else []) + modules
+        return self.modules
+
+    def is_students(self, file_name: str) -> bool:
+        return self.path(file_name) in self.code
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name not in self._hidden:
+            return None
+        is_package = any(other.startswith(f"{name}.") for other in self._hidden)
+        return ModuleSpec(name, self, is_package=is_package)  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        exec(self._hidden[module.__name__], vars(module))
+
+    def _module_name(self, entry: str) -> str:
+        root = max(
+            (root for root in self._roots if entry.startswith(root + os.sep)), key=len, default=self.root
+        )
+        return entry[len(root) + 1 : -len(".py")].replace(os.sep, ".")
+
+    def _listing(self) -> list[tuple[str, int, int]]:
+        listing, folders = [], [self.root]
+        while folders:
+            for entry in os.scandir(folders.pop()):
+                status = entry.stat(follow_symlinks=False)
+                listing.append((entry.path, status.st_size, status.st_mtime_ns))
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+        return listing
+
+    def _restore_files(self) -> None:
+        for entry in list(os.scandir(self.root)):
+            if entry.is_dir(follow_symlinks=False):
+                shutil.rmtree(entry.path, ignore_errors=True)
+            else:
+                os.unlink(entry.path)
+        for path, content in self._data.items():
+            self.write(path, content)
+        self._written = self._listing()
+        for folder in [folder for folder in sys.path_importer_cache if folder.startswith(self.root)]:
+            del sys.path_importer_cache[folder]
+
+
+def _unmarshal(text: str) -> CodeType:
+    code: CodeType = marshal.loads(binascii.a2b_base64(text))
+    return code
+
+
+def _salted(code: CodeType, salt: str) -> CodeType:
+    """The same behaviour, with a constant more in every function, so that no copy's hash matches."""
+    constants = (_salted(item, salt) if isinstance(item, CodeType) else item for item in code.co_consts)
+    return code.replace(co_consts=(*constants, salt))
+
+
+def _stream(descriptor: int) -> io.TextIOWrapper:
+    raw = io.FileIO(descriptor, "w", closefd=False)
+    return io.TextIOWrapper(raw, "utf-8", "backslashreplace", newline="\n", write_through=True)

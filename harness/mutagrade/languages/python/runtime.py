@@ -1,0 +1,96 @@
+"""Build and run Python. Every process is a fork of a launcher that has the driver loaded."""
+
+import sys
+import sysconfig
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from mutagrade.course.model import Assignment, Limits
+from mutagrade.errors import Stopped
+from mutagrade.languages.project import Project
+from mutagrade.languages.python import toolchain
+from mutagrade.languages.runtime import Build, trusted_build
+from mutagrade.results import Diagnostic, Verdict
+from mutagrade.sandbox.child import Recipe
+from mutagrade.sandbox.process import Process
+from mutagrade.sandbox.slot import Slot
+
+_DRIVER = Path(__file__).parent / "driver"
+_BUILD_LIMITS = Limits(seconds=10, memory_mb=512)
+_ADAPTER = "mutagrade_adapter.py"
+
+
+class PythonRuntime:
+    def __init__(self, level: str) -> None:
+        self._level = level
+        self._slots: dict[tuple[str, bool, tuple[str, ...]], Slot] = {}
+        self._compilers: dict[bool, Process] = {}
+
+    def build(
+        self, project: Project, assignment: Assignment, *, suite: bool = False, against: Build | None = None
+    ) -> Build:
+        tests = [path for path in project.sources if path in project.entries or path.endswith("conftest.py")]
+        reply = self._compile(
+            {"op": "compile", "sources": dict(project.sources), "tests": tests * suite}, suite
+        )
+        if reply["faults"]:
+            faults = tuple(
+                Diagnostic(file=project.origins.get(path, path), line=line, message=message)
+                for path, line, message in reply["faults"]
+            )
+            raise Stopped(Verdict.BUILD_ERROR, "Your code does not compile.", faults)
+        # The sources lie in the scratch folder too, where imports and pytest look for them.
+        sources = {path: text.encode("utf-8", "replace") for path, text in project.sources.items()}
+        return Build(
+            language="python",
+            code=reply["code"],
+            entries=project.entries,
+            roots=project.roots,
+            data={**project.data, **sources},
+            libraries=assignment.languages["python"].libraries,
+            suite=suite,
+        )
+
+    def adapter(self, assignment: Assignment) -> Mapping[str, str]:
+        source = assignment.texts.get("adapter/python/adapter.py")
+        project = Project(language="python", sources={_ADAPTER: source or ""})
+        return trusted_build(self, project, assignment).code if source else {}
+
+    def identity(self) -> str:
+        return sys.version
+
+    def start(self, build: Build, limits: Limits, *, role: str) -> Process:
+        packages = toolchain.packages(build.libraries, suite=build.suite)
+        key = role, build.suite, build.libraries
+        if key not in self._slots:
+            self._slots[key] = Slot(self._level, (_DRIVER, {"packages": packages, "suite": build.suite}))
+        # Wheels keep their shared libraries in a folder beside the package.
+        beside = [f"{place}.libs" for place in packages.values()]
+        recipe = Recipe(
+            read=(*toolchain.standard_library(), *packages.values(), *beside),
+            listing=(sysconfig.get_path("stdlib"),) if limits.processes else (),
+            run=(sys.executable, str(Path(sys.prefix, "pyvenv.cfg"))) if limits.processes else (),
+            memory_mb=limits.memory_mb,
+            disk_mb=limits.disk_mb,
+            processes=limits.processes,
+        )
+        return self._slots[key].start(recipe)
+
+    def close(self) -> None:
+        for slot in self._slots.values():
+            slot.close()
+
+    def _compile(self, request: dict[str, Any], suite: bool) -> dict[str, Any]:
+        """Compiling runs none of the code, so one confined process serves every student."""
+        if suite not in self._compilers or not self._compilers[suite].alive:
+            empty = Build(language="python", code={}, suite=suite)
+            self._compilers[suite] = self.start(empty, _BUILD_LIMITS, role="compiler")
+        try:
+            return self._compilers[suite].ask(request, seconds=_BUILD_LIMITS.seconds)
+        except Stopped as stop:
+            verdict = Verdict.TIMEOUT if stop.verdict is Verdict.TIMEOUT else Verdict.BUILD_ERROR
+            raise Stopped(verdict, "Your code stalled the compiler. Look for a huge expression.") from None
+
+
+create = PythonRuntime

@@ -1,0 +1,89 @@
+"""Where Python's standard library and the allowed distributions lie."""
+
+import importlib.util
+import platform
+import re
+import sys
+import sysconfig
+from functools import cache
+from pathlib import Path
+
+from mutagrade.errors import MachineError
+
+_SUITE_MODULES = (
+    "pytest",
+    "_pytest",
+    "py",
+    "pluggy",
+    "iniconfig",
+    "packaging",
+    "pygments",
+    "pytest_jsonreport",
+)
+
+
+def versions(libraries: tuple[str, ...]) -> dict[str, str]:
+    from importlib import metadata
+
+    found = {"python": platform.python_version()}
+    for name in ("pytest", *libraries):
+        try:
+            found[name] = metadata.version(name)
+        except metadata.PackageNotFoundError:
+            found[name] = "missing"
+    return found
+
+
+@cache
+def standard_library() -> tuple[str, ...]:
+    """Each entry by itself, because site-packages may lie among them."""
+    folders = {Path(sysconfig.get_path("stdlib")), Path(sysconfig.get_config_var("DESTSHARED") or ".").parent}
+    entries = [entry for folder in folders if folder.is_absolute() for entry in folder.iterdir()]
+    # Builds such as conda's keep the libraries of their extension modules beside the standard library.
+    prefix = Path(sys.base_prefix, "lib")
+    shared = prefix.glob("lib*.so.*") if sys.base_prefix != "/usr" else ()
+    kept = [entry for entry in entries if not entry.name.endswith("-packages")]
+    return tuple(map(str, [*kept, *(file for file in shared if file.suffixes[-2:-1] == [".so"])]))
+
+
+@cache
+def packages(libraries: tuple[str, ...], *, suite: bool) -> dict[str, str]:
+    """The importable names that these distributions and their requirements bring, with each one's place."""
+    names = set(_SUITE_MODULES if suite else ())
+    if suite and sys.platform == "win32":
+        names.add("colorama")
+    places = {}
+    for name in sorted(names | _top_level_names(libraries)):
+        spec = importlib.util.find_spec(name)
+        if spec and spec.submodule_search_locations:
+            places[name] = next(iter(spec.submodule_search_locations))
+        elif spec and spec.origin:
+            places[name] = spec.origin
+    return places
+
+
+def _top_level_names(libraries: tuple[str, ...]) -> set[str]:
+    if not libraries:
+        return set()
+    from importlib import metadata
+
+    names, seen, waiting = set(), set(), list(libraries)
+    while waiting:
+        wanted = waiting.pop()
+        if wanted in seen:
+            continue
+        seen.add(wanted)
+        try:
+            distribution = metadata.distribution(wanted)
+        except metadata.PackageNotFoundError:
+            if wanted in libraries:
+                raise MachineError(
+                    f"The assignment allows {wanted}, which is not installed. Run: {sys.executable} -m pip install {wanted}"
+                ) from None
+            continue
+        tops = (file.parts[0].removesuffix(".py") for file in distribution.files or ())
+        names |= {top.partition(".cpython")[0] for top in tops}
+        needed = (line for line in distribution.requires or () if "extra ==" not in line)
+        waiting += [re.split(r"[^\w.-]", line, maxsplit=1)[0] for line in needed]
+    # Ours holds the bundled course.
+    return {name for name in names if name.isidentifier()} - {"mutagrade", "__pycache__"}

@@ -1,0 +1,64 @@
+"""One build, running in a driver that is started again whenever it has to be."""
+
+import base64
+from collections.abc import Mapping
+from typing import Any
+
+from mutagrade.course.model import Limits
+from mutagrade.languages.runtime import Build
+from mutagrade.languages.runtimes import runtime
+from mutagrade.sandbox.process import Process
+
+
+class Session:
+    """`role` names the slot: two sessions with one role cannot be in use at once."""
+
+    def __init__(self, build: Build, limits: Limits, *, role: str = "student", seed: int = 0) -> None:
+        self.limits = limits
+        self.seed = seed
+        # Rises whenever the driver's state is thrown away.
+        self.generation = 0
+        self.stdout = self.stderr = ""
+        self.seconds_used = 0.0
+        self._role = role
+        self._process: Process | None = None
+        self._spent = False
+        self.use(build)
+
+    def use(self, build: Build) -> None:
+        """Run another build from the next fresh request on. Only the course's own builds share a process."""
+        self.build = build
+        self._sent = False
+        self._project = {
+            "code": dict(build.code),
+            "entries": build.entries,
+            "roots": build.roots or ("",),
+            "data": {path: base64.b64encode(content).decode() for path, content in build.data.items()},
+        }
+
+    @property
+    def usable(self) -> bool:
+        return self._process is not None and self._process.alive and not self._spent
+
+    def ask(self, request: Mapping[str, Any], *, fresh: bool) -> dict[str, Any]:
+        """Get the driver's reply, and note what was printed meanwhile. Raises Stopped if there is none."""
+        if self._process is None or not self._process.alive or (fresh and self._spent):
+            self._process = runtime(self.build.language).start(self.build, self.limits, role=self._role)
+            self._spent = self._sent = False
+        whole = dict(request)
+        if not self._sent:
+            whole["project"], self._sent, fresh = self._project, True, True
+        if fresh:
+            whole = {"fresh": True, "seed": self.seed} | whole
+            self.generation += 1
+        try:
+            reply = self._process.ask(whole, seconds=self.limits.seconds, output_mb=self.limits.output_mb)
+        finally:
+            self.stdout, self.stderr = self._process.take_output()
+            self.seconds_used = self._process.seconds_used
+        self._spent |= bool(reply.get("spent"))
+        return reply
+
+    def close(self) -> None:
+        if self._process:
+            self._process.end()

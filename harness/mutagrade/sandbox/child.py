@@ -1,0 +1,48 @@
+"""What a confined process is allowed, and what the harness needs from any process that it starts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from mutagrade.sandbox.usage import Usage
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """How to start a process, and what it may reach beyond its scratch folder."""
+
+    # Empty for a fork of the launcher, which runs the driver that the launcher loaded.
+    command: tuple[str, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+    read: tuple[str, ...] = ()
+    # Folders whose names alone may be read.
+    listing: tuple[str, ...] = ()
+    run: tuple[str, ...] = ()
+    memory_mb: int
+    disk_mb: int
+    processes: int = 0
+
+
+class Child(Protocol):
+    """A running process and its three pipes."""
+
+    def send(self, data: bytes) -> None:
+        """Queue bytes for its standard input. Never blocks."""
+
+    def receive(self, timeout: float) -> list[tuple[int, bytes]]:
+        """What has arrived, by stream number. Empty bytes mean that the stream has ended."""
+
+    def cpu_seconds(self) -> float: ...
+
+    def usage(self) -> Usage: ...
+
+    def end(self) -> int:
+        """Kill it with all that it started, and return its exit status."""
+
+
+class Starter(Protocol):
+    """Starts processes in one scratch folder, one at a time."""
+
+    def start(self, recipe: Recipe) -> Child: ...
+
+    def close(self) -> None: ...

@@ -1,0 +1,187 @@
+"""Start confined processes on Linux, through a launcher."""
+
+import json
+import os
+import select
+import socket
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from mutagrade.errors import MachineError
+from mutagrade.sandbox import seccomp
+from mutagrade.sandbox.child import Recipe
+from mutagrade.sandbox.level import seccomp_obstacle, unused_user
+from mutagrade.sandbox.usage import Usage, cpu_seconds, look
+
+_MB = 2**20
+_DEVICES = ("/dev/random", "/dev/urandom", "/dev/zero")
+_SYSTEM = ("/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/usr/lib/locale")
+
+
+class ConfinedStarter:
+    """A launcher process. `driver` holds the launcher's own arguments, if it is to load a driver."""
+
+    def __init__(
+        self, level: str, folder: Path, driver: tuple[str, ...], environment: dict[str, str]
+    ) -> None:
+        self._folder = folder
+        self._user = unused_user() if level == "user" else 0
+        if self._user:
+            os.chown(folder, self._user, self._user)
+        self._recipe: Recipe | None = None
+        self._channel, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the launcher)
+        script = Path(__file__).with_name("launcher.py")
+        with theirs:
+            # -I would also ignore PYTHONHASHSEED, and the environment is ours in any case.
+            self._launcher = subprocess.Popen(
+                [sys.executable, "-S", "-P", "-B", "-X", "utf8", str(script), *driver],
+                stdin=theirs,
+                stdout=self._log,
+                stderr=self._log,
+                cwd=folder,
+                env=environment,
+                start_new_session=True,
+            )
+
+    def start(self, recipe: Recipe) -> "ConfinedChild":
+        if self._recipe != recipe:
+            self._tell("define", self._order(recipe))
+            self._recipe = recipe
+        (their_input, our_input), (output, their_output), (errors, their_errors) = (
+            os.pipe() for _ in range(3)
+        )
+        theirs = [their_input, their_output, their_errors]
+        try:
+            self._tell("start", None, theirs)
+        finally:
+            for pipe in theirs:
+                os.close(pipe)
+        return ConfinedChild(self, self._answer(), (our_input, output, errors), recipe.processes > 0)
+
+    def end(self, pid: int) -> int:
+        self._tell("end", pid)
+        return self._answer()
+
+    def close(self) -> None:
+        self._channel.close()
+        self._launcher.wait()
+        self._log.close()
+
+    def _order(self, recipe: Recipe) -> dict[str, Any]:
+        loader = _dynamic_loader()
+        grants = {
+            "read": [*recipe.read, *_DEVICES, *_SYSTEM, *_system_libraries()],
+            "list": recipe.listing,
+            "run": [*recipe.run, *loader, *(("/usr/bin", "/bin") if recipe.processes else ())],
+            "write": [str(self._folder), "/dev/null"],
+        }
+        # A JVM reserves far more address space than it uses, so only its data can be limited.
+        memory = "RLIMIT_DATA" if recipe.command else "RLIMIT_AS"
+        rlimits = {memory: recipe.memory_mb * _MB, "RLIMIT_FSIZE": recipe.disk_mb * _MB + 1}
+        rlimits |= {"RLIMIT_CORE": 0, "RLIMIT_NOFILE": 256}
+        if self._user:
+            rlimits["RLIMIT_NPROC"] = 512
+        return {
+            "command": recipe.command,
+            "environment": dict(recipe.environment),
+            "folder": str(self._folder),
+            "user": self._user,
+            "grants": None if self._user else grants,
+            "rlimits": rlimits,
+            "filter": "" if seccomp_obstacle() else seccomp.program(processes=recipe.processes > 0).hex(),
+            "own_pid": seccomp.OWN_PID,
+        }
+
+    def _tell(self, verb: str, detail: Any, pipes: list[int] | None = None) -> None:
+        # A launcher that has died is noticed when its answer is missing.
+        with suppress(ConnectionError):
+            socket.send_fds(self._channel, [json.dumps([verb, detail]).encode()], pipes or [])
+
+    def _answer(self) -> int:
+        with suppress(ConnectionError, ValueError):
+            return int(self._channel.recv(32))
+        self._log.seek(0)
+        raise MachineError(
+            f"The sandbox's launcher stopped. {self._log.read().decode(errors='replace')[-400:]}"
+        )
+
+
+class ConfinedChild:
+    """A child of the launcher."""
+
+    def __init__(self, starter: ConfinedStarter, pid: int, pipes: tuple[int, int, int], forks: bool) -> None:
+        self._starter = starter
+        self._pid = pid
+        self._pipes = pipes
+        self._forks = forks
+        self._unsent = memoryview(b"")
+        self._poll = select.poll()
+        os.set_blocking(pipes[0], False)
+        for pipe in pipes[1:]:
+            self._poll.register(pipe, select.POLLIN)
+
+    def send(self, data: bytes) -> None:
+        self._unsent = memoryview(bytes(self._unsent) + data)
+        self._poll.register(self._pipes[0], select.POLLOUT)
+        self._write()
+
+    def receive(self, timeout: float) -> list[tuple[int, bytes]]:
+        arrived = []
+        for pipe, _ in self._poll.poll(timeout * 1000):
+            if pipe == self._pipes[0]:
+                self._write()
+                continue
+            data = os.read(pipe, 65536)
+            if not data:
+                self._poll.unregister(pipe)
+            arrived.append((self._pipes.index(pipe), data))
+        return arrived
+
+    def cpu_seconds(self) -> float:
+        return self.usage().cpu if self._forks else cpu_seconds(self._pid)
+
+    def usage(self) -> Usage:
+        return look(self._pid, with_children=self._forks)
+
+    def end(self) -> int:
+        try:
+            return self._starter.end(self._pid)
+        finally:
+            for pipe in self._pipes:
+                os.close(pipe)
+
+    def _write(self) -> None:
+        try:
+            self._unsent = self._unsent[os.write(self._pipes[0], self._unsent) :]
+        except BlockingIOError:
+            return
+        except BrokenPipeError:
+            self._unsent = memoryview(b"")
+        if not self._unsent:
+            self._poll.unregister(self._pipes[0])
+
+
+def _mapped_files() -> list[Path]:
+    lines = Path("/proc/self/maps").read_text(errors="replace").splitlines()
+    return sorted({Path(line[line.index("/") :]) for line in lines if "/" in line})
+
+
+def _dynamic_loader() -> list[str]:
+    return [str(file) for file in _mapped_files() if file.name.startswith("ld-")]
+
+
+def _system_libraries() -> list[str]:
+    """The shared libraries beside libc. Their folder may also hold site-packages, as /usr/lib64 does."""
+    folders = {file.parent for file in _mapped_files() if file.name.startswith(("libc.so", "libc-", "ld-"))}
+    granted = []
+    for folder in folders:
+        if any(folder.glob("python*/*-packages")):
+            granted += [str(file) for file in folder.glob("lib*.so.*") if file.suffixes[-2:-1] == [".so"]]
+        else:
+            granted.append(str(folder))
+    return granted

@@ -1,0 +1,180 @@
+"""The process that confined processes are forked from. It is a script, and uses only the standard library.
+
+It never sees a course or a submission: it is told only what to allow, and passes on three pipes. With a
+driver's folder as its argument it loads that driver once, and its children start warm. The standard
+library is all it may import, because its children inherit every module; so Landlock's three calls are
+made through ctypes, which also lets one set of rules serve many children.
+"""
+
+import contextlib
+import ctypes
+import gc
+import importlib
+import json
+import os
+import resource
+import signal
+import socket
+import struct
+import sys
+from typing import Any, NoReturn
+
+_libc = ctypes.CDLL(None, use_errno=True)
+
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
+_MAKE_DEVICES = 1 << 6 | 1 << 9 | 1 << 10 | 1 << 11
+_FILE_RIGHTS = _EXECUTE | _WRITE_FILE | _READ_FILE | 1 << 14
+_CAP_DAC_READ_SEARCH = 1 << 2
+_SETUP_FAILED = 125
+
+
+def _checked(result: int) -> int:
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result
+
+
+def _syscall(*args: int | bytes | None) -> int:
+    return _checked(_libc.syscall(*(ctypes.c_long(arg) if isinstance(arg, int) else arg for arg in args)))
+
+
+def _prctl(option: int, value: int, pointer: bytes | None = None) -> None:
+    _checked(_libc.prctl(option, ctypes.c_ulong(value), pointer, ctypes.c_ulong(0), ctypes.c_ulong(0)))
+
+
+def landlock_version() -> int:
+    """Landlock's ABI version, or 0 if the kernel has none."""
+    try:
+        return _syscall(444, None, 0, 1)
+    except OSError:
+        return 0
+
+
+def _ruleset(grants: dict[str, list[str]]) -> int:
+    version = landlock_version()
+    # Version 2 adds the right to move files between folders, and version 3 the right to truncate.
+    handled = (1 << min(12 + version, 15)) - 1
+    scopes = 3 if version >= 6 else 0
+    ruleset = _syscall(444, struct.pack("QQQ", handled, 0, scopes), 24, 0)
+    rights = {
+        "read": _READ_FILE | _READ_DIR,
+        "list": _READ_DIR,
+        "run": _READ_FILE | _READ_DIR | _EXECUTE,
+        "write": handled & ~(_EXECUTE | _MAKE_DEVICES),
+    }
+    for kind, paths in grants.items():
+        for path in filter(os.path.exists, paths):
+            allowed = rights[kind] if os.path.isdir(path) else rights[kind] & _FILE_RIGHTS  # noqa: PTH112
+            descriptor = os.open(path, os.O_PATH)
+            _syscall(445, ruleset, 1, struct.pack("=Qi", allowed, descriptor), 0)
+            os.close(descriptor)
+    return ruleset
+
+
+def _confine(order: dict[str, Any], ruleset: int | None) -> None:
+    for name, value in order["rlimits"].items():
+        limit = getattr(resource, name)
+        if limit == resource.RLIMIT_AS:
+            value += order["size"]
+        hard = resource.getrlimit(limit)[1]
+        resource.setrlimit(limit, (value if hard < 0 else min(value, hard),) * 2)
+    if order["user"]:
+        os.setgroups([])
+        os.setgid(order["user"])
+        os.setuid(order["user"])
+    elif os.geteuid() == 0:
+        # Root keeps only the right to read, so that a runtime in someone's home folder still works.
+        header, state = ctypes.create_string_buffer(struct.pack("Ii", 0x20080522, 0)), bytes(bytearray(24))
+        _checked(_libc.capget(header, state))
+        kept = struct.unpack("6I", state)[1] & _CAP_DAC_READ_SEARCH
+        _checked(_libc.capset(header, struct.pack("6I", kept, kept, 0, 0, 0, 0)))
+    _prctl(1, signal.SIGKILL)  # PR_SET_PDEATHSIG, which a change of user would clear
+    _prctl(38, 1)  # PR_SET_NO_NEW_PRIVS
+    if ruleset is not None:
+        _syscall(446, ruleset, 0)
+    if order["filter"]:
+        own = struct.pack("I", order["own_pid"]), struct.pack("I", os.getpid())
+        code = bytes.fromhex(order["filter"]).replace(*own)
+        buffer = ctypes.create_string_buffer(code)
+        _prctl(22, 2, struct.pack("HP", len(code) // 8, ctypes.addressof(buffer)))  # PR_SET_SECCOMP
+
+
+def _become(order: dict[str, Any], ruleset: int | None, pipes: list[int], driver: Any) -> NoReturn:
+    try:
+        os.setsid()
+        for number, pipe in enumerate(pipes):
+            os.dup2(pipe, number)
+        os.chdir(order["folder"])
+        _confine(order, ruleset)
+        # A ruleset left open could be widened for the next student.
+        os.closerange(3, 1024)
+        if order["command"]:
+            os.execve(order["command"][0], order["command"], order["environment"])
+        os.environ.update(order["environment"])
+        driver.serve()
+    except BaseException as error:
+        os.write(2, repr(error).encode())
+    finally:
+        os._exit(_SETUP_FAILED)
+
+
+def _end(pid: int) -> int:
+    for kill in (os.kill, os.killpg):
+        with contextlib.suppress(ProcessLookupError):
+            kill(pid, signal.SIGKILL)
+    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    with contextlib.suppress(ChildProcessError):
+        while True:
+            os.waitpid(-pid, 0)
+    return status
+
+
+def _serve(channel: socket.socket, driver: Any) -> None:
+    order: dict[str, Any] = {}
+    ruleset: int | None = None
+    children = set()
+    with open("/proc/self/statm") as memory:  # noqa: PTH123
+        size = int(memory.read().split()[0]) * resource.getpagesize()
+    with contextlib.suppress(ConnectionError):
+        while True:
+            data, pipes, _, _ = socket.recv_fds(channel, 200_000, 3)
+            if not data:
+                break
+            verb, detail = json.loads(data)
+            if verb == "define":
+                if ruleset is not None:
+                    os.close(ruleset)
+                order = detail | {"size": size}
+                ruleset = _ruleset(order["grants"]) if order["grants"] else None
+            elif verb == "start":
+                if (pid := os.fork()) == 0:
+                    channel.detach()
+                    _become(order, ruleset, pipes, driver)
+                children.add(pid)
+                for pipe in pipes:
+                    os.close(pipe)
+                channel.send(b"%d" % pid)
+            else:
+                children.remove(detail)
+                channel.send(b"%d" % _end(detail))
+    for pid in children:
+        _end(pid)
+
+
+def main() -> None:
+    channel = socket.socket(fileno=os.dup(0))
+    _prctl(36, 1)  # PR_SET_CHILD_SUBREAPER, so that a child's own children can be waited for
+    driver = None
+    if len(sys.argv) > 1:
+        sys.path.insert(0, sys.argv[1])
+        driver = importlib.import_module("mutagrade_driver")
+        del sys.path[0]
+        driver.prepare(json.loads(sys.argv[2]))
+    # Frozen objects are never touched by the collector, so their pages stay shared after a fork.
+    gc.freeze()
+    _serve(channel, driver)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

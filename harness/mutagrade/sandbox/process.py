@@ -1,0 +1,157 @@
+"""Ask a process for one answer at a time, and stop it when it goes over a limit."""
+
+import json
+import os
+import signal
+import time
+from typing import Any, NoReturn
+
+from mutagrade.errors import MachineError, Stopped
+from mutagrade.results import Verdict
+from mutagrade.sandbox.child import Child, Recipe
+from mutagrade.sandbox.frames import BadReply, Excerpt, Frames, parse_reply
+from mutagrade.sandbox.scratch import Scratch
+from mutagrade.text import counted
+
+_MB = 2**20
+_TICK = 0.025
+_MAX_THREADS = 200
+_START_SECONDS = 30
+
+
+class Exited(Stopped):
+    """The process ended by itself, in place of an answer."""
+
+    def __init__(self, status: int) -> None:
+        how = f"exited with status {status}"
+        if status < 0:
+            names = {number.value: number.name for number in signal.Signals}
+            how = f"was ended by the signal {names.get(-status, -status)}"
+        super().__init__(Verdict.CRASHED, f"Your code {how}.")
+        self.status = status
+
+
+class Process:
+    """A driver in a child process. Any exception from `ask` leaves it ended and its scratch folder empty."""
+
+    def __init__(self, child: Child, recipe: Recipe, scratch: Scratch) -> None:
+        # The mark's first byte occurs nowhere else in it, which keeps the search for it simple.
+        mark = "\x01" + os.urandom(8).hex()
+        self._child = child
+        self._recipe = recipe
+        self._scratch = scratch
+        self._frames = Frames(mark.encode())
+        self._errors = Excerpt()
+        self._open_streams = {1, 2}
+        self._ready = False
+        self.alive = True
+        self.seconds_used = 0.0
+        child.send(mark.encode() + b"\n")
+
+    def ask(self, request: dict[str, Any], *, seconds: float, output_mb: int = 64) -> dict[str, Any]:
+        """Send a request and wait for its reply. Raises Stopped, with the cause, if none comes."""
+        try:
+            if not self._ready:
+                self._await_start()
+            self._child.send(json.dumps(request, separators=(",", ":")).encode() + b"\n")
+            return self._await(seconds, output_mb)
+        except BaseException:
+            self.end()
+            raise
+
+    def take_output(self) -> tuple[str, str]:
+        """Standard output and standard error since the last time, with long middles cut out."""
+        return self._frames.output.take(), self._errors.take()
+
+    def end(self) -> int:
+        """Kill the process and empty its scratch folder. Returns its exit status, the first time."""
+        if not self.alive:
+            return 0
+        self.alive = False
+        status = self._child.end()
+        self._scratch.empty()
+        return status
+
+    def _await_start(self) -> None:
+        """No student code has run before the driver's greeting, so a failure here is never theirs."""
+        try:
+            self._await(_START_SECONDS, 1)
+        except Stopped as stop:
+            printed = " ".join(self.take_output()).strip()[-500:]
+            raise MachineError(f"The runtime did not start ({stop.verdict}). {printed}") from None
+        self._ready = True
+        self.take_output()
+
+    def _await(self, seconds: float, output_mb: int) -> dict[str, Any]:
+        cpu_before, asleep = self._child.cpu_seconds(), 0.0
+        began = looked = time.monotonic()
+        printed_before = self._printed()
+        try:
+            while not self._frames.replies:
+                self._take_in(_TICK)
+                if self._printed() - printed_before > output_mb * _MB:
+                    raise Stopped(Verdict.OVER_LIMIT, f"Your code printed more than {output_mb} MB.")
+                if 1 not in self._open_streams and not self._frames.replies:
+                    self._report_exit()
+                now = time.monotonic()
+                if now - looked < _TICK or self._frames.replies:
+                    continue
+                usage = self._child.usage()
+                # A process with output on its way is waiting for us, and that is not its sleep.
+                if not usage.busy and not self._take_in(0):
+                    asleep += min(now - looked, 2 * _TICK)
+                looked = now
+                self._enforce(usage.threads, usage.children, usage.resident)
+                self._enforce_disk(usage.unlinked)
+                if usage.cpu - cpu_before + asleep > seconds:
+                    self.seconds_used = seconds
+                    raise Stopped(
+                        Verdict.TIMEOUT, f"Your code did not finish in {counted(seconds, 'second')}."
+                    )
+                if now - began > 60 + 100 * seconds:
+                    raise MachineError("The machine is too busy to run this code. Try again when it is not.")
+            self.seconds_used = self._child.cpu_seconds() - cpu_before + asleep
+            reply = parse_reply(self._frames.replies.popleft())
+        except BadReply as fault:
+            raise Stopped(Verdict.BAD_OUTPUT, f"Your code could not be marked: {fault}.") from None
+        if reply.get("wrote"):
+            self._enforce_disk(0)
+        return reply
+
+    def _printed(self) -> int:
+        return self._frames.output.size + self._errors.size
+
+    def _take_in(self, timeout: float) -> bool:
+        arrived = self._child.receive(timeout)
+        for stream, data in arrived:
+            if not data:
+                self._open_streams.discard(stream)
+            elif stream == 1:
+                self._frames.feed(data)
+            else:
+                self._errors.add(data)
+        return bool(arrived)
+
+    def _report_exit(self) -> NoReturn:
+        for _ in range(8):
+            if self._open_streams:
+                self._take_in(_TICK)
+        self._enforce_disk(0)
+        raise Exited(self.end())
+
+    def _enforce(self, threads: int, children: int, resident: int) -> None:
+        recipe = self._recipe
+        if threads > _MAX_THREADS:
+            raise Stopped(Verdict.OVER_LIMIT, f"Your code ran more than {_MAX_THREADS} threads at once.")
+        if children > recipe.processes:
+            many = counted(recipe.processes, "process", "processes")
+            raise Stopped(Verdict.OVER_LIMIT, f"Your code started more than {many} at once.")
+        # Resource limits stop one process. This catches shared mappings, and the sum over children.
+        if resident > (2 * recipe.memory_mb + 128) * _MB:
+            raise Stopped(Verdict.OVER_LIMIT, "Your code ran out of memory.")
+
+    def _enforce_disk(self, unlinked: int) -> None:
+        if self._scratch.exceeds(self._recipe.disk_mb * _MB - unlinked):
+            raise Stopped(
+                Verdict.OVER_LIMIT, f"Your code wrote more than {self._recipe.disk_mb} MB of files."
+            )

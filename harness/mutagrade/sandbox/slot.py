@@ -1,0 +1,57 @@
+"""A scratch folder with the means to start processes in it, one at a time."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from mutagrade.sandbox.child import Recipe, Starter
+from mutagrade.sandbox.process import Process
+from mutagrade.sandbox.scratch import Scratch
+
+
+class Slot:
+    """`driver` is a folder that holds a `mutagrade_driver` package, with the settings to prepare it with."""
+
+    def __init__(self, level: str, driver: tuple[Path, dict[str, Any]] | None = None) -> None:
+        self._scratch = Scratch()
+        self._process: Process | None = None
+        folder = self._scratch.path
+        arguments = (str(driver[0]), json.dumps(driver[1])) if driver else ()
+        # Nothing of the instructor's environment is passed on, but what a runtime needs in order to start.
+        environment = {
+            name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ
+        }
+        environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(folder))
+        environment |= {"PATH": os.defpath, "LC_ALL": "C.UTF-8", "USER": "student", "PYTHONHASHSEED": "0"}
+        # Each further arena reserves 64 MB, which a few threads would spend the memory limit on.
+        environment["MALLOC_ARENA_MAX"] = "1"
+        self.environment = environment
+        self._starter: Starter
+        if level == "none":
+            from mutagrade.sandbox.portable import PortableStarter
+
+            self._starter = PortableStarter(folder, arguments, environment)
+        else:
+            from mutagrade.sandbox.confined import ConfinedStarter
+
+            self._starter = ConfinedStarter(level, folder, arguments, environment)
+
+    @property
+    def folder(self) -> Path:
+        return self._scratch.path
+
+    def start(self, recipe: Recipe) -> Process:
+        """End the slot's last process, and start another."""
+        if self._process:
+            self._process.end()
+        self._process = Process(self._starter.start(recipe), recipe, self._scratch)
+        return self._process
+
+    def close(self) -> None:
+        try:
+            if self._process:
+                self._process.end()
+        finally:
+            self._starter.close()
+            self._scratch.remove()
