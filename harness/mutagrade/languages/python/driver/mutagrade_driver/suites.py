@@ -15,7 +15,8 @@ from pytest_jsonreport.plugin import JSONReport  # type: ignore[import-untyped,u
 from .values import raised
 from .workspace import Workspace
 
-_UNUSED = "cacheprovider debugging doctest faulthandler junitxml pastebin setuponly setupplan stepwise"
+# The debugging plug-in stays: pytest reads its options whenever it runs a unittest case.
+_UNUSED = "cacheprovider doctest faulthandler junitxml pastebin setuponly setupplan stepwise"
 _UNUSED += " threadexception unraisableexception"
 # A conftest.py may make tests and fixtures. Any other hook could change how they are reported.
 _ALLOWED_HOOKS = ("pytest_generate_tests", "pytest_configure", "pytest_addoption", "pytest_plugins")
