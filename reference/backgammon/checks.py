@@ -74,12 +74,12 @@ def refusals(moves: list[Move], colours: tuple[bool, ...] = COLOURS) -> Script:
 
 
 def require_effect(student: Code, legal: Move, black: bool = WHITE) -> None:
-    """Refusing every move earns nothing. Either end will do as evidence: other checks mark the details."""
+    """Refusing every move earns nothing. The move is to an empty point, and either end is evidence."""
     board = student.new("BackgammonBoard")
     source, target = legal.play(board, black)
     if board.get_point_count(source) != legal.men - 1:
-        message = "A board that refuses an illegal move must also make this legal one."
-        expect(board.get_point_count(target), legal.friends + 1, message)
+        message = "This check counts only if a legal move works too, and this one did not."
+        expect(board.get_point_count(target), 1, message, omit=("get_point_count",))
 
 
 @check("board", weight=2)
@@ -341,7 +341,7 @@ def test_hit(compare: Compare) -> None:
 @check("board")
 def test_boards_have_their_own_bar(student: Code, compare: Compare) -> None:
     """Two boards do not share their bar"""
-    require_effect(student, Move(4, 7, foes=1))
+    require_effect(student, Move(4, 7))
     script, idle = new_board()
     for black in COLOURS:
         Move(4, 7, foes=1).play(script.new("BackgammonBoard"), black)
