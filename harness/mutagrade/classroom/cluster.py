@@ -1,0 +1,141 @@
+"""Run the same jobs on Dask distributed. Workers share no file system with the client."""
+
+import itertools
+import os
+import pickle
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+import distributed
+
+from mutagrade import __version__
+from mutagrade.classroom import cluster_worker
+from mutagrade.classroom.cluster_worker import Refusal, Site
+from mutagrade.classroom.jobs import Job, failed
+from mutagrade.classroom.sources import Loaded
+from mutagrade.course.load import read_tree
+from mutagrade.course.model import Assignment
+from mutagrade.errors import MachineError
+from mutagrade.results import Report
+
+# Submissions wait in the memory of the client and of the scheduler, so only so much is sent ahead.
+_BYTES_AHEAD = 64 << 20
+_RESUME = "The results so far are kept: run the command again to go on."
+
+
+class ClusterRunner:
+    def __init__(self, client: Any, assignment: Assignment, site: str, notice: Callable[[str], None]) -> None:
+        self._client = client
+        self._assignment = assignment
+        self._site = site
+        self._notice = notice
+        self._refusals: dict[str, str] = {}
+
+    def inputs(self) -> dict[str, str]:
+        """The runtimes that count are the workers'. The client may not even have a JDK."""
+        answers = self._client.run(cluster_worker.describe, self._site, on_error="return")
+        for address, answer in answers.items():
+            if not isinstance(answer, dict):
+                self._refused(Refusal(address, str(getattr(answer, "reason", answer))))
+        self._willing()
+        described = [answer for answer in answers.values() if isinstance(answer, dict)]
+        return min(described, key=lambda inputs: sorted(inputs.items()))
+
+    def run(self, jobs: Iterable[Job]) -> Generator[tuple[Job, Report], None, None]:
+        waiting = iter(jobs)
+        running: dict[Any, tuple[Job, int]] = {}
+        ending: Any = distributed.as_completed(loop=self._client.loop)  # type: ignore[no-untyped-call]
+        while True:
+            willing = self._willing()
+            for job in itertools.islice(waiting, max(0, 2 * sum(willing.values()) + 2 - len(running))):
+                future, size = self._submit(job, list(willing))
+                running[future] = job, size
+                ending.add(future)
+                if sum(size for _, size in running.values()) > _BYTES_AHEAD:
+                    break
+            if not running:
+                return
+            for future in ending.next_batch():
+                job, _ = running.pop(future)
+                outcome = self._outcome(job, future)
+                if isinstance(outcome, Refusal):
+                    self._refused(outcome)
+                    waiting = itertools.chain([job], waiting)
+                else:
+                    yield job, outcome
+
+    def _submit(self, job: Job, willing: list[str]) -> tuple[Any, int]:
+        submission = job.source.load(job.name)
+        # Sent as bytes, so that Dask does not look inside for tasks of its own.
+        parcel = pickle.dumps(replace(job, source=Loaded(submission)))
+        future = self._client.submit(
+            cluster_worker.grade,
+            self._site,
+            parcel,
+            key=f"mutagrade-{os.urandom(12).hex()}",
+            workers=willing if self._refusals else None,
+            allow_other_workers=bool(self._refusals),
+            retries=1,
+        )
+        return future, len(parcel)
+
+    def _outcome(self, job: Job, future: Any) -> Report | Refusal:
+        try:
+            outcome: Report | Refusal = future.result()
+        except CancelledError:
+            raise MachineError(f"lost the scheduler. {_RESUME}") from None
+        except Exception as error:  # Such as a job that has been on three workers as they died.
+            return failed(self._assignment, job, f"the cluster reported {error!r}")
+        finally:
+            future.release()
+        return outcome
+
+    def _refused(self, refusal: Refusal) -> None:
+        if refusal.address not in self._refusals:
+            self._notice(f"The worker at {refusal.address} refuses: {refusal.reason}")
+        self._refusals[refusal.address] = refusal.reason
+
+    def _willing(self) -> dict[str, int]:
+        """The threads of each worker that has not refused. With no worker at all, jobs wait for one."""
+        try:
+            threads: dict[str, int] = self._client.nthreads()
+        except (OSError, RuntimeError):
+            raise MachineError(f"lost the scheduler. {_RESUME}") from None
+        willing = {address: count for address, count in threads.items() if address not in self._refusals}
+        if threads and not willing:
+            raise MachineError(f"every worker refuses: {self._refusals[min(threads)]}")
+        return willing
+
+
+@contextmanager
+def connect(
+    address: str, assignment: Assignment, notice: Callable[[str], None], *, unconfined: bool
+) -> Iterator[ClusterRunner]:
+    """Send the course to every worker, present and to come, and take it back at the end."""
+    try:
+        client: Any = distributed.Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise MachineError(f"cannot reach the scheduler at {address}: {error.__cause__ or error}") from None
+    files: dict[str, bytes] = {}
+    for top in ("reference", "mutants"):
+        tree = read_tree(assignment.course / top / assignment.name)
+        files |= {f"{top}/{assignment.name}/{path}": data for path, data in tree.items()}
+    name = f"mutagrade-{os.urandom(8).hex()}"
+    site = Site(name, __version__, assignment.name, files, unconfined)
+    with client:
+        try:
+            if not client.nthreads():
+                notice(f"Waiting for a worker to join {address}.")
+                client.wait_for_workers(1)
+            try:
+                client.register_plugin(site, name=name)
+            except Exception as error:
+                needs = f"The scheduler and every worker need mutagrade {__version__}."
+                raise MachineError(f"the cluster cannot take the course: {error!r}. {needs}") from None
+            yield ClusterRunner(client, assignment, name, notice)
+        finally:
+            with suppress(Exception):
+                client.unregister_worker_plugin(name)

@@ -1,0 +1,83 @@
+"""What runs in a Dask worker: it keeps the course, and a pool of the same processes as a local run has.
+
+A client of another version must get a refusal from here, so the names and arguments in this file are fixed.
+"""
+
+import pickle
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import distributed
+
+import mutagrade
+from mutagrade.classroom.pool import Pool
+from mutagrade.course.load import load_assignment
+from mutagrade.errors import UsageError
+from mutagrade.results import Report
+from mutagrade.sandbox.level import confinement
+from mutagrade.storage import write_atomically
+
+
+class Refusal(NamedTuple):
+    address: str
+    reason: str
+
+
+class Site(distributed.WorkerPlugin):
+    """One run's place on one worker. Dask gives it to each worker once, including those that join later."""
+
+    def __init__(
+        self, name: str, version: str, assignment: str, files: dict[str, bytes], unconfined: bool
+    ) -> None:
+        self.name = name
+        self.version = version
+        self.assignment = assignment
+        self.files = files
+        self.unconfined = unconfined
+
+    def setup(self, worker: Any) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="mutagrade-course-", dir=worker.local_directory))
+        try:
+            self.pool: Pool | Refusal = self._open()
+        except (UsageError, OSError) as error:
+            self.pool = Refusal(worker.address, str(error))
+
+    def _open(self) -> Pool:
+        if mutagrade.__version__ != self.version:
+            raise UsageError(f"it has mutagrade {mutagrade.__version__}, and the client has {self.version}")
+        found = confinement([self.folder])
+        if found.level == "none" and not self.unconfined:
+            raise UsageError(f"it cannot confine student code, as {found.reason}")
+        for path, data in self.files.items():
+            write_atomically(self.folder / path, data)
+        return Pool(load_assignment(self.folder, self.assignment), found.level)
+
+    def teardown(self, worker: Any) -> None:
+        if isinstance(self.pool, Pool):
+            self.pool.close()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def describe(site: str, dask_worker: Any) -> dict[str, str] | Refusal:
+    pool = _pool(dask_worker, site)
+    return pool if isinstance(pool, Refusal) else pool.inputs()
+
+
+def grade(site: str, parcel: bytes) -> Report | Refusal:
+    pool = _pool(distributed.get_worker(), site)
+    if isinstance(pool, Refusal):
+        return pool
+    try:
+        return pool.grade(pickle.loads(parcel))
+    except InterruptedError:
+        # This worker is shutting down, which says nothing about the job.
+        raise distributed.Reschedule from None
+
+
+def _pool(worker: Any, site: str) -> Pool | Refusal:
+    if site not in worker.plugins:
+        return Refusal(worker.address, "it did not get the course")
+    pool: Pool | Refusal = worker.plugins[site].pool
+    return pool

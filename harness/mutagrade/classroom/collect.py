@@ -1,0 +1,209 @@
+"""Clone or fetch a roster's repositories, and keep a list of the commits that were there."""
+
+import itertools
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from mutagrade.classroom import git
+from mutagrade.classroom.folder import save
+from mutagrade.classroom.names import file_name
+from mutagrade.classroom.roster import Roster, Student
+from mutagrade.classroom.sheets import Headings, read_sheet, safe_csv, squash
+from mutagrade.classroom.sources import Commit
+from mutagrade.errors import Stopped, UsageError
+
+LIST_FORMAT = 1
+_HEADINGS: Headings = {name: (name,) for name in ("repository", "commit", "seen", "problem", "format")}
+_FIELD = re.compile(r"\{([^{}]+)\}")
+_SECONDS = 600
+_AT_ONCE = 8
+_MOST_CHECKED_OUT = 1 << 30
+# A hook or a CI job points git at its own repository with these.
+_FOREIGN = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """What was found at one repository. `commit` is empty if it has none, or if there is a `problem`."""
+
+    repository: str
+    commit: str = ""
+    problem: str = ""
+    seen: str = ""
+
+
+def addresses(roster: Roster, template: str) -> dict[str, str | None]:
+    """Each folder's name, to its URL. None stands where the roster's cell is empty or cannot be in a URL."""
+    if not _FIELD.search(template):
+        raise UsageError("--url needs a column's name in braces, as in https://git.example/{id}/lab.git")
+    found: dict[str, str | None] = {}
+    for student in roster.students:
+        name, url = file_name(student.team or student.id), _address(roster, student, template)
+        if found.get(name) and url not in (None, found[name]):
+            assert student.row is not None
+            raise student.row.fault(
+                f"team {student.team} would have two repositories. Use {{group}} in --url."
+            )
+        found[name] = found.get(name) or url
+    return found
+
+
+def _address(roster: Roster, student: Student, template: str) -> str | None:
+    assert student.row is not None
+    cells = {squash(heading): student.row.at(index) for index, heading in enumerate(roster.sheet.header)}
+    cells = {"id": student.id, "student": student.id, "group": student.team} | cells
+    values = {}
+    for name in _FIELD.findall(template):
+        if squash(name) not in cells:
+            headings = ", ".join(filter(None, roster.sheet.header))
+            raise UsageError(f"--url: {roster.sheet.path} has no column {name!r}. It has: {headings}")
+        values[name] = cells[squash(name)]
+    # Students often fill in these cells. One may be a whole address only if the template says so.
+    allowed = r"[^-\s][^\x00-\x1f]*" if _FIELD.fullmatch(template) else r"\w[\w .@+-]*"
+    if all(re.fullmatch(allowed, value) and ".." not in value for value in values.values()):
+        return _FIELD.sub(lambda field: values[field[1]], template)
+    return None
+
+
+def collect(urls: Mapping[str, str | None], out: Path) -> Iterator[Sighting]:
+    """Bring each repository up to date. The caller holds the folder's lock."""
+    git.require_git()
+    pool = ThreadPoolExecutor(_AT_ONCE)
+    try:
+        yield from pool.map(lambda name: _visit(out / name, urls[name]), urls)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def write_list(sightings: list[Sighting], out: Path) -> Path:
+    """Write commits.csv, and a dated copy that no later collection replaces. Returns the copy's path."""
+    rows = [(s.repository, s.commit, s.seen, s.problem, LIST_FORMAT) for s in sightings]
+    text = safe_csv([tuple(_HEADINGS), *rows])
+    stem = f"commits-{datetime.now(UTC):%Y%m%dT%H%M%SZ}"
+    names = (f"{stem}{f'_{number}' if number else ''}.csv" for number in itertools.count())
+    dated = next(out / name for name in names if not (out / name).exists())
+    save(dated, text)
+    save(out / "commits.csv", text)
+    return dated
+
+
+def read_list(path: Path) -> dict[str, str]:
+    """The commit seen at each repository that was reached, by folder. It is empty where there was none."""
+    sheet = read_sheet(path, _HEADINGS)
+    sheet.require(_HEADINGS, "repository")
+    sheet.require(_HEADINGS, "commit")
+    commits: dict[str, str] = {}
+    for row in sheet.rows():
+        if row.amount("format", 1e9) not in (None, LIST_FORMAT):
+            raise row.fault(f"this version of mutagrade reads format {LIST_FORMAT}, not {row['format']}")
+        commit = row["commit"].lower()
+        if not re.fullmatch(r"([0-9a-f]{40}([0-9a-f]{24})?)?", commit):
+            raise row.fault(f"{row['commit']!r} is not a commit's full hash")
+        if not row["problem"] and commits.setdefault(row["repository"], commit) != commit:
+            raise row.fault(f"an earlier row gives {row['repository']} another commit")
+    return commits
+
+
+def _visit(folder: Path, url: str | None) -> Sighting:
+    if url is None:
+        return Sighting(folder.name, problem="the roster's cell for the URL is empty, or is not a plain name")
+    try:
+        if folder.exists():
+            _fetch(folder, url)
+        else:
+            _clone(folder, url)
+        commit = git.default_tip(folder / ".git")
+        if commit:
+            # The reference keeps the commit, even if the student rewrites their history.
+            _run(folder, "update-ref", f"refs/collected/{commit}", commit)
+            _show_files(folder, commit)
+    except git.GitError as error:
+        problem = re.sub(r"//[^/@\s]+@", "//", str(error))
+        return Sighting(folder.name, problem=problem)
+    return Sighting(folder.name, commit or "", seen=f"{datetime.now(UTC):%Y-%m-%d %H:%M:%SZ}")
+
+
+def _clone(folder: Path, url: str) -> None:
+    """A clone gets its name only when it is whole."""
+    draft = folder.with_name(f".{folder.name}.cloning")
+    shutil.rmtree(draft, ignore_errors=True)
+    _run(
+        None,
+        "clone",
+        "--quiet",
+        "--no-checkout",
+        "--no-local",
+        "--template=",
+        "--origin=origin",
+        "--",
+        url,
+        str(draft),
+    )
+    draft.rename(folder)
+
+
+def _show_files(folder: Path, commit: str) -> None:
+    """Check out the commit for markers to read. Grading does not need it, so a marker's edits may stop it."""
+    with suppress(git.GitError, Stopped):
+        # Clutter counts here, as it would be written too.
+        if sum(blob.size for blob in Commit(folder / ".git", commit).blobs()) < _MOST_CHECKED_OUT:
+            options = (f"--work-tree={folder}", "-c", "core.symlinks=false")
+            _run(folder, *options, "checkout", "--quiet", "--no-recurse-submodules", "--detach", commit)
+
+
+def _fetch(folder: Path, url: str) -> None:
+    if git.git_folder(folder) != folder / ".git":
+        raise git.GitError(f"{folder} is in the way, and is not a clone")
+    _run(
+        folder,
+        "fetch",
+        "--quiet",
+        "--prune",
+        "--no-tags",
+        "--no-recurse-submodules",
+        "--",
+        url,
+        "+refs/heads/*:refs/remotes/origin/*",
+    )
+    if head := re.search(
+        r"^ref: refs/heads/(\S+)\tHEAD$",
+        _run(folder, "ls-remote", "--symref", "--", url, "HEAD"),
+        re.MULTILINE,
+    ):
+        _run(folder, "symbolic-ref", "refs/remotes/origin/HEAD", f"refs/remotes/origin/{head[1]}")
+
+
+def _run(folder: Path | None, *arguments: str) -> str:
+    """Run git with the user's own settings, which hold their credentials, but never wait for a password."""
+    environment = {name: value for name, value in os.environ.items() if name not in _FOREIGN}
+    environment |= {
+        "GIT_TERMINAL_PROMPT": "0",
+        "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh",
+        "LC_ALL": "C",
+        "GIT_LFS_SKIP_SMUDGE": "1",
+    }
+    settings = (f"core.hooksPath={os.devnull}", "core.fsmonitor=false", "gc.auto=0", "maintenance.auto=false")
+    command = ["git", *(word for setting in settings for word in ("-c", setting))]
+    command += [f"--git-dir={folder / '.git'}"] if folder else []
+    try:
+        done = subprocess.run(
+            [*command, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            env=environment,
+            timeout=_SECONDS,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise git.GitError(f"no answer in {_SECONDS} seconds") from None
+    if done.returncode:
+        raise git.GitError(git.complaint(done.stderr))
+    return done.stdout.decode("utf-8", "surrogateescape")

@@ -1,0 +1,136 @@
+"""When each part is due for each student, and what lateness costs."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta, tzinfo
+from pathlib import Path
+
+from mutagrade.classroom.roster import ID_HEADINGS, Directory
+from mutagrade.classroom.sheets import Headings, Row, read_sheet
+from mutagrade.classroom.times import find_zone, read_time
+from mutagrade.course.model import Assignment
+from mutagrade.errors import CourseError, UsageError
+
+DAY = 24 * 60 * 60
+_HEADINGS: Headings = {
+    "student": (*ID_HEADINGS, "team", "group", "name"),
+    "part": ("part",),
+    "deadline": ("deadline", "new deadline", "until", "due", "due date"),
+    "days": ("days", "extra days", "extension"),
+}
+
+
+@dataclass(frozen=True)
+class LateRule:
+    percent_per_day: float
+    cap_percent: float = 100
+    window_days: float = math.inf
+
+    @property
+    def last_day(self) -> float:
+        return self.window_days if math.isinf(self.window_days) else math.ceil(self.window_days)
+
+    def share(self, days: float) -> float:
+        """The share of a mark that is lost."""
+        if days > self.last_day:
+            return 1
+        return min(self.percent_per_day * days, self.cap_percent) / 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Deadlines:
+    """Each table is by part id. The empty id has the deadline of all parts without one of their own."""
+
+    zone: tzinfo | None
+    late: LateRule | None
+    usual: Mapping[str, datetime]
+    extended: Mapping[str, Mapping[str, datetime]] = field(default_factory=dict)
+
+    def usually_due(self, part: str) -> datetime | None:
+        return self.usual.get(part) or self.usual.get("")
+
+    def extension(self, student: str, part: str) -> datetime | None:
+        return self.extended.get(student, {}).get(part)
+
+    def due(self, student: str, part: str) -> float | None:
+        moment = self.extension(student, part) or self.usually_due(part)
+        return moment.timestamp() if moment else None
+
+
+def days_late(time: float, due: float) -> int:
+    """Each 24 hours that have begun count as a day."""
+    return max(0, math.ceil((time - due) / DAY))
+
+
+def read_deadlines(assignment: Assignment, flags: Sequence[str]) -> Deadlines:
+    """The assignment's deadlines, with those of `--deadline [PART=]TIME` in their place."""
+    policy = assignment.policy
+    zone, usual, key = None, {}, "time_zone"
+    try:
+        zone = find_zone(policy["time_zone"]) if "time_zone" in policy else None
+        for part, text in {"": policy.get("deadline"), **policy.get("part_deadlines", {})}.items():
+            key = f"part_deadlines.{part}" if part else "deadline"
+            if text is not None:
+                usual[part] = read_time(text, zone)
+    except ValueError as error:
+        raise CourseError(f"{assignment.folder / 'assignment.toml'}: policy.{key}: {error}") from None
+    for flag in sorted(flags, key=lambda flag: "=" in flag):
+        part, _, text = flag.rpartition("=")
+        try:
+            usual[part and assignment.part(part).id] = moment = read_time(text, zone)
+        except ValueError as error:
+            raise UsageError(f"--deadline: {error}") from None
+        zone = zone or moment.tzinfo
+    zone = zone or next((moment.tzinfo for moment in usual.values()), None)
+    return Deadlines(zone=zone, late=LateRule(**policy["late"]) if "late" in policy else None, usual=usual)
+
+
+def with_extensions(deadlines: Deadlines, path: Path, assignment: Assignment, people: Directory) -> Deadlines:
+    if not assignment.policy.get("extensions", True):
+        raise UsageError(f"{path}: {assignment.name} allows no extensions (policy.extensions is false)")
+    sheet = read_sheet(path, _HEADINGS)
+    sheet.require(_HEADINGS, "student")
+    sheet.require(_HEADINGS, "deadline", "days")
+    extended: dict[str, dict[str, datetime]] = {}
+    given: dict[tuple[str, str], tuple[Row, dict[str, datetime]]] = {}
+    # A row for one part comes last, so that it wins over the student's row for all parts.
+    for row in sorted(sheet.rows(), key=lambda row: bool(row["part"])):
+        if not (row["deadline"] or row["days"]):
+            continue
+        moments = _extension(row, deadlines, assignment)
+        for student in people.named_in(row):
+            first, earlier = given.setdefault((student.id, row["part"].casefold()), (row, moments))
+            if earlier != moments:
+                raise row.fault(f"row {first.number} gives {student.id} another extension")
+            extended.setdefault(student.id, {}).update(moments)
+    return replace(deadlines, extended=extended)
+
+
+def part_named_in(row: Row, assignment: Assignment) -> str:
+    """The id of the row's part, or nothing if the cell is empty."""
+    try:
+        return row["part"] and assignment.part(row["part"].casefold()).id
+    except UsageError as error:
+        raise row.fault(str(error)) from None
+
+
+def _extension(row: Row, deadlines: Deadlines, assignment: Assignment) -> dict[str, datetime]:
+    named = part_named_in(row, assignment)
+    parts = [named] if named else [part.id for part in assignment.parts]
+    usual = {part: due for part in parts if (due := deadlines.usually_due(part))}
+    if not usual:
+        raise row.fault("there is no deadline to extend. Give one with --deadline.")
+    if row["deadline"] and row["days"]:
+        raise row.fault("give a deadline or days, not both")
+    if (days := row.amount("days", 366)) is not None:
+        return {part: due + timedelta(days=days) for part, due in usual.items()}
+    try:
+        moment = read_time(row["deadline"], deadlines.zone)
+    except ValueError as error:
+        raise row.fault(str(error)) from None
+    # One date for all parts moves the main deadline, not an earlier one that a part has of its own.
+    usual = {part: due for part, due in usual.items() if part not in deadlines.usual} or usual
+    if moment < max(usual.values()):
+        raise row.fault(f"{row['deadline']} is before the deadline that it should extend")
+    return dict.fromkeys(usual, moment)

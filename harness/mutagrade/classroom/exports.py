@@ -1,0 +1,118 @@
+"""The class's files: grades.csv, the marks sheet, the gradebook, the zip of pages and the dashboard."""
+
+import json
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mutagrade.classroom.folder import RunFolder, replacing, save, signature
+from mutagrade.classroom.gradebooks import Gradebook
+from mutagrade.classroom.marks import MARKS_HEADER
+from mutagrade.classroom.names import archive_path
+from mutagrade.classroom.records import Record, files_of
+from mutagrade.classroom.sheets import Cell, safe_csv
+from mutagrade.course.model import Part
+from mutagrade.results import tidy
+from mutagrade.storage import digest
+
+MARKS_SHEETS = ("marks.csv", "marks.xlsx")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Marks:
+    """A class's outcome."""
+
+    title: str
+    parts: Sequence[Part]
+    records: Sequence[Record]
+    unmatched: Sequence[str]
+
+    @property
+    def out_of(self) -> float:
+        return tidy(sum(part.points for part in self.parts))
+
+    @property
+    def absent(self) -> list[str]:
+        missing = (record for record in self.records if record.status == "no submission")
+        return [f"{one.student} ({one.name})" if one.name else one.student for one in missing]
+
+
+def export(marks: Marks, gradebook: Gradebook | None, folder: RunFolder) -> None:
+    out = folder.path
+    save(out / "grades.csv", safe_csv(_grades(marks)))
+    if not any((out / name).exists() for name in MARKS_SHEETS):
+        save(out / MARKS_SHEETS[0], safe_csv(_blank_marks(marks)))
+    if gradebook:
+        final = {record.student: (record.score, record.feedback) for record in marks.records}
+        save(out / gradebook.file, gradebook.filled(final, marks.out_of))
+    # These two take a while for a large class, so they are made only if something in them has changed.
+    dashboard, archive = out / "index.html", out / "feedback.zip"
+    made_from = digest(
+        json.dumps([marks.title, marks.unmatched]), *(r.fingerprint + r.written for r in marks.records)
+    )
+    if folder.settings.get("exported") != [made_from, signature(dashboard, archive)]:
+        save(dashboard, _dashboard(marks))
+        _zip_pages(marks.records, archive)
+        folder.settings["exported"] = [made_from, signature(dashboard, archive)]
+
+
+def _grades(marks: Marks) -> Iterator[Sequence[Cell]]:
+    ids = [part.id for part in marks.parts]
+    yield (
+        "student",
+        "name",
+        "team",
+        *ids,
+        "score",
+        "max_score",
+        "status",
+        "days_late",
+        "late_penalty",
+        "band",
+        "commit",
+        "notes",
+    )
+    for one in marks.records:
+        yield (
+            *(one.student, one.name, one.team, *map(one.marks.get, ids), one.score, marks.out_of),
+            *(one.status, one.days_late, one.late_penalty, one.band, one.commits, " ".join(one.notes)),
+        )
+
+
+def _blank_marks(marks: Marks) -> Iterator[Sequence[Cell]]:
+    """A row for each mark that a person has to give, or else one for the total. A team has one set."""
+    yield MARKS_HEADER
+    out_of = {part.id: tidy(part.points) for part in marks.parts} | {"": marks.out_of}
+    teams: dict[str, list[Record]] = {}
+    for record in marks.records:
+        teams.setdefault(record.team or record.student, []).append(record)
+    for label, members in teams.items():
+        names = (
+            ", ".join(member.name or member.student for member in members)
+            if members[0].team
+            else members[0].name
+        )
+        for part, briefing in (members[0].to_mark or {"": ""}).items():
+            yield label, names, part or "total", "", out_of[part], "", "", "", briefing
+
+
+def _dashboard(marks: Marks) -> str:
+    from mutagrade.reports import dashboard
+
+    rows = [r.class_row() for r in marks.records if r.status != "no submission" or r.score is not None]
+    return dashboard.render(marks.title, rows, absent=marks.absent, unmatched=marks.unmatched)
+
+
+def _zip_pages(records: Sequence[Record], path: Path) -> None:
+    with (
+        replacing(path) as stream,
+        zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        taken = set()
+        for record in records:
+            page = files_of(path.parent, record.stem)[1]
+            if record.upload and page.exists():
+                name = archive_path(record.upload)
+                archive.write(page, f"{name}.{record.stem}.html" if name.casefold() in taken else name)
+                taken.add(name.casefold())

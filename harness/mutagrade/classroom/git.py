@@ -1,0 +1,179 @@
+"""Read a repository without changing it, and without running anything that it names.
+
+Only plumbing is used: it has no hooks, filters, pagers or signature checks. The one way left to start a
+program is to fetch a missing object, so every transport is forbidden.
+"""
+
+import io
+import os
+import shutil
+import subprocess
+import tempfile
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from mutagrade.errors import MachineError
+from mutagrade.storage import digest
+
+_SECONDS = 120
+_MOST_OUTPUT = 64 << 20
+_SETTINGS = ("-c", "core.fsmonitor=false", "-c", "core.commitGraph=false", "-c", "core.warnAmbiguousRefs=no")
+_ENVIRONMENT = {
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_GRAFT_FILE": os.devnull,
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_CONFIG_NOSYSTEM": "1",
+    "GIT_CONFIG_GLOBAL": os.devnull,
+    "LC_ALL": "C",
+}
+
+
+class GitError(Exception):
+    """One repository could not be read. The others are not affected."""
+
+
+class TooMuchOutput(GitError):
+    """The repository holds more than any honest one."""
+
+
+class Revision(NamedTuple):
+    sha: str
+    # Committer time, in seconds since 1970.
+    time: int
+
+
+class History(NamedTuple):
+    """The first-parent line of a commit, newest first, and the number of all commits that lead to it."""
+
+    line: tuple[Revision, ...]
+    commits: int
+
+
+class Blob(NamedTuple):
+    path: str
+    sha: str
+    size: int
+
+
+def git_folder(path: Path) -> Path | None:
+    """Where the repository at `path`, a clone or a bare one, keeps its objects."""
+    for folder in (path / ".git", path):
+        if (folder / "HEAD").is_file() and (folder / "objects").is_dir() and (folder / "refs").is_dir():
+            return None if folder != path and folder.is_symlink() else folder
+    return None
+
+
+def stamp(repository: Path) -> str:
+    """Changes whenever a branch moves. It starts no process, so an unchanged class is quick to confirm."""
+    files = [repository / name for name in ("HEAD", "packed-refs", "shallow", "reftable/tables.list")]
+    files += [Path(top, name) for top, _, names in os.walk(repository / "refs") for name in names]
+    marks = []
+    for file in sorted(files):
+        with suppress(OSError):
+            status = file.stat()
+            marks.append(f"{file} {status.st_ino} {status.st_size} {status.st_ctime_ns}")
+    return digest(*marks)
+
+
+def default_tip(repository: Path) -> str | None:
+    """The last commit of the default branch, whichever branch is checked out. None if there is no commit."""
+    listing = _git(repository, "for-each-ref", "--format=%(objectname) %(HEAD)%(refname)").decode("latin-1")
+    tips, current = {}, ""
+    for line in listing.split("\n")[:-1]:
+        sha, _, marked = line.partition(" ")
+        tips[marked[1:]] = sha
+        current = marked[1:] if marked[0] == "*" else current
+    usual = ["refs/heads/main", "refs/heads/master"]
+    # In a bare repository HEAD is the default branch. In a clone it is only what somebody last looked at.
+    trusted = [current] if repository.name != ".git" or current in usual else []
+    fetched = ["refs/remotes/origin/main", "refs/remotes/origin/master"]
+    for name in ("refs/remotes/origin/HEAD", *trusted, *usual, *fetched, current):
+        if name in tips:
+            return tips[name]
+    branches = {sha for name, sha in tips.items() if name.startswith(("refs/heads/", "refs/remotes/"))}
+    if len(branches) > 1:
+        raise GitError("it has several branches, and none is the default")
+    return branches.pop() if branches else None
+
+
+def history(repository: Path, tip: str) -> History:
+    """Work on a side branch joins the line when it is merged, not when it was written."""
+    times, parents = {}, {}
+    for line in _git(repository, "rev-list", "--timestamp", "--parents", tip, "--").decode().splitlines():
+        time, sha, *earlier = line.split()
+        times[sha], parents[sha] = int(time), earlier
+    line_of_commits = []
+    following = [tip]
+    while following and following[0] in times:
+        line_of_commits.append(Revision(following[0], times[following[0]]))
+        following = parents[following[0]]
+    return History(tuple(line_of_commits), len(times))
+
+
+def blobs(repository: Path, commit: str) -> list[Blob]:
+    """A commit's ordinary files. Links and submodules are left out."""
+    found = []
+    for entry in _git(repository, "ls-tree", "-r", "-z", "-l", "--full-tree", commit).split(b"\0")[:-1]:
+        details, _, path = entry.partition(b"\t")
+        mode, _, sha, size = details.decode().split()
+        if mode.startswith("100"):
+            if not size.isdigit():
+                raise GitError("some of its files were never fetched. Clone it in full.")
+            found.append(Blob(path.decode("utf-8", "replace"), sha, int(size)))
+    return found
+
+
+def contents(repository: Path, wanted: Iterable[Blob]) -> dict[str, bytes]:
+    """The files exactly as they were committed: no attribute or filter applies."""
+    files = list(wanted)
+    request = "".join(f"{blob.sha}\n" for blob in files).encode()
+    most = sum(blob.size + 200 for blob in files)
+    stream = io.BytesIO(_git(repository, "cat-file", "--batch", stdin=request, most=most))
+    result = {}
+    for blob in files:
+        if stream.readline() != f"{blob.sha} blob {blob.size}\n".encode():
+            raise GitError(f"its copy of {blob.path} is damaged")
+        result[blob.path] = stream.read(blob.size)
+        stream.read(1)
+    return result
+
+
+def _git(repository: Path, *arguments: str, stdin: bytes = b"", most: int = _MOST_OUTPUT) -> bytes:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    command = ["git", "--no-pager", f"--git-dir={repository}", *_SETTINGS, *arguments]
+    with tempfile.TemporaryFile() as request, tempfile.TemporaryFile() as complaints:
+        request.write(stdin)
+        request.seek(0)
+        with subprocess.Popen(
+            command, stdin=request, stdout=subprocess.PIPE, stderr=complaints, env=inherited | _ENVIRONMENT
+        ) as process:
+            assert process.stdout is not None
+            alarm = threading.Timer(_SECONDS, process.kill)
+            alarm.daemon = True
+            alarm.start()
+            output = process.stdout.read(most + 1)
+            alarm.cancel()
+            if len(output) > most:
+                process.kill()
+                raise TooMuchOutput("it holds far too many files or commits")
+        if process.returncode:
+            complaints.seek(0)
+            raise GitError(complaint(complaints.read(4000)) or "git did not finish")
+    return output
+
+
+def complaint(stderr: bytes) -> str:
+    """The line of git's error output that says most."""
+    lines = stderr.decode("utf-8", "replace").strip().splitlines()
+    fatal = (line for line in lines if line.startswith(("fatal:", "error:", "ssh:", "ERROR:")))
+    return next(fatal, lines[-1] if lines else "").removeprefix("fatal: ")
+
+
+def require_git() -> None:
+    if shutil.which("git") is None:
+        raise MachineError("git is not installed, and repositories cannot be read without it.")

@@ -1,0 +1,154 @@
+"""Recognise what the instructor has: a download, a folder of clones or a folder of submissions."""
+
+import os
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Collection, Container, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from mutagrade.classroom import downloads, git
+from mutagrade.classroom.downloads import GRADESCOPE_METADATA, Upload
+from mutagrade.classroom.roster import Student
+from mutagrade.classroom.sources import Members, Source, Stored, open_download
+from mutagrade.errors import UsageError
+from mutagrade.text import decode
+
+_OURS = re.compile(r"expected\.toml|commits(-\w+)?\.csv")
+_NOT_WORK = (".csv", ".tsv", ".xlsx", ".xls", ".toml", ".md", ".json", ".yml", ".yaml", ".log", ".sh")
+_LITTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+
+
+@dataclass(frozen=True)
+class HandIn:
+    """One upload, and where to read it: a source, or the git folder of a repository."""
+
+    upload: Upload
+    source: Source | Path
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`system` is Canvas, Moodle, Gradescope, git or folder. `strays` are files that are nobody's work."""
+
+    system: str
+    hand_ins: list[HandIn]
+    strays: list[str]
+
+
+def discover(path: Path, *, accounts: Container[str] = (), ignore: Collection[Path] = ()) -> Layout:
+    """`accounts` are the roster's Canvas ids, and `ignore` the run's own files, which may lie in `path`."""
+    if not path.exists():
+        raise UsageError(f"{path}: there is no such folder or file")
+    path = path.resolve()
+    layout = _folder(path, accounts, ignore) if path.is_dir() else _zip(path, accounts)
+    if not layout.hand_ins:
+        raise UsageError(f"{path}: holds no submissions. Each student needs a folder or a file of their own.")
+    return layout
+
+
+def _folder(path: Path, accounts: Container[str], ignore: Collection[Path]) -> Layout:
+    entries = [entry for entry in sorted(path.iterdir()) if _visible(entry.name) and entry not in ignore]
+    names = [entry.name for entry in entries]
+    if len(entries) == 1 and (entries[0] / GRADESCOPE_METADATA).is_file():
+        return _folder(entries[0], accounts, ignore)
+    deep = GRADESCOPE_METADATA in names or any("_assignsubmission_" in name for name in names)
+    paths = [file for entry in entries for file in _files(entry, deep=deep)]
+    if layout := _download(path, {file: file for file in paths}, accounts):
+        return layout
+    folders = {entry: git.git_folder(entry) for entry in entries if entry.is_dir()}
+    repositories = {entry: found for entry, found in folders.items() if found}
+    work = [entry for entry in entries if entry in folders or _is_work(entry.name)]
+    # A few students zip their .git folder with the rest. What they handed in is still the files beside it.
+    if 2 * len(repositories) <= len(work):
+        repositories = {entry: found for entry, found in repositories.items() if found == entry}
+    hand_ins = [
+        HandIn(_plain(entry.name, folder=entry in folders), repositories.get(entry) or Stored(entry))
+        for entry in work
+    ]
+    strays = [entry.name for entry in entries if entry not in folders and not _is_work(entry.name)]
+    return Layout("git" if repositories else "folder", hand_ins, strays)
+
+
+def _files(entry: Path, *, deep: bool) -> list[str]:
+    """Paths from the entry's parent. Links are left out, as a download that was unpacked may hold any."""
+    if entry.is_symlink() or not entry.is_dir():
+        return [entry.name] if entry.is_file() and not (deep and entry.is_symlink()) else [f"{entry.name}/"]
+    if not deep:
+        return [f"{entry.name}/"]
+    found = (Path(top, name) for top, _, names in os.walk(entry) for name in sorted(names))
+    ordinary = (file for file in found if file.is_file() and not file.is_symlink())
+    return [file.relative_to(entry.parent).as_posix() for file in ordinary]
+
+
+def _zip(path: Path, accounts: Container[str]) -> Layout:
+    try:
+        listed = open_download(path).infolist()
+    except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
+        raise UsageError(f"{path}: neither a folder nor a whole zip file ({error})") from None
+    members = {_member_name(member): member.filename for member in listed}
+    members = {name: member for name, member in members.items() if not name.endswith("/") and _visible(name)}
+    tops = {name.partition("/")[0] for name in members}
+    inner = {name.partition("/")[2]: member for name, member in members.items()}
+    # A zipped folder: the class is inside it, unless the folder is one participant's.
+    if len(tops) == 1 and "" not in inner and "_assignsubmission_" not in min(tops):
+        members = {name: member for name, member in inner.items() if _visible(name)}
+    if layout := _download(path, members, accounts):
+        return layout
+    groups: dict[tuple[str, bool], dict[str, str]] = defaultdict(dict)
+    for name, member in sorted(members.items()):
+        top, _, inside = name.partition("/")
+        groups[top, bool(inside)][inside or top] = member
+    hand_ins = [
+        HandIn(_plain(top, folder=folder), Members(path, files))
+        for (top, folder), files in groups.items()
+        if folder or _is_work(top)
+    ]
+    return Layout("folder", hand_ins, [top for top, folder in groups if not folder and not _is_work(top)])
+
+
+def _member_name(member: zipfile.ZipInfo) -> str:
+    """Many zip writers store UTF-8 without saying so."""
+    name = member.filename
+    if not member.flag_bits & 0x800:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return name.replace("\\", "/").removeprefix("./").lstrip("/")
+
+
+def _download(path: Path, members: Mapping[str, str], accounts: Container[str]) -> Layout | None:
+    paths = sorted(members)
+    if GRADESCOPE_METADATA in members:
+        member = members[GRADESCOPE_METADATA]
+        data = (path / member).read_bytes() if path.is_dir() else open_download(path).read(member)
+        system, uploads = "Gradescope", downloads.gradescope(paths, decode(data), f"{path}/{member}")
+    elif uploads := downloads.moodle(paths):
+        system = "Moodle"
+    else:
+        system, uploads = "Canvas", downloads.canvas(paths, accounts)
+    taken = {file for upload in uploads for file in upload.files.values()}
+    strays = sorted({name.partition("/")[0] for name in paths if name not in taken} - {GRADESCOPE_METADATA})
+    # Canvas's pattern is loose enough for an odd file in a plain folder to fit it.
+    if not uploads or (system == "Canvas" and len(taken) <= sum(map(_is_work, strays))):
+        return None
+    hand_ins = [
+        HandIn(upload, Members(path, {file: members[name] for file, name in upload.files.items()}))
+        for upload in uploads
+    ]
+    return Layout(system, hand_ins, strays)
+
+
+def _plain(name: str, *, folder: bool) -> Upload:
+    stem = name.removesuffix(".git") if folder else re.sub(r"(\.(tar|java|py))?\.\w{1,5}$", "", name)
+    return Upload(label=name, owners=(Student(id=stem),), feedback=f"{stem}.html")
+
+
+def _visible(path: str) -> bool:
+    top = path.partition("/")[0]
+    return not (top.startswith((".", "~$")) or top in _LITTER or _OURS.fullmatch(path))
+
+
+def _is_work(name: str) -> bool:
+    return not name.lower().endswith(_NOT_WORK) and not name.lower().startswith("readme")

@@ -1,0 +1,129 @@
+"""What people decide: the marks sheet, with its waivers and comments, and the sheet of exam marks."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mutagrade.classroom.deadlines import part_named_in
+from mutagrade.classroom.roster import ID_HEADINGS, Directory
+from mutagrade.classroom.sheets import Headings, Row, read_sheet
+from mutagrade.course.model import Assignment
+from mutagrade.errors import UsageError
+
+MARKS_HEADER = ("student", "name", "part", "mark", "out of", "days late", "waive", "comment", "notes")
+_MARKS: Headings = {heading: (heading,) for heading in MARKS_HEADER}
+_DECIDING = ("mark", "days late", "waive", "comment")
+_EXAM: Headings = {
+    "student": (*ID_HEADINGS, "name"),
+    "exam": ("exam", "exam mark", "mark", "score", "grade"),
+}
+_EVERYONE = ("*", "all")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision:
+    """One filled row. An empty `part` means the whole assignment."""
+
+    part: str = ""
+    mark: float | None = None
+    days_late: float | None = None
+    waive: str = ""
+    comment: str = ""
+    for_all: bool = False
+    # It is left out of the repr, by which a student's inputs are compared: moving a row changes nothing.
+    place: str = field(default="", repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Decisions:
+    everyone: Sequence[Decision] = ()
+    by_student: Mapping[str, Sequence[Decision]] = field(default_factory=dict)
+
+    def about(self, student: str) -> tuple[Decision, ...]:
+        """From the most general to the most particular, so that the last one wins."""
+        return (*self.everyone, *self.by_student.get(student, ()))
+
+    def waivers(self) -> list[Decision]:
+        rows = (*self.everyone, *(row for rows in self.by_student.values() for row in rows))
+        return list({row.place: row for row in rows if row.waive}.values())
+
+
+def read_decisions(
+    paths: Iterable[Path], assignment: Assignment, people: Directory, total: float
+) -> Decisions:
+    """Read whichever of the sheet's copies has been filled in. `total` is the most that a student can get."""
+    filled = {path: rows for path in paths if path.exists() and (rows := _filled_rows(path))}
+    if len(filled) > 1:
+        raise UsageError(f"{' and '.join(map(str, filled))} both hold marks. Keep one of them.")
+    everyone: list[Decision] = []
+    by_student: dict[str, list[Decision]] = defaultdict(list)
+    seen: dict[tuple[str, str, str, bool], tuple[Row, float | None]] = {}
+    named = []
+    for row in (row for rows in filled.values() for row in rows):
+        decision = _decision(row, assignment, total)
+        if not decision.for_all:
+            named.append((row, decision, people.named_in(row)))
+        elif decision.mark is not None and not decision.part:
+            raise row.fault("a total cannot be given to everyone. Name a student or a part.")
+        else:
+            everyone.append(decision)
+    for row, decision, students in sorted(named, key=lambda found: len(found[2]) == 1):
+        for student in students:
+            by_student[student.id].append(decision)
+            for column, value in (("mark", decision.mark), ("days late", decision.days_late)):
+                key = (student.id, decision.part, column, len(students) == 1)
+                if value is not None and seen.setdefault(key, (row, value))[1] != value:
+                    raise row.fault(f"{column}: row {seen[key][0].number} gives {student.id} another value")
+    return Decisions(everyone, by_student)
+
+
+def _filled_rows(path: Path) -> list[Row]:
+    sheet = read_sheet(path, _MARKS)
+    sheet.require(_MARKS, "student")
+    sheet.require(_MARKS, *_DECIDING)
+    return [row for row in sheet.rows() if any(row[key] for key in _DECIDING)]
+
+
+def _decision(row: Row, assignment: Assignment, total: float) -> Decision:
+    part = "" if row["part"].casefold() == "total" else part_named_in(row, assignment)
+    most = assignment.part(part).points if part else total
+    if row["waive"] and not row["comment"]:
+        raise row.fault("a waiver needs its reason, in the comment column")
+    # A decimal comma that was typed into a CSV file pushes every later cell along by one.
+    if row["mark"] and row.amount("out of", 1e9) not in (None, most) and part:
+        raise row.fault(f"out of: {part} is out of {most:g}, not {row['out of']}")
+    return Decision(
+        part=part,
+        mark=row.amount("mark", most),
+        days_late=row.amount("days late", 366),
+        waive=row["waive"],
+        comment=row["comment"],
+        for_all=row["student"].casefold() in _EVERYONE,
+        place=row.place,
+    )
+
+
+def read_exam(path: Path, assignment: Assignment, people: Directory) -> tuple[dict[str, float], list[str]]:
+    """Each student's exam mark, and a notice for each row that names nobody in the class."""
+    if "redeemable" not in assignment.policy:
+        raise UsageError(f"{path}: {assignment.name} is not redeemable (it has no policy.redeemable)")
+    sheet = read_sheet(path, _EXAM)
+    sheet.require(_EXAM, "student")
+    sheet.require(_EXAM, "exam")
+    marks: dict[str, float] = {}
+    notices = []
+    for row in sheet.rows():
+        if (mark := row.amount("exam", assignment.policy["redeemable"]["exam_out_of"])) is None:
+            continue
+        try:
+            students = people.find(row["student"])
+        except LookupError as error:
+            notices.append(f"{row.place}: {error}")
+            continue
+        except ValueError as error:
+            raise row.fault(str(error)) from None
+        for student in students:
+            if marks.setdefault(student.id, mark) != mark:
+                raise row.fault(f"an earlier row gives {student.id} another mark")
+    return marks, notices

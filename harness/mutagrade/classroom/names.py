@@ -1,0 +1,21 @@
+"""File names for students, which are safe whatever a student is called."""
+
+import re
+
+from mutagrade.storage import digest
+
+_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+
+
+def file_name(text: str, *, distinct: bool = False) -> str:
+    """`text` if it is a plain name. Otherwise its plain part and a digest, so that two never meet."""
+    plain = re.sub(r"[^\w .,@+()'-]", "_", text).strip(" .-").encode()[:150].decode(errors="ignore")
+    if plain and plain == text and not distinct and not _DEVICES.match(text):
+        return text
+    return f"{plain.replace('.', '_') or 'student'}-{digest(text)[:8]}"
+
+
+def archive_path(path: str) -> str:
+    """A download's own path for use in a zip, with nothing left that could lead out of it."""
+    steps = (re.sub(r"[\x00-\x1f\x7f\\:\ud800-\udfff]", "_", step) for step in path.split("/"))
+    return "/".join(step if step.strip(". ") else "_" for step in steps)

@@ -1,0 +1,131 @@
+"""Worker processes on this machine. They start on first use, stay warm, and are replaced if they die."""
+
+import itertools
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+
+from mutagrade.classroom.jobs import Job, failed
+from mutagrade.course.model import Assignment
+from mutagrade.grading.inputs import inputs
+from mutagrade.results import Report
+
+_TRIES = 2
+_SECONDS_TO_END = 10
+
+
+class _Worker:
+    def __init__(self, assignment: Assignment, level: str) -> None:
+        # -P keeps the current folder, which may hold students' modules, off the import path.
+        command = [sys.executable, "-P", "-m", "mutagrade.classroom.worker"]
+        self.process = subprocess.Popen(
+            [*command, str(assignment.course), assignment.name, assignment.digest],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"MUTAGRADE_CONFINEMENT": level},
+        )
+
+    def grade(self, job: Job) -> Report | None:
+        """None if the process died."""
+        assert self.process.stdin is not None and self.process.stdout is not None
+        try:
+            pickle.dump(job, self.process.stdin)
+            self.process.stdin.flush()
+            report: Report = pickle.load(self.process.stdout)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            return None
+        return report
+
+    def dismiss(self) -> None:
+        assert self.process.stdin is not None
+        with suppress(OSError):
+            self.process.stdin.close()
+
+    def end(self) -> int:
+        assert self.process.stdout is not None
+        self.dismiss()
+        try:
+            self.process.wait(_SECONDS_TO_END)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+        self.process.stdout.close()
+        return self.process.wait()
+
+
+class Pool:
+    """Has a worker for each thread that is calling `grade`."""
+
+    def __init__(self, assignment: Assignment, level: str) -> None:
+        self._assignment = assignment
+        self._level = level
+        self._lock = threading.Lock()
+        self._idle: list[_Worker] = []
+        self._busy: set[_Worker] = set()
+        self._closed = False
+
+    def inputs(self) -> dict[str, str]:
+        """Marks that were given without confinement are not good enough for a run that has it."""
+        return inputs(self._assignment) | {"confined": str(self._level != "none")}
+
+    def grade(self, job: Job) -> Report:
+        status = 0
+        for _ in range(_TRIES):
+            with self._lock:
+                if self._closed:
+                    raise InterruptedError("the run was stopped")
+                worker = self._idle.pop() if self._idle else _Worker(self._assignment, self._level)
+                self._busy.add(worker)
+            report = worker.grade(job)
+            with self._lock:
+                self._busy.discard(worker)
+                if report is not None and not self._closed:
+                    self._idle.append(worker)
+                    return report
+            status = worker.end()
+        return failed(self._assignment, job, f"the worker process ended twice, with status {status}.")
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            idle, self._idle = self._idle, []
+            for worker in self._busy:
+                worker.process.terminate()
+        for worker in idle:
+            worker.dismiss()
+        for worker in idle:
+            worker.end()
+
+
+class LocalRunner:
+    def __init__(self, assignment: Assignment, level: str, workers: int | None) -> None:
+        self._pool = Pool(assignment, level)
+        self._workers = workers or _cores()
+
+    def inputs(self) -> dict[str, str]:
+        return self._pool.inputs()
+
+    def run(self, jobs: Iterable[Job]) -> Generator[tuple[Job, Report], None, None]:
+        """Only a few jobs are under way at a time, so that reports never pile up in memory."""
+        waiting = iter(jobs)
+        running: dict[Future[Report], Job] = {}
+        threads = ThreadPoolExecutor(self._workers)
+        try:
+            while True:
+                for job in itertools.islice(waiting, 2 * self._workers - len(running)):
+                    running[threads.submit(self._pool.grade, job)] = job
+                if not running:
+                    return
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    yield running.pop(future), future.result()
+        finally:
+            self._pool.close()
+            threads.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

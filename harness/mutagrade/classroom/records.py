@@ -1,0 +1,168 @@
+"""Write one student's report and pages, and keep the little that the class's files need of them."""
+
+import itertools
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from mutagrade.classroom.folder import RUN_FORMAT, RunFolder, replacing, save, signature
+from mutagrade.classroom.policy import Case, waives
+from mutagrade.course.model import Assignment
+from mutagrade.reports import json_format
+from mutagrade.reports.disclosure import disclose
+from mutagrade.reports.standing import ClassRow, Standing, class_row
+from mutagrade.results import PartReport, Report, Verdict
+from mutagrade.text import counted, shorten
+
+_ORDINARY = (Verdict.PASSED, Verdict.PARTIAL, Verdict.FAILED, Verdict.PENDING, Verdict.ERROR)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """One student's outcome. It stands for as long as `fingerprint` and `written` stay the same."""
+
+    student: str
+    name: str
+    team: str
+    # The name of their files here, and of their page in the zip.
+    stem: str
+    upload: str
+    # A digest of the case, and the signature of the files.
+    fingerprint: str
+    written: str
+    status: str
+    # The parts that stopped short, such as `board: timeout`.
+    causes: str
+    marks: dict[str, float | None]
+    score: float | None
+    days_late: float
+    late_penalty: float
+    band: str
+    commits: str
+    notes: list[str]
+    feedback: str
+    # What the marker of each pending part needs to know.
+    to_mark: dict[str, str]
+    # The waivers that name one of their checks or bugs.
+    waivers: list[str]
+    # The dashboard's row stays as JSON, which is small and is only parsed when that page has to change.
+    row: str
+
+    def class_row(self) -> ClassRow:
+        return ClassRow.from_data(json.loads(self.row))
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Where a student's files go, and the digest of all that they are made from."""
+
+    stem: str
+    upload: str
+    fingerprint: str
+
+
+def files_of(out: Path, stem: str) -> tuple[Path, Path, Path]:
+    return out / "reports" / f"{stem}.json", out / "pages" / f"{stem}.html", out / "staff" / f"{stem}.html"
+
+
+def is_current(record: Record | None, slot: Slot, out: Path) -> bool:
+    """The signature finds pages that were removed, or that a run wrote just before it was killed."""
+    if record is None or record.fingerprint != slot.fingerprint:
+        return False
+    return record.written == signature(*files_of(out, slot.stem))
+
+
+def publish(
+    assignment: Assignment, case: Case, settled: tuple[Report, Standing], slot: Slot, out: Path
+) -> Record:
+    from mutagrade.reports import page
+
+    report, standing = settled
+    data, for_student, for_staff = files_of(out, slot.stem)
+    save(data, json_format.render(report))
+    save(for_student, page.render(disclose(report, assignment.release), standing=standing))
+    save(for_staff, page.render(report, standing=standing, staff=True))
+    score = standing.total if standing.redeemed is None else standing.redeemed
+    open_parts = [part for part in report.parts if standing.marks[part.id] is None and part.score is None]
+    row = class_row(report, standing, page=for_staff.relative_to(out).as_posix())
+    named = [(part.id, result.id, result.name) for part in report.parts for result in part.results]
+    return Record(
+        student=case.student,
+        name=case.name,
+        team=case.team,
+        stem=slot.stem,
+        upload=slot.upload,
+        fingerprint=slot.fingerprint,
+        written=signature(data, for_student, for_staff),
+        status=_status(case, score, open_parts),
+        causes=", ".join(f"{p.id}: {p.verdict}" for p in report.parts if p.verdict not in _ORDINARY),
+        marks=standing.marks,
+        score=score,
+        days_late=standing.days_late,
+        late_penalty=standing.late_penalty,
+        band=standing.band,
+        commits=" ".join(dict.fromkeys(standing.commits.values())),
+        notes=[*_notes(open_parts, standing)],
+        feedback="\n".join(_feedback(report, standing)),
+        to_mark={part.id: _briefing(case, part) for part in report.parts if part.verdict is Verdict.PENDING},
+        waivers=[d.waive for d in case.decisions if d.waive and any(waives(d, *result) for result in named)],
+        row=json.dumps(row, default=vars),
+    )
+
+
+def _status(case: Case, score: float | None, open_parts: list[PartReport]) -> str:
+    if score is None and any(part.verdict is Verdict.ERROR for part in open_parts):
+        return "error"
+    return "no submission" if case.plan.absent else "pending" if score is None else "graded"
+
+
+def _notes(open_parts: list[PartReport], standing: Standing) -> Iterator[str]:
+    if standing.total is None:
+        yield from (
+            f"{p.id}: {shorten(p.message, 400)}"
+            for p in open_parts
+            if p.kind != "manual" or p.verdict is Verdict.ERROR
+        )
+    yield from standing.flags
+    if standing.ignored_commits:
+        yield f"Later commits were ignored: {', '.join(standing.ignored_commits)}."
+
+
+def _briefing(case: Case, part: PartReport) -> str:
+    commits = "" if case.plan.commits is None else f"{counted(case.plan.commits, 'commit')}."
+    states = (f"{result.name}: {result.message or result.verdict}" for result in part.results)
+    return shorten(" ".join(filter(None, (commits, part.message, *states, *part.review))), 1000)
+
+
+def _feedback(report: Report, standing: Standing) -> Iterator[str]:
+    for part in report.parts:
+        if (mark := standing.marks[part.id]) is not None:
+            yield f"{part.id}: {mark}/{part.max_score}"
+    if standing.late_penalty:
+        yield f"Late by {counted(standing.days_late, 'day')}: {standing.late_penalty} taken off"
+    if standing.redeemed is not None and standing.redeemed != standing.total:
+        yield f"Raised to {standing.redeemed} by the exam"
+    if standing.band:
+        yield f"Grade: {standing.band}"
+    yield from (f"{change.target}: {change.reason}" for change in standing.adjustments if change.reason)
+    if standing.comment:
+        yield standing.comment
+
+
+def read_records(folder: RunFolder) -> dict[str, Record]:
+    """The last finished run's. They are only a cache, so any that cannot be read are made again."""
+    records = {}
+    with suppress(OSError, ValueError, TypeError), (folder.state / "class.jsonl").open("rb") as lines:
+        if json.loads(lines.readline()) == {"format": RUN_FORMAT}:
+            for line in lines:
+                record = Record(**json.loads(line))
+                records[record.student] = record
+    return records
+
+
+def write_records(folder: RunFolder, records: Iterable[Record]) -> None:
+    with replacing(folder.state / "class.jsonl") as stream:
+        for data in itertools.chain([{"format": RUN_FORMAT}], map(vars, records)):
+            stream.write(json.dumps(data).encode() + b"\n")

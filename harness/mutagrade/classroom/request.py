@@ -1,0 +1,89 @@
+"""What the user asked `grade` to do, and how that compares with the folder's last run."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from mutagrade.course.model import Assignment
+from mutagrade.errors import UsageError
+
+_SHEETS = ("roster", "extensions", "exam", "commits")
+# Each option that bears on marks, to its flag.
+_TERMS = {name: f"--{name}" for name in (*_SHEETS, "column", "challenge")} | {
+    "deadlines": "--deadline",
+    "parts": "--part",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    submissions: Path
+    out: Path
+    parts: tuple[str, ...] = ()
+    roster: Path | None = None
+    column: str | None = None
+    deadlines: tuple[str, ...] = ()
+    extensions: Path | None = None
+    exam: Path | None = None
+    commits: Path | None = None
+    only: str | None = None
+    use: Mapping[str, str] = field(default_factory=dict)
+    seed: int | None = None
+    challenge: bool = False
+    jobs: int | None = None
+    scheduler: str | None = None
+    unconfined: bool = False
+
+    def sheets(self) -> list[Path]:
+        return [path for name in _SHEETS if (path := getattr(self, name))]
+
+    def check(self, assignment: Assignment) -> None:
+        """Refuse what can be seen to be wrong before the output folder is made."""
+        assignment.choose_parts((*self.parts, *self.use))
+        for path in (self.submissions, *self.sheets()):
+            if not path.exists():
+                raise UsageError(f"{path}: there is no such folder or file")
+        if self.out.resolve() == self.submissions.resolve():
+            raise UsageError(f"{self.out}: holds the submissions. Give --out a folder of its own.")
+        if self.use and not self.only:
+            raise UsageError("--use chooses a file for one student. Name them with --only.")
+        if self.scheduler and self.jobs:
+            raise UsageError(
+                "--jobs is for this machine. On a cluster, each worker thread grades one student."
+            )
+
+
+def recall(request: Request, settings: dict[str, Any], notice: Callable[[str], None]) -> Request:
+    """Record the request in the folder's settings. A run for one student goes by those of the class's run."""
+    given = {name: _stored(getattr(request, name)) for name in _TERMS if getattr(request, name)}
+    last = settings.get("options")
+    if request.only and last is not None:
+        changed = [
+            _TERMS[name] for name in ("parts", "roster") if given.get(name, last.get(name)) != last.get(name)
+        ]
+        changed += ["--seed"] if request.seed not in (None, settings["seed"]) else []
+        if changed:
+            raise UsageError(
+                f"{changed[0]} differs from that of the class in {request.out}. With --only, leave it out, "
+                "or give another --out."
+            )
+        return replace(request, **{name: _restored(name, last[name]) for name in last.keys() - given.keys()})
+    if dropped := [flag for name, flag in _TERMS.items() if name in (last or ()) and name not in given]:
+        notice(f"The last run in {request.out} had {', '.join(dropped)}, and this one does not.")
+    settings["options"] = given
+    if request.seed is not None:
+        settings["seed"] = request.seed
+    return request
+
+
+def _stored(value: Any) -> Any:
+    if isinstance(value, Path):
+        return str(value.resolve())
+    return list(value) if isinstance(value, tuple) else value
+
+
+def _restored(name: str, value: Any) -> Any:
+    if name in _SHEETS:
+        return Path(value)
+    return tuple(value) if isinstance(value, list) else value

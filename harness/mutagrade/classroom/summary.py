@@ -1,0 +1,135 @@
+"""What `grade` prints at the end: the table, what needs a person, the marks that moved, and the files."""
+
+import statistics
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from mutagrade.classroom.records import Record
+from mutagrade.classroom.run import Outcome
+from mutagrade.text import counted, printable, shorten
+
+_MOST_NAMED = 5
+_LABELS = {"grades.csv": "Grades", "feedback.zip": "Students' pages", "index.html": "Dashboard"}
+
+
+def shown(outcome: Outcome) -> Sequence[Record]:
+    """The records that this run was about."""
+    if outcome.evidence is None:
+        return outcome.marks.records
+    return [record for record in outcome.marks.records if record.student == outcome.evidence[1].student]
+
+
+def lines(outcome: Outcome) -> Iterator[str]:
+    yield from _table(outcome)
+    sections = {
+        "Changes by staff": _adjustments(outcome),
+        "Handed in nothing": outcome.marks.absent if outcome.evidence is None else (),
+        "Matches nobody": outcome.marks.unmatched if outcome.evidence is None else (),
+        "To look at": _notes(shown(outcome)),
+        "Marks that moved": _moved(outcome),
+    }
+    for title, entries in sections.items():
+        if listed := [f"  {_line(entry)}" for entry in entries]:
+            yield from ("", f"{title}:", *listed)
+    yield ""
+    yield _totals(outcome)
+    if waiting := sum(record.status == "pending" for record in shown(outcome)):
+        yield f"Marks sheet: {_line(str(outcome.files[0].with_name('marks.csv')))} ({waiting} pending)"
+    for file in outcome.files:
+        yield f"{_LABELS.get(file.name, 'To upload')}: {_line(str(file))}"
+
+
+def _line(text: str) -> str:
+    return printable(text).replace("\n", " ").replace("\t", " ")
+
+
+def _width(text: str) -> int:
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    return len(text) + wide - sum(bool(unicodedata.combining(letter)) for letter in text)
+
+
+def _mark(mark: float | None) -> str:
+    return "-" if mark is None else str(mark)
+
+
+def _table(outcome: Outcome) -> Iterator[str]:
+    records, marks = shown(outcome), outcome.marks
+    left = {"student": [one.student for one in records], "name": [one.name for one in records]}
+    right = {f"{p.id} /{p.points:g}": [_mark(one.marks.get(p.id)) for one in records] for p in marks.parts}
+    right["late"] = [f"-{one.late_penalty}" if one.late_penalty else "" for one in records]
+    right[f"total /{marks.out_of}"] = [_mark(one.score) for one in records]
+    last = {"band": [one.band for one in records], "status": [_remark(one) for one in records]}
+    columns = []
+    for heading, cells in (left | right | last).items():
+        if any(cells):
+            texts = [heading, *(shorten(_line(cell), 60) for cell in cells)]
+            width = max(map(_width, texts))
+            pads = [" " * (width - _width(text)) for text in texts]
+            columns.append([p + t if heading in right else t + p for t, p in zip(texts, pads, strict=True)])
+    for row in zip(*columns, strict=True):
+        yield "  ".join(row).rstrip()
+
+
+def _remark(record: Record) -> str:
+    return record.causes if record.status == "graded" else record.status
+
+
+def _adjustments(outcome: Outcome) -> Iterator[str]:
+    for change in outcome.evidence[1].adjustments if outcome.evidence else ():
+        points = "" if change.points is None else f" = {change.points}"
+        yield f"{change.kind}, {change.target}{points}. {change.reason}"
+
+
+def _notes(records: Sequence[Record]) -> Iterator[str]:
+    """A cause that a whole class shares, such as a missing JDK, is said once."""
+    students = defaultdict(list)
+    for record in records:
+        for note in record.notes:
+            students[note].append(record.student)
+    for note, names in students.items():
+        more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+        yield f"{', '.join(names[:_MOST_NAMED])}{more}: {note}"
+
+
+def _moved(outcome: Outcome) -> Iterator[str]:
+    """Lowered marks first, since those are the ones that have to be explained."""
+    moves = []
+    for now in outcome.marks.records:
+        before = outcome.earlier.get(now.student)
+        if before is None or (before.score, before.marks) == (now.score, now.marks):
+            continue
+        parts = [
+            f"{part} {_mark(before.marks.get(part))} -> {_mark(now.marks.get(part))}"
+            for part in before.marks | now.marks
+            if before.marks.get(part) != now.marks.get(part)
+        ]
+        if before.late_penalty != now.late_penalty:
+            parts.append(f"late penalty {before.late_penalty} -> {now.late_penalty}")
+        change = _standing_at(now) - _standing_at(before)
+        word = "lowered" if change < 0 else "raised" if change > 0 else "changed"
+        detail = f" ({', '.join(parts)})" if parts else ""
+        moves.append(
+            (change, f"{word:<7}  {now.student}: {_mark(before.score)} -> {_mark(now.score)}{detail}")
+        )
+    yield from (text for _, text in sorted(moves))
+    present = {record.student for record in outcome.marks.records}
+    yield from (
+        f"removed  {one.student}: {_mark(one.score)}"
+        for one in outcome.earlier.values()
+        if one.student not in present
+    )
+
+
+def _standing_at(record: Record) -> float:
+    """The total, or while a part is pending, the marks so far."""
+    if record.score is not None:
+        return record.score
+    return round(sum(mark or 0 for mark in record.marks.values()) - record.late_penalty, 2)
+
+
+def _totals(outcome: Outcome) -> str:
+    scores = [record.score for record in outcome.marks.records if record.score is not None]
+    spread = f", mean {statistics.fmean(scores):.1f}, median {statistics.median(scores):g}" if scores else ""
+    students = counted(len(outcome.marks.records), "student")
+    return f"{students}{spread}. Graded {outcome.graded}, unchanged {outcome.kept}."

@@ -1,0 +1,96 @@
+"""All that changes from term to term, read and checked before anything is graded."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from mutagrade.classroom.collect import read_list
+from mutagrade.classroom.deadlines import Deadlines, read_deadlines, with_extensions
+from mutagrade.classroom.exports import MARKS_SHEETS
+from mutagrade.classroom.gradebooks import Gradebook, open_gradebook
+from mutagrade.classroom.layouts import discover
+from mutagrade.classroom.marks import Decision, Decisions, read_decisions, read_exam
+from mutagrade.classroom.matching import Cohort, match
+from mutagrade.classroom.plan import Plan
+from mutagrade.classroom.policy import Case
+from mutagrade.classroom.records import Record
+from mutagrade.classroom.request import Request
+from mutagrade.classroom.roster import Student, read_roster
+from mutagrade.classroom.times import show_time
+from mutagrade.course.model import Assignment
+from mutagrade.errors import UsageError
+from mutagrade.results import tidy
+from mutagrade.text import counted
+
+_SYSTEMS = {
+    "git": "a folder of git repositories",
+    "folder": "a folder of submissions",
+    "Gradescope": "a Gradescope export",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Term:
+    parts: tuple[str, ...]
+    cohort: Cohort
+    deadlines: Deadlines
+    decisions: Decisions
+    exam: Mapping[str, float] | None
+    listed: Mapping[str, str] | None
+    gradebook: Gradebook | None
+
+    def case(self, student: Student, plan: Plan) -> Case:
+        extended = {part: self.deadlines.extension(student.id, part) for part in self.parts}
+        return Case(
+            student=student.id,
+            name=student.name,
+            team=student.team,
+            parts=self.parts,
+            plan=plan,
+            late=self.deadlines.late,
+            decisions=self.decisions.about(student.id),
+            extensions={
+                part: show_time(due.timestamp(), due.tzinfo) for part, due in extended.items() if due
+            },
+            exam=self.exam.get(student.id) if self.exam else None,
+            exam_expected=self.exam is not None,
+        )
+
+    def idle_waivers(self, records: Sequence[Record]) -> list[Decision]:
+        """Those that name nothing, which is most likely a slip of the pen."""
+        found = {name for record in records for name in record.waivers}
+        return [waiver for waiver in self.decisions.waivers() if waiver.waive not in found]
+
+
+def read_term(assignment: Assignment, request: Request, notice: Callable[[str], None]) -> Term:
+    parts = assignment.choose_parts(request.parts)
+    out_of = tidy(sum(part.points for part in parts))
+    roster = read_roster(request.roster) if request.roster else None
+    gradebook = open_gradebook(roster, assignment, request.column)
+    if gradebook and gradebook.out_of not in (None, out_of):
+        notice(f"In {gradebook.file}, marks out of {out_of} are scaled to the sheet's {gradebook.out_of}.")
+    accounts = {student.account for student in roster.students} if roster else set()
+    own = {path.resolve() for path in (request.out, *request.sheets())}
+    layout = discover(request.submissions, accounts=accounts, ignore=own)
+    system = _SYSTEMS.get(layout.system, f"a {layout.system} download")
+    notice(f"Found {counted(len(layout.hand_ins), 'submission')} in {system}.")
+    if request.commits and layout.system != "git":
+        raise UsageError(f"--commits is for git repositories, but {request.submissions} is {system}")
+    cohort = match(layout, roster)
+    deadlines = read_deadlines(assignment, request.deadlines)
+    if request.extensions:
+        deadlines = with_extensions(deadlines, request.extensions, assignment, cohort.directory)
+    exam = None
+    if request.exam:
+        exam, strangers = read_exam(request.exam, assignment, cohort.directory)
+        for stranger in strangers:
+            notice(stranger)
+    sheets = [request.out / name for name in MARKS_SHEETS]
+    return Term(
+        parts=tuple(part.id for part in parts),
+        cohort=cohort,
+        deadlines=deadlines,
+        decisions=read_decisions(sheets, assignment, cohort.directory, out_of),
+        exam=exam,
+        listed=read_list(request.commits) if request.commits else None,
+        gradebook=gradebook,
+    )

@@ -1,0 +1,44 @@
+"""`mutagrade collect`: clone or fetch the repositories of a roster."""
+
+from pathlib import Path
+
+import click
+
+from mutagrade.classroom.collect import addresses, collect, write_list
+from mutagrade.classroom.folder import locked
+from mutagrade.classroom.roster import read_roster
+from mutagrade.cli.options import notice
+from mutagrade.reports import inert
+from mutagrade.text import counted
+
+
+@click.command("collect")
+@click.argument("roster", type=click.Path(path_type=Path))
+@click.option(
+    "--url",
+    required=True,
+    metavar="TEMPLATE",
+    help="Each repository's address, with a column of the roster in braces: git@git.example:{id}/lab.git",
+)
+@click.option(
+    "--out", required=True, type=click.Path(path_type=Path), metavar="DIR", help="Where the clones go."
+)
+def command(roster: Path, url: str, out: Path) -> int:
+    """Clone or fetch the repositories of a roster, and list the commits that were there.
+
+    Run it at the deadline, and give the list to `grade --commits`. The exit status is 1 if a repository
+    could not be reached.
+    """
+    urls = addresses(read_roster(roster), url)
+    sightings = []
+    with locked(out, notice):
+        for sighting in collect(urls, out.resolve()):
+            sightings.append(sighting)
+            found = "not reached" if sighting.problem else sighting.commit[:12] or "no commits"
+            notice(inert.plain(f"[{len(sightings)}/{len(urls)}] {sighting.repository}: {found}"))
+        listed = write_list(sightings, out)
+    missed = [sighting for sighting in sightings if sighting.problem]
+    lines = [f"Collected {len(urls) - len(missed)} of {counted(len(urls), 'repository', 'repositories')}."]
+    lines += [f"Could not reach {sighting.repository}: {sighting.problem}" for sighting in missed]
+    click.echo(inert.plain("\n".join([*lines, f"List of commits: {listed}"])))
+    return 1 if missed else 0

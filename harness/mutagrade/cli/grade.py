@@ -1,0 +1,104 @@
+"""`mutagrade grade`: mark a whole class."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from mutagrade.classroom import summary
+from mutagrade.classroom.request import Request
+from mutagrade.classroom.run import grade_class
+from mutagrade.cli.options import (
+    challenge_option,
+    course_option,
+    jobs_option,
+    notice,
+    open_assignment,
+    part_option,
+)
+from mutagrade.reports import inert, terminal
+
+T = TypeVar("T")
+_PATH = click.Path(path_type=Path)
+
+
+class Terminal:
+    """Progress and notices go to standard error."""
+
+    def notice(self, message: str) -> None:
+        notice(inert.plain(message))
+
+    def track(self, items: Iterable[T], total: int, label: str) -> Iterator[T]:
+        if not total:
+            return
+        from rich.console import Console
+        from rich.progress import MofNCompleteColumn, Progress
+
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        with Progress(*columns, console=Console(stderr=True), refresh_per_second=4) as progress:
+            yield from progress.track(items, total=total, description=f"{label:<13}")
+
+
+def _choices(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    if any("=" not in value for value in values):
+        raise click.BadParameter("write it as PART=PATH")
+    return {value.partition("=")[0]: value.partition("=")[2] for value in values}
+
+
+@click.command("grade")
+@click.argument("assignment")
+@click.argument("submissions", type=_PATH)
+@click.option(
+    "--out", required=True, type=_PATH, metavar="DIR", help="Where marks and pages go. Keep it for reruns."
+)
+@click.option(
+    "--roster", type=_PATH, metavar="FILE", help="The class: a sheet of ids, or one from Canvas or Moodle."
+)
+@click.option("--column", metavar="TITLE", help="The column of a Canvas roster that takes the marks.")
+@click.option(
+    "--deadline",
+    "deadlines",
+    multiple=True,
+    metavar="[PART=]TIME",
+    help="As '2030-03-14 17:00 Europe/Paris'. May be repeated, for single parts.",
+)
+@click.option("--extensions", type=_PATH, metavar="FILE", help="A sheet of students' later deadlines.")
+@click.option(
+    "--exam", type=_PATH, metavar="FILE", help="A sheet of exam marks, for a redeemable assignment."
+)
+@click.option(
+    "--commits", type=_PATH, metavar="FILE", help="A list from `collect`. Later commits are ignored."
+)
+@click.option("--only", metavar="STUDENT", help="Regrade one student, and show all the evidence.")
+@click.option(
+    "--use",
+    multiple=True,
+    callback=_choices,
+    metavar="PART=PATH",
+    help="With --only: the file to mark where two could be meant. It is remembered.",
+)
+@part_option
+@challenge_option
+@click.option("--seed", type=int, metavar="N", help="By default one is drawn for the folder, and kept.")
+@jobs_option
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@click.option("--unconfined", is_flag=True, help="Go on even where student code cannot be confined.")
+@course_option
+def command(assignment: str, course: Path | None, **options: Any) -> int:
+    """Mark a whole class.
+
+    SUBMISSIONS is a folder of submissions or of git clones, or a download from Canvas, Moodle or Gradescope.
+    Run it again to grade what has changed, or to apply what you have entered in DIR/marks.csv.
+    """
+    outcome = grade_class(open_assignment(course, assignment), Request(**options), Terminal())
+    if outcome.evidence:
+        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        click.echo(
+            terminal.render(outcome.evidence[0], width=shutil.get_terminal_size().columns, colour=colour)
+        )
+    click.echo(inert.plain("\n".join(summary.lines(outcome))))
+    return 3 if any(record.status == "error" for record in summary.shown(outcome)) else 0
