@@ -10,6 +10,7 @@ REPORT_FORMAT = 1
 
 PartKind = Literal["implementation", "tests", "files", "manual"]
 ResultKind = Literal["check", "bug", "test", "file"]
+CallKind = Literal["new", "function", "method", "write", "read", "program"]
 WhyMissed = Literal["never_triggered", "never_read", "never_checked"]
 Picture = dict[str, Any]
 
@@ -42,7 +43,7 @@ class Call:
     """One call, in no language. An argument `{"$ref": N}` is the result of the call whose id is N."""
 
     id: int
-    kind: Literal["new", "function", "method", "write", "read", "program"]
+    kind: CallKind
     name: str
     args: tuple[Any, ...] = ()
     target: int | None = None

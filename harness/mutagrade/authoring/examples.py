@@ -39,7 +39,8 @@ def surprises(report: Report, expected: Expectations) -> Iterator[str]:
     for part in report.parts:
         if not _meets(part, expected[part.id]):
             reason = part.message or next((r.name for r in part.results if r.credit < 1), "")
-            yield f"{report.student}: {part.id} got {part.score} ({part.verdict}), not {expected[part.id]}. {reason}"
+            got = f"{part.id} got {part.score} ({part.verdict})"
+            yield f"{report.student}: {got}, not {expected[part.id]}. {reason}"
 
 
 def _meets(part: PartReport, wanted: Any) -> bool:
@@ -48,6 +49,6 @@ def _meets(part: PartReport, wanted: Any) -> bool:
     if wanted.get("verdict", part.verdict) != part.verdict:
         return False
     if part.score is None:
-        return wanted.keys() == {"verdict"}
+        return set(wanted) == {"verdict"}
     low, high = wanted.get("min", 0), wanted.get("max", part.max_score)
     return bool(low <= part.score <= high and wanted.get("score", part.score) == part.score)

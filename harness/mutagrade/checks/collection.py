@@ -38,7 +38,7 @@ class Check:
     fixtures: Fixtures
 
     def run(self, bench: Bench) -> None:
-        """Raises whatever the check or its fixtures raise. No report is made, as that would cost more than the check."""
+        """Raises what the check or its fixtures raise. pytest's report would cost more than the check."""
         self.fixtures.bench = bench
         state = self.item.session._setupstate
         self.item._initrequest()

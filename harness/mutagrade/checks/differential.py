@@ -94,7 +94,7 @@ class Compare:
         return found
 
     def _still_fails(self, steps: Sequence[Step], before: dict[int, Any], found: Mismatch) -> bool:
-        """Whether these steps fail at their last call, within the specification. If so, `found` takes them."""
+        """Whether the steps fail at their last call, within the specification. If so, `found` takes them."""
         if self._seconds_left < 0:
             return False
         try:

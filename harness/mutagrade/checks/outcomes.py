@@ -49,7 +49,7 @@ class Mismatch(AssertionError):
 
 
 def expect(actual: Any, expected: Any, message: str = "", *, omit: Collection[str] = ()) -> None:
-    """Fail unless the values agree, and show the calls that led here. Earlier calls named in `omit` are not shown."""
+    """Fail unless the values agree, and show the calls that led here, but for those named in `omit`."""
     if not alike(actual, expected):
         raise Mismatch(actual, expected, message, omit=omit)
 

@@ -11,7 +11,7 @@ from mutagrade.checks.sides import Remembered, Side, tag
 from mutagrade.errors import MachineError, Stopped
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.runtimes import speller
-from mutagrade.results import Verdict
+from mutagrade.results import CallKind, Verdict
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +63,7 @@ class Code(Caller):
         step = Step(self._next_id(), "program", "", (args, dict(files or {}), stdin), None)
         return Output(**self._evaluate([step])[0])
 
-    def _send(self, kind: str, name: str, target: int | None, *args: Any) -> Any:
+    def _send(self, kind: CallKind, name: str, target: int | None, *args: Any) -> Any:
         step = Step(self._next_id(), kind, name, encode_all(args), target)
         value = self._decode(self._evaluate([step])[0], step)
         if isinstance(value, Raised):

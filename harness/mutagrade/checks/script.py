@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from mutagrade.results import CallKind
+
 _SCALARS = frozenset((int, bool, str, float, type(None)))
 
 
@@ -11,7 +13,7 @@ class Step(NamedTuple):
     """One call, in the order of the protocol's fields."""
 
     id: int
-    kind: str
+    kind: CallKind
     name: str
     args: Sequence[Any]
     target: int | None
@@ -63,7 +65,7 @@ class Caller:
         """The text of a file in the scratch folder, or None."""
         return self._send("read", path, None)
 
-    def _send(self, kind: str, name: str, target: int | None, *args: Any) -> Any:
+    def _send(self, kind: CallKind, name: str, target: int | None, *args: Any) -> Any:
         raise NotImplementedError
 
 
@@ -76,7 +78,7 @@ class Script(Caller):
     def __len__(self) -> int:
         return len(self._steps)
 
-    def _send(self, kind: str, name: str, target: int | None, *args: Any) -> Handle:
+    def _send(self, kind: CallKind, name: str, target: int | None, *args: Any) -> Handle:
         number = len(self._steps)
         self._steps.append(Step(number, kind, name, encode_all(args), target))
         return Handle(self._send, number)

@@ -52,7 +52,7 @@ def as_calls(steps: Sequence[Step]) -> tuple[Call, ...]:
         else:
             calls.append(
                 Call(id=number, kind=kind, name=name, args=tuple(map(_untupled, args)), target=target)
-            )  # type: ignore[arg-type]
+            )
     return tuple(calls)
 
 

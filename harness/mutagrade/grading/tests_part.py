@@ -133,7 +133,8 @@ def _summary(campaign: Campaign, results: Sequence[Result], alarms: Mapping[str,
     graded = [result for result in results if result.weight]
     caught = sum(result.verdict is Verdict.PASSED for result in graded)
     what, it = ("tests", "They") if campaign.is_suite else ("tester", "It")
-    summary = f"We ran your {what} on {counted(len(graded), 'version')} that we broke on purpose. {it} caught {caught}."
+    versions = counted(len(graded), "version")
+    summary = f"We ran your {what} on {versions} that we broke on purpose. {it} caught {caught}."
     if alarms:
         summary += f" We left out {counted(len(alarms), 'test')} that failed on a correct version."
     return summary

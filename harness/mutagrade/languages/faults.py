@@ -21,7 +21,7 @@ _LIBRARY = " Only the standard library, your own files and the assignment's list
 
 @dataclass(frozen=True)
 class Fault:
-    """An exception. `types` runs from its own class upwards, and `limit` names the rule that it stands for."""
+    """An exception. `types` runs from its own class upwards, and `limit` names the rule that it broke."""
 
     types: tuple[str, ...]
     message: str

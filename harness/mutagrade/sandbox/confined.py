@@ -40,7 +40,7 @@ class ConfinedStarter:
             # -I would also ignore PYTHONHASHSEED, and the environment is ours in any case.
             self._launcher = subprocess.Popen(
                 [sys.executable, "-S", "-P", "-B", "-X", "utf8", str(script), *driver],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=self._log,
                 stderr=self._log,
                 cwd=folder,

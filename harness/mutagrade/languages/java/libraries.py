@@ -30,7 +30,7 @@ LIBRARIES = {
         packages=r"org\.junit\.(?!jupiter|platform)|junit\.framework\.|org\.hamcrest\.",
         artifacts=("junit:junit4|junit", "org.hamcrest:hamcrest|hamcrest-core"),
         debian="junit4",
-        sample="public class Sample { @org.junit.Test public void adds() { org.junit.Assert.assertTrue(true); } }",
+        sample="public class Sample { @org.junit.Test public void adds() { } }",
     ),
     "junit5": Library(
         title="JUnit 5",
@@ -82,10 +82,10 @@ def jars(name: str) -> tuple[Path, ...]:
     """The library's jars. Raises MachineError, with the way to get them, if one is missing."""
     library = LIBRARIES[name]
     if not (found := find(name)):
+        artifacts = ", ".join(library.artifacts).replace("junit4|", "")
         raise MachineError(
             f"{library.title} is not installed. On Debian or Ubuntu, run: apt-get install {library.debian}. "
-            f"Elsewhere, put the jars of {', '.join(artifact.replace('junit4|', '') for artifact in library.artifacts)} "
-            "in a folder and name it in MUTAGRADE_JARS."
+            f"Elsewhere, put the jars of {artifacts} in a folder and name it in MUTAGRADE_JARS."
         )
     return found
 

@@ -107,8 +107,8 @@ class JavaRuntime:
             if not self._compile(request, (name,), self._jdk.feature)["faults"]:
                 return
         raise MachineError(
-            f"{libraries.jars(name)[0]} does not work with Java {self._jdk.feature}. Put a newer {library.title} "
-            "in a folder and name it in MUTAGRADE_JARS, or choose an older JDK with JAVA_HOME."
+            f"{libraries.jars(name)[0]} does not work with Java {self._jdk.feature}. Put a newer "
+            f"{library.title} in a folder and name it in MUTAGRADE_JARS, or set JAVA_HOME to an older JDK."
         )
 
     def adapter(self, assignment: Assignment) -> Mapping[str, str]:

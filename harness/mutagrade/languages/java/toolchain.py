@@ -36,9 +36,9 @@ class Jdk:
         return shutil.which(name, path=self.home / "bin") or name
 
     def require(self, release: int) -> None:
-        if self.feature < max(release, _OLDEST):
+        if self.feature < (needed := max(release, _OLDEST)):
             raise MachineError(
-                f"Java {max(release, _OLDEST)} or newer is needed, and {self.home} is Java {self.feature}. {_INSTALL}"
+                f"Java {needed} or newer is needed, and {self.home} is Java {self.feature}. {_INSTALL}"
             )
 
     def linked_files(self) -> list[str]:

@@ -78,7 +78,8 @@ def _top_level_names(libraries: tuple[str, ...]) -> set[str]:
         except metadata.PackageNotFoundError:
             if wanted in libraries:
                 raise MachineError(
-                    f"The assignment allows {wanted}, which is not installed. Run: {sys.executable} -m pip install {wanted}"
+                    f"The assignment allows {wanted}, which is not installed. "
+                    f"Run: {sys.executable} -m pip install {wanted}"
                 ) from None
             continue
         tops = (file.parts[0].removesuffix(".py") for file in distribution.files or ())

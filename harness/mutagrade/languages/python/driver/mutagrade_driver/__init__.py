@@ -1,4 +1,4 @@
-"""The Python driver. It runs beside student code, so it holds no secret and imports nothing of the harness."""
+"""The Python driver. It runs beside student code, so it holds no secret and imports none of the harness."""
 
 import importlib
 import json

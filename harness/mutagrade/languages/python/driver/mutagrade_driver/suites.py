@@ -39,6 +39,8 @@ class Suite:
         self._report = JSONReport()
         self._config = _prepareconfig(options, [self._report, self])
         self._config.option.json_report_file = None
+        # unittest cases look for the options of the debugger, which is left out.
+        self._config.option.trace = self._config.option.usepdb = False
         self._config._do_configure()
         self._config.pluginmanager.unregister(name="terminalreporter")
         self._config.pluginmanager.get_plugin("capturemanager").stop_global_capturing()  # type: ignore[union-attr]
@@ -109,7 +111,7 @@ class Suite:
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         # Drawing a traceback takes longer than a whole run, and none is shown.
-        item.repr_failure = item._repr_failure_py = lambda *args, **keys: "failed"  # type: ignore[method-assign]
+        item.repr_failure = item._repr_failure_py = lambda *args, **keys: "failed"  # type: ignore[method-assign,assignment]
         report = yield
         if report.failed:
             error = call.excinfo.value if call.excinfo else AssertionError(str(report.longrepr))

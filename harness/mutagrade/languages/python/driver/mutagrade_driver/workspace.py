@@ -1,7 +1,7 @@
 """The student's code and files: how they are imported, and how they are put back as they came."""
 
 # os.path is used throughout, as pathlib would double the cost of a run.
-# ruff: noqa: PTH
+# ruff: noqa: PTH103, PTH108, PTH109, PTH112, PTH118, PTH120, PTH123
 
 import binascii
 import contextlib
