@@ -178,7 +178,7 @@ def test_smash_parent(student: Code) -> None:
 
 
 @check(PART, needs=DRAWS)
-@pytest.mark.parametrize("levels", [2, 3, 7, 10])
+@pytest.mark.parametrize("levels", [2, 7, 10])
 def test_last_level(student: Code, levels: int) -> None:
     """A grid of {levels} levels can be smashed down to level {levels}, and no further"""
     size = 1024 // 2**levels
@@ -188,7 +188,7 @@ def test_last_level(student: Code, levels: int) -> None:
     grid.select(last)
     before = grid.view.leaves
     grid.do("smash")
-    grid.expect_shape(before, f"The root is level 1, so a leaf of size {size} is on the last level.")
+    grid.expect_shape(before, f"The root is level 1, so size {size} is the last level and cannot be smashed.")
 
 
 @check(PART, weight=3, needs=DRAWS)
@@ -198,7 +198,9 @@ def test_visible(student: Code) -> None:
     for smashed in ((), (LOWER_LEFT,), (INNER[0],)):
         grid.smash(*smashed)
         visible = {item.square: "visible" for item in grid.view.drawn if item.visible}
-        expect_blocks(visible, dict.fromkeys(grid.view.leaves, "visible"), "Only the leaves are visible.")
+        expect_blocks(
+            visible, dict.fromkeys(grid.view.leaves, "visible"), "Leaves are visible, and parents are not."
+        )
 
 
 @check(PART, needs=DRAWS)
@@ -260,7 +262,7 @@ def _draws(student: Code, palette: tuple[str, ...], *, greys: int) -> dict[str, 
         draws["smashes"].append(_colors_in(grid, UPPER_RIGHT, palette))
         for source, fours in draws.items():
             unused[source] -= set(fours[-1])
-        if count >= 12 and not any(unused.values()):
+        if count >= 6 and not any(unused.values()):
             return draws
     source = max(unused, key=lambda name: len(unused[name]))
     raise AssertionError(

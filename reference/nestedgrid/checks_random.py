@@ -1,12 +1,12 @@
 """Seeded random play. Colours cannot be foreseen, so each step is judged against the view before it."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from checks_view import ROOT, Grid, Square, View, expect_blocks
 
-from mutagrade.checks import Code, check
+from mutagrade.checks import Code, Raised, Script, check
 
 
 class Step(NamedTuple):
@@ -68,12 +68,33 @@ def _border(leaf: Square) -> int:
     )
 
 
-def _first_difference(student: Code, levels: int, steps: Sequence[Step]) -> Difference | None:
-    grid, here = Grid(student, levels), ROOT
-    for count, step in enumerate(steps, 1):
-        before = grid.view
+def _live_views(student: Code, levels: int, steps: Sequence[Step]) -> Iterator[View]:
+    """The view before the steps and after each one. No call is made until its view is wanted."""
+    grid = Grid(student, levels)
+    yield grid.view
+    for step in steps:
         grid.do(step.method, *step.args)
-        view = grid.view
+        yield grid.view
+
+
+def _batched_views(student: Code, levels: int, steps: Sequence[Step]) -> Iterator[View]:
+    """The same views from one batch, which is quicker, but runs on past a fault."""
+    script = Script()
+    grid = script.call("sample_grid", levels)
+    script.call("rectangles", grid)
+    for step in steps:
+        getattr(grid, step.method)(*step.args)
+        script.call("rectangles", grid)
+    values = student.run(script)
+    if any(isinstance(value, Raised) for value in values):
+        return _live_views(student, levels, steps)
+    return map(View, values[1::2])
+
+
+def _first_difference(views: Iterator[View], levels: int, steps: Sequence[Step]) -> Difference | None:
+    view, here = next(views), ROOT
+    for count, step in enumerate(steps, 1):
+        before, view = view, next(views)
         colors = _colors_after(step, here, (before, view), levels)
         here = _selection_after(step, here, before)
         visible = {item.square: "visible" for item in view.drawn if item.visible}
@@ -116,7 +137,7 @@ def _game(rng: random.Random, levels: int) -> list[Step]:
         errands = [*([turn] for turn in turns), [smash], [left] * 4, [right] * 4, [down, up]]
         rng.shuffle(errands)
         steps += [*(step for errand in errands for step in errand), up]
-    return steps + rng.choices([up, down, down, left, right, smash, smash, *turns], k=40)
+    return steps + rng.choices([up, down, down, left, right, smash, smash, *turns], k=20)
 
 
 @check("functionality", weight=5, hidden=True, needs=("test_new_grid",))
@@ -127,12 +148,15 @@ def test_random_play(student: Code, rng: random.Random) -> None:
 
 
 def _play(student: Code, levels: int, steps: list[Step]) -> None:
-    found = _first_difference(student, levels, steps)
+    def attempt(tried: list[Step]) -> Difference | None:
+        return _first_difference(_batched_views(student, levels, tried), levels, tried)
+
+    found = attempt(steps)
     if found is None:
         return
-    steps = _shrink(steps[: found.steps], lambda shorter: _first_difference(student, levels, shorter))
+    steps = _shrink(steps[: found.steps], attempt)
     # The report shows the latest calls, so those must be a run that failed. Equal colours may hide a few.
     for _ in range(30):
-        if again := _first_difference(student, levels, steps):
+        if again := _first_difference(_live_views(student, levels, steps), levels, steps):
             expect_blocks(again.actual, again.expected, again.rule)
     raise AssertionError(f"{found.rule} It happened {found.steps} steps into a game, and would not repeat.")

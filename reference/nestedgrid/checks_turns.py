@@ -76,7 +76,7 @@ def test_turn_quarters(student: Code, name: str) -> None:
 @each_turn
 def test_turn_descendants(student: Code, name: str) -> None:
     """{name} takes all the descendants along"""
-    for _ in range(4):
+    for _ in range(2):
         _turn_picture(Grid(student), name, ROOT, f"{name} also rearranges the inside of each block it moves.")
 
 

@@ -5,7 +5,7 @@ flags, and a block is reached by watching the selection, not by trusting the mov
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mutagrade.checks import Code, expect
 
@@ -49,7 +49,8 @@ def parents_of(squares: Iterable[Square]) -> set[Square]:
     return {parent for square in squares for parent in square.around()}
 
 
-def _read(row: list[Any]) -> Drawn:
+def _read(row: object) -> Drawn:
+    assert isinstance(row, list) and len(row) == 7, "One of the rectangles could not be read."
     x, y, size, color, visible, selected, border = row
     assert all(isinstance(number, int) for number in (x, y, size)), (
         f"A rectangle's x, y and size must be whole numbers, but one has {x}, {y} and {size}."
@@ -61,8 +62,8 @@ def _read(row: list[Any]) -> Drawn:
 class View:
     """One answer from rectanglesToDraw."""
 
-    def __init__(self, rows: list[list[Any] | None] | None) -> None:
-        assert rows is not None, "The grid must return its rectangles, but it returned nothing."
+    def __init__(self, rows: object) -> None:
+        assert isinstance(rows, list), "The grid must return its rectangles, but it returned nothing."
         self.gaps = rows.count(None)
         self.drawn = [_read(row) for row in rows if row is not None]
         parents = parents_of(item.square for item in self.drawn)
@@ -83,8 +84,15 @@ def expect_blocks(actual: Mapping[Square, object], expected: Mapping[Square, obj
     else:
         square = min(square for square in expected if actual[square] != expected[square])
         detail = f"At {square}, expected {expected[square]} but found {actual[square]}."
-    yours, ours = ({str(square): side[square] for square in sorted(side)} for side in (actual, expected))
-    expect(yours, ours, f"{rule} {detail}")
+    expect(_spell(actual), _spell(expected), f"{rule} {detail}", omit=("rectangles",))
+
+
+def _spell(blocks: Mapping[Square, object]) -> str:
+    """Such as "leaf at (0,0,256) (0,256,256)", with a semicolon between one fact and the next."""
+    places: dict[str, list[str]] = {}
+    for square in sorted(blocks):
+        places.setdefault(str(blocks[square]), []).append(f"({square.x},{square.y},{square.size})")
+    return "; ".join(f"{fact} at {' '.join(places[fact])}" for fact in sorted(places)) or "none"
 
 
 class Grid:

@@ -1,18 +1,22 @@
-"""Pictures of counterexamples, from the checks' values: a fact for each block, under its place."""
+"""Pictures of counterexamples, from the checks' values: facts, each with its blocks as (x,y,size)."""
 
 import re
 from typing import Any
 
-_PLACE = re.compile(r"\((-?\d{1,4}), (-?\d{1,4})\) size (\d{1,4})")
+_PLACE = re.compile(r"\((-?\d{1,4}),(-?\d{1,4}),(\d{1,4})\)")
 _COLOR = re.compile(r"#[0-9a-f]{6}")
 _INK, _PAPER, _MARK = "#222222", "#f4f4f4", "#ffd54f"
 
 
 def picture(value: object) -> dict[str, Any] | None:
-    if not isinstance(value, dict):
+    if not isinstance(value, str):
         return None
-    places = [(_PLACE.fullmatch(str(place)), str(fact)) for place, fact in value.items()]
-    blocks = [(int(place[1]), int(place[2]), int(place[3]), fact) for place, fact in places if place]
+    groups = [group.rpartition(" at ") for group in value.split("; ")]
+    blocks = [
+        (int(x), int(y), int(size), fact)
+        for fact, _, places in groups
+        for x, y, size in _PLACE.findall(places)
+    ]
     shapes = [_square(x, y, 256, _PAPER) | {"stroke": "#cccccc"} for x in (0, 256) for y in (0, 256)]
     # Largest first, so that a parent that should not be there does not cover its children.
     for x, y, size, fact in sorted(blocks, key=lambda block: -block[2]):

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mutagrade.course.load import load_assignment
+from mutagrade.checks import Script
 from mutagrade.course.modules import importing_from
-from support import ROOT, mutagrade
+from support import bundled, mutagrade, reference_code
 
 MOVES = ["up", "down", "left", "right", "smash", "clockwise", "anticlockwise", "flip", "mirror"]
 games = st.lists(st.sampled_from([*MOVES, "down", "down", "smash", "smash"]), min_size=15, max_size=60)
@@ -37,7 +37,7 @@ RECORD = {
 
 @pytest.fixture(scope="module")
 def code():
-    with importing_from(load_assignment(ROOT, "nestedgrid")):
+    with importing_from(bundled("nestedgrid")):
         names = ("nested_grid", "game", "game_session", "game_screen")
         return SimpleNamespace(**{name: importlib.import_module(name) for name in names})
 
@@ -92,6 +92,25 @@ def test_a_session_with_its_deferred_turns_matches_the_reference(code, moves):
     assert session.rectangles_to_draw() == grid.rectangles_to_draw()
 
 
+def test_the_two_references_agree_under_random_play():
+    rng = random.Random(7)
+    calls = [("move_up",), ("move_left",), ("move_right",), *[("move_down",), ("smash",)] * 2]
+    calls += [(method, argument) for method in ("rotate", "swap") for argument in (True, False)]
+    script = Script()
+    for levels in (2, 3, 4, 5, 7, 10):
+        # Java's colours cannot be seeded, so the palette has only one.
+        grid = script.call("grey_grid", levels, 1)
+        for method, *args in rng.choices(calls, k=120):
+            getattr(grid, method)(*args)
+            script.call("rectangles", grid)
+    python, java = (
+        [value for value in reference_code("nestedgrid", language).run(script) if isinstance(value, list)]
+        for language in ("python", "java")
+    )
+    assert len(python) == 6 * 120
+    assert python == java
+
+
 def test_a_sound_record_has_no_faults(code):
     assert code.game.validate(RECORD) == []
 
@@ -143,7 +162,7 @@ def test_the_board_shows_each_leaf_and_the_selection_without_colour(code):
 
 
 def test_a_counterexample_is_drawn_as_its_blocks(code):
-    picture = code.game.draw([], {"(256, 0) size 128": "#1e90ff", "(0, 0) size 512": "selected"}, [])
+    picture = code.game.draw([], "#1e90ff at (0,0,256) (256,0,128); selected at (0,0,512)", [])
     last = picture["shapes"][-1]
     assert (last["x"], last["y"], last["width"], last["fill"]) == (256, 0, 128, "#1e90ff")
     assert "selected at (0, 0) size 512" in picture["label"]
