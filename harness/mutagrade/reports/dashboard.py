@@ -32,8 +32,7 @@ def render(
         median=statistics.median(spread.scores) if spread.scores else None,
         bins=insights.distribution(spread.scores, spread.top),
         attention=attention,
-        # A whole class may wait for a manual mark, which would hide the few who need a closer look.
-        waiting={row.student for g in attention if g.heading != insights.PENDING for row in g.rows},
+        waiting=_tags(attention),
         bugs=insights.hardest_bugs(rows),
         checks=insights.hardest_checks(rows),
         matrices=insights.matrices(rows),
@@ -43,6 +42,15 @@ def render(
         scores=_scores,
         notes=_notes,
     )
+
+
+def _tags(attention: Iterable[insights.Group]) -> dict[str, set[str]]:
+    """Why to look at each student. A whole class may wait for a manual mark, so that is no reason."""
+    tags: dict[str, set[str]] = {}
+    for group in attention:
+        for row in group.rows if group.heading != insights.PENDING else ():
+            tags.setdefault(row.student, set()).add(group.heading)
+    return tags
 
 
 def _link(row: ClassRow) -> str:
