@@ -100,25 +100,23 @@ def test_reads_its_argument(student: Code, feedback: Feedback) -> None:
     """The program reads the file that its argument names"""
     files = (CASES[message][0] for message in (CORRECT, BAD_BOARD, INCOMPLETE, WRONG_PLAY))
     outputs = []
-    for case in (*files, Case("an empty file", "")):
+    for case in (Case("an empty file", ""), *files):
         outputs.append(case.run(student))
         if messages_in(outputs[-1].stdout) != messages_in(outputs[0].stdout):
             return
     found, error = messages_in(outputs[0].stdout), outputs[0].error
     if found == [UNREADABLE]:
-        evidence = f'printed "{UNREADABLE}" for five different files (unless it just fails to read JSON)'
+        evidence = f'printed "{UNREADABLE}" for five different files. (Or it cannot read any JSON.)'
     elif len(found) == 1:
-        evidence = f'printed "{found[0]}" for five files that need five different messages'
+        evidence = f'printed "{found[0]}" for five files that need five different messages.'
     elif not found and ("FileNotFound" in error or "NoSuchFile" in error):
         evidence = f"could not find its input: {error}"
     else:
         # Silence or several messages at once say nothing about the argument, and other checks explain them.
         return
     feedback.review(f"The program seems to ignore its argument, perhaps for a fixed path. It {evidence}")
-    raise AssertionError(
-        f"Your program seems to ignore its argument. It {evidence}\n"
-        "If it opens a fixed path, open the path in its first argument instead."
-    )
+    advice = "If it opens a fixed path, open the path in its first argument instead."
+    raise AssertionError(f"Your program seems to ignore its argument. It {evidence}\n{advice}")
 
 
 @check("verdicts")

@@ -24,7 +24,7 @@ class Trial:
     def text(self, about: str, text: str | None) -> None:
         name = "".join(self.rng.choices(ascii_lowercase, k=10))
         folder = self.rng.choice(("", f"{name[:6]}/"))
-        require(self.student, Case(about, text, f"{folder}{name}.json"), self.message)
+        require(self.student, Case(about, text, f"{folder}{name}.json"), self.message, f"We tried {about}. ")
 
     def record(self, record: Record, about: str) -> None:
         text = json.dumps(record, separators=self.rng.choice(((",", ":"), (", ", ": "))))

@@ -36,11 +36,11 @@ def excerpt(printed: str) -> str:
     return printed if len(printed) <= 200 else f"{printed[:100]} [...] {printed[-100:]}"
 
 
-def require(student: Code, case: Case, message: str) -> None:
+def require(student: Code, case: Case, message: str, preface: str = "") -> None:
     """Fail unless this message is printed and no other is. Further output is another check's business."""
     output = case.run(student)
     if messages_in(output.stdout) != [message]:
-        expect(excerpt(output.stdout), message, f"We tried {case.about}. {_diagnosis(output, message)}")
+        expect(excerpt(output.stdout), message, preface + _diagnosis(output, message))
 
 
 def _diagnosis(output: Output, message: str) -> str:

@@ -100,7 +100,7 @@ def draw(calls: Sequence[Any], value: Any, objects: Sequence[Any]) -> dict[str, 
 
 
 def _last_file(calls: Sequence[Any]) -> str:
-    return next((str(call.args[1]) for call in reversed(calls) if call.kind == "write"), "")
+    return next((str(call.args[-1]) for call in reversed(calls) if call.kind == "write"), "")
 
 
 def _text(x: int, y: int, text: str, size: int) -> dict[str, Any]:

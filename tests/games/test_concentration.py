@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 from mutagrade.course.load import find_course, load_assignment
 from mutagrade.course.modules import game_module
+from mutagrade.grading.grade import grade
+from mutagrade.intake.read import read_submission
 from support import ROOT, mutagrade, write_tree
 
 ASSIGNMENT = load_assignment(find_course(), "concentration")
@@ -167,3 +169,20 @@ def test_bad_input_and_an_early_end_still_give_a_valid_record(tmp_path):
     assert "The cards run from 1 to 12." in shown
     assert saved["guesses"][0]["guess"] == ["1", "2"]
     assert mutagrade("validate", "concentration", "game.json", cwd=tmp_path).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("program", "evidence"),
+    [
+        ("print('The game data is correct' if open('game1.json').read() else '')", "five different messages"),
+        ("open('elsewhere/game1.json')", "elsewhere/game1.json"),
+    ],
+)
+def test_a_fixed_path_earns_nothing_and_is_listed_for_review(tmp_path, program, evidence):
+    write_tree(tmp_path, {"concentration.py": program, "game1.json": "{}"})
+    (part,) = grade(ASSIGNMENT, read_submission(tmp_path, name="s001"), parts=("verdicts",)).parts
+    assert part.score == 0
+    assert "ignore its argument" in part.results[0].message
+    assert evidence in part.review[0]
+    failure = next(result for result in part.results if "one-card-too-many" in result.id)
+    assert failure.counterexample.expected_picture["label"].startswith("The board Z Y Y Z X,")
