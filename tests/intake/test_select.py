@@ -225,3 +225,9 @@ def test_data_stays_below_the_disk_limit(take):
     selection = take("app", {"w/code/app.py": "1", "w/data/small": "1", "w/data/large": "1" * MB})
     assert (selection.project.entries, selection.project.data) == (("code/app.py",), {"data/small": b"1"})
     assert "Left out w/data/large" in selection.repairs[-1]
+
+
+@pytest.mark.parametrize(("path", "text"), [("s001.java", JAVA), ("s001.py", "class TallyCounter: pass")])
+def test_a_lone_file_named_after_the_student_is_known_by_its_class(path, text, take, stop):
+    assert take("counter", {path: text}).files == (path,)
+    assert stop("tester", {path: text})[0] is Verdict.MISSING

@@ -66,10 +66,19 @@ class Chooser:
             others = [copy for old in aliases if aliases[old] == name for copy in self._called(old, name)]
             found += others
         if not self.has_work(found):
-            syntax, paths = self.pool.syntax, {copy.path for copy in found}
-            housing = (s for s in self.pool.sources if s.path not in paths and syntax.houses(s, name))
+            paths = {copy.path for copy in found}
+            housing = (s for s in self.pool.sources if s.path not in paths and self._houses(s, name))
             found += [replace(source, name=name) for source in housing]
         return found
+
+    def _houses(self, source: Source, name: str) -> bool:
+        """A lone file that is named after the student is known by its class."""
+        syntax = self.pool.syntax
+        if len(self.submission.files) == 1 and source.stem == self.submission.name:
+            classes = syntax.classes(source) if self.part.kind == "implementation" else ()
+            if loose(name.removesuffix(syntax.suffix)) in map(loose, classes):
+                return True
+        return syntax.houses(source, name)
 
     def _called(self, name: str, right: str) -> list[Source]:
         start = loose(name)[:2]
