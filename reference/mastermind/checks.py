@@ -15,7 +15,7 @@ FEWEST_DISTINCT = 649
 
 
 def is_row(value: object) -> bool:
-    return isinstance(value, str) and len(value) == PEGS and set(value) <= set(NAMES)
+    return isinstance(value, str) and len(value) == PEGS and set(value) <= NAMES.keys()
 
 
 def not_a_row(value: object) -> str:
@@ -28,7 +28,7 @@ def not_a_row(value: object) -> str:
 
 def unfairness(rows: list[str]) -> Iterator[str]:
     """Each way in which a sample falls short of the handout's two bounds."""
-    columns = [Counter(row[place] for row in rows) for place in range(PEGS)]
+    columns = [Counter(column) for column in zip(*rows, strict=True)]
     for colour, name in NAMES.items():
         counts = [column[colour] for column in columns]
         if min(counts) < RAREST:

@@ -19,7 +19,7 @@ STARTER_SAYS = "guess is not written yet"
 @dataclass
 class Game:
     secret: str
-    history: list[tuple[str, list[int]]] = field(default_factory=list)
+    history: list[tuple[str, tuple[int, ...]]] = field(default_factory=list)
 
     @property
     def found(self) -> bool:
@@ -47,8 +47,10 @@ def play(game: Game, student: Code, reference: Code) -> None:
     """Use the whole board, so that a student can tell a slow solver from one that is lost."""
     while not game.found and len(game.history) < ROWS:
         row = student.call("guess", game.history)
-        assert is_row(row), f"guess returned {not_a_row(row)}.{game.board()}"
-        game.history.append((row, reference.call("get_score", row, game.secret)))
+        if not is_row(row):
+            when = f"The game so far:{game.board()}" if game.history else "It was the first turn."
+            raise AssertionError(f"guess returned {not_a_row(row)}. {when}")
+        game.history.append((row, tuple(reference.call("get_score", row, game.secret))))
 
 
 def figures(games: list[Game], planned: int) -> str:
@@ -68,7 +70,7 @@ def wasted_guess(game: Game, reference: Code) -> str:
             return f"Guess {turn + 1} repeats guess {rows.index(row) + 1}, so it can teach you nothing."
     for turn, row in enumerate(rows):
         for earlier, (played, score) in enumerate(game.history[:turn]):
-            if reference.call("get_score", played, row) != score:
+            if tuple(reference.call("get_score", played, row)) != score:
                 return (
                     f"Guess {turn + 1} cannot be the secret: the score of guess {earlier + 1} rules it out."
                 )

@@ -10,7 +10,8 @@ from rich.console import Console
 
 HELP = """\
 Find the secret row of four pegs in ten guesses. Colours may repeat.
-A black pin (●) is a peg in the right place. A white pin (○) is another peg of a right colour.
+A black pin (●) is a peg in the right place.
+A white pin (○) is another peg of a right colour.
 A peg in !marks! is foolish: an earlier score already speaks against it.
 
   RGAY    guess these four colours

@@ -8,12 +8,14 @@ import java.util.Map;
 public class MMGuesser {
     private static final int COLOURS = 6;
     private static final int CODES = 1296;
+    private static final int HALVES = COLOURS * COLOURS;
     private static final int SCORES = 21;
     /** Knuth's 1122, with the colours numbered in the order of MMPeg. */
     private static final String OPENING = "BBWW";
 
-    // Both caches fill on demand, so that loading the class costs nothing.
+    // The caches fill on demand, so that loading the class costs nothing.
     private static final byte[][] scoresByCode = new byte[CODES][];
+    private static final byte[][] sharedByCode = new byte[CODES][];
     private static final Map<BitSet, Integer> choices = new HashMap<>();
 
     private MMGuesser() {
@@ -52,63 +54,97 @@ public class MMGuesser {
 
     /** The row whose worst score leaves the fewest secrets. Ties go to a possible one, then to the lowest. */
     private static int minimax(BitSet possible) {
-        byte[][] secrets = possible.stream().mapToObj(MMGuesser::scores).toArray(byte[][]::new);
+        byte[][] secrets = new byte[possible.cardinality()][];
+        for (int index = 0, secret = -1; index < secrets.length; index++) {
+            secret = possible.nextSetBit(secret + 1);
+            secrets[index] = scores(secret);
+        }
         int best = 0;
-        int bestRank = Integer.MAX_VALUE;
-        for (int code = 0; code < CODES; code++) {
-            int rank = 2 * worstCase(code, secrets) + (possible.get(code) ? 0 : 1);
-            if (rank < bestRank) {
-                best = code;
-                bestRank = rank;
+        int fewest = CODES;
+        for (boolean wantPossible : new boolean[] {true, false}) {
+            for (int code = 0; code < CODES && fewest > 1; code++) {
+                int worst = possible.get(code) == wantPossible ? worstCase(code, secrets, fewest) : fewest;
+                if (worst < fewest) {
+                    best = code;
+                    fewest = worst;
+                }
             }
         }
         return best;
     }
 
-    private static int worstCase(int code, byte[][] secrets) {
+    /** The most secrets that one score leaves, counted no further than {@code limit}. */
+    private static int worstCase(int code, byte[][] secrets, int limit) {
         int[] groups = new int[SCORES];
         int worst = 0;
-        for (byte[] scores : secrets) {
-            worst = Math.max(worst, ++groups[scores[code]]);
+        for (int index = 0; index < secrets.length && worst < limit; index++) {
+            worst = Math.max(worst, ++groups[secrets[index][code]]);
         }
         return worst;
     }
 
+    // MMRow.getScore gives the same answers as what follows, but a few games need 1.7 million of them.
+
     /** The scores between one row and every row. It does not matter which of the two is the guess. */
     private static byte[] scores(int code) {
         if (scoresByCode[code] == null) {
-            scoresByCode[code] = new byte[CODES];
-            fill(scoresByCode[code], code);
+            byte[] scores = shared(code).clone();
+            int[] front = inPlace(code / HALVES);
+            int[] back = inPlace(code % HALVES);
+            for (int high = 0; high < HALVES; high++) {
+                for (int low = 0; low < HALVES; low++) {
+                    scores[high * HALVES + low] += (byte) (pack(1, -1) * (front[high] + back[low]));
+                }
+            }
+            scoresByCode[code] = scores;
         }
         return scoresByCode[code];
     }
 
-    // MMRow.getScore gives the same answers, but too slowly for the 1.7 million that a few games need.
-    private static void fill(byte[] scores, int code) {
-        int[] pegs = pegs(code);
+    /** How many pegs one half of a row has in place against every half. */
+    private static int[] inPlace(int half) {
+        int[] matches = new int[HALVES];
+        for (int colour = 0; colour < COLOURS; colour++) {
+            matches[half / COLOURS * COLOURS + colour]++;
+            matches[colour * COLOURS + half % COLOURS]++;
+        }
+        return matches;
+    }
+
+    /** How many pegs a row shares by colour with every row. Their order is of no account. */
+    private static byte[] shared(int code) {
         int[] unpaired = new int[COLOURS];
-        for (int peg : pegs) {
+        for (int peg : pegs(code)) {
             unpaired[peg]++;
         }
-        extend(scores, pegs, unpaired, 0, 0, 0);
+        int sorted = 0;
+        for (int colour = 0; colour < COLOURS; colour++) {
+            for (int copy = 0; copy < unpaired[colour]; copy++) {
+                sorted = sorted * COLOURS + colour;
+            }
+        }
+        if (sharedByCode[sorted] == null) {
+            sharedByCode[sorted] = new byte[CODES];
+            pairOff(sharedByCode[sorted], unpaired, 0, 0, 0);
+        }
+        return sharedByCode[sorted];
     }
 
-    /** Scores every row that begins with the first {@code place} pegs of {@code prefix}. */
-    private static void extend(byte[] scores, int[] pegs, int[] unpaired, int place, int prefix, int score) {
+    /** Fills in every row that begins with the {@code length} pegs of {@code prefix}. */
+    private static void pairOff(byte[] shared, int[] unpaired, int length, int prefix, int pairs) {
+        if (length == MMRow.PEGS) {
+            shared[prefix] = (byte) pairs;
+            return;
+        }
         for (int colour = 0; colour < COLOURS; colour++) {
-            int black = pegs[place] == colour ? 1 : 0;
-            int shared = unpaired[colour] > 0 ? 1 : 0;
-            int total = score + pack(black, shared - black);
-            if (place == MMRow.PEGS - 1) {
-                scores[prefix * COLOURS + colour] = (byte) total;
-            } else {
-                unpaired[colour] -= shared;
-                extend(scores, pegs, unpaired, place + 1, prefix * COLOURS + colour, total);
-                unpaired[colour] += shared;
-            }
+            int paired = unpaired[colour] > 0 ? 1 : 0;
+            unpaired[colour] -= paired;
+            pairOff(shared, unpaired, length + 1, prefix * COLOURS + colour, pairs + paired);
+            unpaired[colour] += paired;
         }
     }
 
+    /** A score as one number. Adding pack(1, -1) turns a white pin black. */
     private static int pack(int black, int white) {
         return black * (MMRow.PEGS + 1) + white;
     }
