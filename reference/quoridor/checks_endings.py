@@ -45,9 +45,9 @@ def expect_at_last_move(
     """The method gives the first answer up to the last move, and then the second."""
     game = student.new("Quoridor")
     for move in moves:
-        expect(getattr(game, method)(), answers[0], "The game has not ended yet.")
-        expect(game.move(move), True, f"{move} is a legal move here.")
-    expect(getattr(game, method)(), answers[1], f"{moves[-1]} ends the game.")
+        expect(getattr(game, method)(), answers[0], "The game has not ended yet.", omit=[method])
+        expect(game.move(move), True, f"{move} is a legal move here.", omit=[method])
+    expect(getattr(game, method)(), answers[1], f"{moves[-1]} ends the game.", omit=[method])
 
 
 @check("draw")

@@ -8,6 +8,7 @@ from checks_support import (
     ABSENT,
     DRAWN,
     PAWN_GAME,
+    READERS,
     WALL_GAME,
     WHITE_WINS,
     ask,
@@ -18,7 +19,7 @@ from checks_support import (
     quiet_game,
 )
 
-from mutagrade.checks import Code, Handle, Raised, check, expect
+from mutagrade.checks import Code, Handle, Missing, Raised, check, expect
 
 GAMES = {"pawns and the turn": PAWN_GAME, "walls and stocks": WALL_GAME}
 NO_WAY_BACK = (
@@ -42,7 +43,7 @@ def rewound(student: Code, moves: Sequence[str], cursor: int) -> Handle:
             for method in way:
                 getattr(game, method)()
             expect_board(game, moves[:cursor], "", walls=has_walls(moves))
-        except (Raised, AssertionError):
+        except (Missing, Raised, AssertionError):
             continue
         return game
     raise AssertionError(NO_WAY_BACK)
@@ -59,7 +60,7 @@ def label(cursor: int) -> str:
 def expect_forward(student: Code, moves: Sequence[str]) -> None:
     game = rewound(student, moves, 0)
     for cursor in range(1, len(moves) + 1):
-        expect(game.step_forward(), True)
+        expect(game.step_forward(), True, omit=READERS)
         expect_board(
             game, moves[:cursor], f"The step plays {moves[cursor - 1]} again.", walls=has_walls(moves)
         )
@@ -68,7 +69,7 @@ def expect_forward(student: Code, moves: Sequence[str]) -> None:
 def expect_backward(student: Code, moves: Sequence[str]) -> None:
     game = in_replay(student, moves)
     for cursor in reversed(range(len(moves))):
-        expect(game.step_backward(), True)
+        expect(game.step_backward(), True, omit=READERS)
         expect_board(game, moves[:cursor], f"The step takes back {moves[cursor]}.", walls=has_walls(moves))
 
 

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from mutagrade.checks import Code, Handle, Raised, expect
+from mutagrade.checks import Code, Handle, Missing, Raised, expect
 
 PLAYERS = ("white", "black")
 HOMES = ("e9", "e1")
@@ -35,7 +35,9 @@ BLACK_WINS = ("d9", "e2", "c9", "e3", "b9", "e4", "a9", "e5", "a8", "e6", "a7", 
 DRAWN = ("e8", "e2", "e9", "e1", "e8", "e2", "e9", "e1", "e8")
 
 ABSENT = object()
-UNWRITTEN = ("NotImplementedError", "UnsupportedOperationException", "Missing")
+UNWRITTEN = ("NotImplementedError", "UnsupportedOperationException")
+# Earlier calls to these only lengthen a counterexample.
+READERS = ("pawn", "to_move", "walls", "walls_left", "moves", "is_replay", "is_replay_possible", "next_move")
 
 
 def played(student: Code, moves: Sequence[str]) -> Handle:
@@ -49,6 +51,8 @@ def ask(game: Handle, method: str, *args: object) -> Any:
     """Call another part's method. ABSENT if it is not written yet, which that part already pays for."""
     try:
         return getattr(game, method)(*args)
+    except Missing:
+        return ABSENT
     except Raised as raised:
         if raised.type in UNWRITTEN:
             return ABSENT
@@ -57,7 +61,7 @@ def ask(game: Handle, method: str, *args: object) -> Any:
 
 def expect_if_written(actual: object, expected: object, message: str) -> None:
     if actual is not ABSENT:
-        expect(actual, expected, message)
+        expect(actual, expected, message, omit=READERS)
 
 
 def in_any_order(walls: object) -> object:
@@ -70,7 +74,7 @@ def pawns_after(moves: Sequence[str], homes: Sequence[str] = HOMES) -> list[str]
 
 def expect_pawns(game: Handle, moves: Sequence[str], message: str, homes: Sequence[str] = HOMES) -> None:
     for player, square in zip(PLAYERS, pawns_after(moves, homes), strict=True):
-        expect(game.pawn(player), square, message)
+        expect(game.pawn(player), square, message, omit=READERS)
 
 
 def expect_board(game: Handle, moves: Sequence[str], message: str, *, walls: bool = False) -> None:

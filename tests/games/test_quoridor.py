@@ -10,11 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mutagrade.course.load import load_assignment
 from mutagrade.course.modules import game_module, importing_from
-from support import ROOT, mutagrade, write_tree
+from support import bundled, mutagrade, write_tree
 
-ASSIGNMENT = load_assignment(ROOT, "quoridor")
+ASSIGNMENT = bundled("quoridor")
 with importing_from(ASSIGNMENT):
     Quoridor = importlib.import_module("quoridor").Quoridor
 
@@ -117,6 +116,7 @@ def test_validate_names_the_place_and_the_cause(tmp_path):
         "crossed.txt": ("W: e9, e3h\nB: e1, e3v", "line 2", "cross"),
         "numbered.txt": ("1. e8 e2\n\n3. e7 e3", "line 3", "move 2.1 is next"),
         "heading.txt": ("W: e7\nB: e2\n\n1. e8 e2", "line 1", "not the one that the moves lead to"),
+        "plays-on.txt": (f"{DRAWN}d1", "line 6", "already drawn by repetition"),
         "score.txt": (f"{DRAWN}1-0", "line 6", "ended 0-0"),
         "blocked.json": (record("d1v e1v e2h"), "$.moves[2]", "Black no path"),
         "start.json": (record("", start="W: e5\nB: e5"), "$.start", "one square"),

@@ -24,7 +24,7 @@ final class QuoridorHistory {
 
     void play(String move) throws QuoridorRefusal {
         if (isOver()) {
-            throw new QuoridorRefusal("the game is over");
+            throw new QuoridorRefusal(isRepeated() ? "the game is already drawn by repetition" : "the game is over");
         }
         positions.add(latest().after(move));
         moves.add(move);

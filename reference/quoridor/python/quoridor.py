@@ -10,6 +10,10 @@ from quoridor_storage import read_text, write_text
 class Quoridor:
     """The cursor counts the half-moves on show. Outside replay that is all of them."""
 
+    _history: History
+    _cursor: int
+    _replay: bool
+
     def __init__(self) -> None:
         self._begin(History(opening()), replay=False)
 

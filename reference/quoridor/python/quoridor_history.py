@@ -17,7 +17,9 @@ class History:
     def after(self, move: str) -> Position:
         """Where the move would lead. Raises Refused if it is illegal."""
         if self.is_over():
-            raise Refused("the game is over")
+            raise Refused(
+                "the game is already drawn by repetition" if self._is_repeated() else "the game is over"
+            )
         return self.positions[-1].after(move)
 
     def play(self, move: str) -> None:
