@@ -3,11 +3,11 @@
 import dataclasses
 
 import pytest
-from support import bundled
 
 from mutagrade.authoring.probing import as_submission
 from mutagrade.grading.grade import grade
 from mutagrade.results import Verdict
+from support import bundled
 
 ASSIGNMENT = bundled("mastermind")
 STARTER = ASSIGNMENT.tree("starter/python")["mastermind.py"]
