@@ -69,7 +69,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_reports_of_a_local_run(room, tm
     # Each grading leaves a line here, with the Dask worker that it ran under.
     log = room.write("gradings", "")
     checks = room.course / "reference/sums/checks.py"
-    note = f"    import os, time\n    open({str(log)!r}, 'a').write(f'{{os.getppid()}}\\n')\n    time.sleep(0.05)\n"
+    note = f"""    import os, time
+    with open({str(log)!r}, "a") as log:
+        print(os.getppid(), file=log)
+    time.sleep(0.05)
+"""
     checks.write_text(checks.read_text().replace('doubles"""\n', f'doubles"""\n{note}'))
     room.grade("--seed", 5)
     local, room.out = reports(room.out), room.top / "from-cluster"

@@ -137,6 +137,10 @@ def test_the_collected_list_defeats_a_forged_date(room):
     assert "s1: Later commits were ignored" in done.stdout and "Matches nobody" not in done.stdout
 
 
+def test_an_empty_cell_in_the_list_is_not_an_empty_repository(room):
+    assert read_list(room.write("commits.csv", "repository,commit\ns1,none\ns2,\n")) == {"s1": ""}
+
+
 def test_a_team_has_one_repository(room):
     roster = read_roster(room.write("roster.csv", "id,team\ns1,red\ns2,red\n"))
     assert addresses(roster, "host:{group}.git") == {"red": "host:red.git"}

@@ -139,6 +139,12 @@ def test_a_download_is_matched_to_its_own_gradebook_by_id_alone(room):
     assert (owners(cohort), cohort.unmatched) == ({"101": ""}, ["astudent_999"])
 
 
+def test_a_student_keeps_the_id_that_they_had_without_a_roster(room):
+    roster = read_roster(room.write("canvas.csv", 'Student,ID,Section\n"A, Student",101,1\n'))
+    cohort = match(discover(room.download({"astudent_101_90001_sums.py": "a"})), roster)
+    assert cohort.directory.find("astudent_101")[0].id == "101"
+
+
 def test_a_participant_number_is_not_taken_for_another_students_id(room):
     roster = read_roster(room.write("roster.csv", "id,name\n5,Student A\n6,Student B\n"))
     files = {"Student B_5_assignsubmission_file/a.py": "a", "Student A_9_assignsubmission_file/a.py": "a"}

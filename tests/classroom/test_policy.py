@@ -73,6 +73,12 @@ def test_an_unknown_time_is_flagged_until_a_person_gives_it(sums):
     assert (settled.total, settled.flags) == (6.4, ())
 
 
+def test_days_late_are_about_a_deadline_not_a_part(sums):
+    row = {"late": LATE, "decisions": (Decision(part="style", days_late=1),)}
+    assert standing(sums, (10, None), **row).total == 9
+    assert standing(sums, (10, None), own_deadlines=("style",), **row).total == 10
+
+
 def test_late_work_never_lowers_a_mark(sums):
     @settings(derandomize=True, deadline=None, max_examples=60)
     @given(st.integers(0, 10), st.integers(0, 10), st.integers(1, 5))

@@ -11,7 +11,6 @@ from typing import Any
 
 import distributed
 
-from mutagrade import __version__
 from mutagrade.classroom import cluster_worker
 from mutagrade.classroom.cluster_worker import Refusal, Site
 from mutagrade.classroom.jobs import Job, failed
@@ -19,6 +18,7 @@ from mutagrade.classroom.sources import Loaded
 from mutagrade.course.load import read_tree
 from mutagrade.course.model import Assignment
 from mutagrade.errors import MachineError
+from mutagrade.grading.inputs import harness_version
 from mutagrade.results import Report
 
 # Submissions wait in the memory of the client and of the scheduler, so only so much is sent ahead.
@@ -124,7 +124,7 @@ def connect(
         tree = read_tree(assignment.course / top / assignment.name)
         files |= {f"{top}/{assignment.name}/{path}": data for path, data in tree.items()}
     name = f"mutagrade-{os.urandom(8).hex()}"
-    site = Site(name, __version__, assignment.name, files, unconfined)
+    site = Site(name, harness_version(), assignment.name, files, unconfined)
     with client:
         try:
             if not client.nthreads():
@@ -133,7 +133,7 @@ def connect(
             try:
                 client.register_plugin(site, name=name)
             except Exception as error:
-                needs = f"The scheduler and every worker need mutagrade {__version__}."
+                needs = f"The scheduler and every worker need mutagrade {harness_version()}."
                 raise MachineError(f"the cluster cannot take the course: {error!r}. {needs}") from None
             yield ClusterRunner(client, assignment, name, notice)
         finally:

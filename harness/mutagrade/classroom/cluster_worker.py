@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 import distributed
 
-import mutagrade
 from mutagrade.classroom.pool import Pool
 from mutagrade.course.load import load_assignment
 from mutagrade.errors import UsageError
+from mutagrade.grading.inputs import harness_version
 from mutagrade.results import Report
 from mutagrade.sandbox.level import confinement
 from mutagrade.storage import write_atomically
@@ -45,8 +45,8 @@ class Site(distributed.WorkerPlugin):
             self.pool = Refusal(worker.address, str(error))
 
     def _open(self) -> Pool:
-        if mutagrade.__version__ != self.version:
-            raise UsageError(f"it has mutagrade {mutagrade.__version__}, and the client has {self.version}")
+        if harness_version() != self.version:
+            raise UsageError(f"it has mutagrade {harness_version()}, and the client has {self.version}")
         found = confinement([self.folder])
         if found.level == "none" and not self.unconfined:
             raise UsageError(f"it cannot confine student code, as {found.reason}")

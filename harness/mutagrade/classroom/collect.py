@@ -25,6 +25,7 @@ _HEADINGS: Headings = {name: (name,) for name in ("repository", "commit", "seen"
 _FIELD = re.compile(r"\{([^{}]+)\}")
 _SECONDS = 600
 _AT_ONCE = 8
+_EMPTY = "none"
 _MOST_CHECKED_OUT = 1 << 30
 # A hook or a CI job points git at its own repository with these.
 _FOREIGN = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")
@@ -85,7 +86,10 @@ def collect(urls: Mapping[str, str | None], out: Path) -> Iterator[Sighting]:
 
 def write_list(sightings: list[Sighting], out: Path) -> Path:
     """Write commits.csv, and a dated copy that no later collection replaces. Returns the copy's path."""
-    rows = [(s.repository, s.commit, s.seen, s.problem, LIST_FORMAT) for s in sightings]
+    rows = [
+        (s.repository, s.commit or ("" if s.problem else _EMPTY), s.seen, s.problem, LIST_FORMAT)
+        for s in sightings
+    ]
     text = safe_csv([tuple(_HEADINGS), *rows])
     stem = f"commits-{datetime.now(UTC):%Y%m%dT%H%M%SZ}"
     names = (f"{stem}{f'_{number}' if number else ''}.csv" for number in itertools.count())
@@ -105,9 +109,10 @@ def read_list(path: Path) -> dict[str, str]:
         if row.amount("format", 1e9) not in (None, LIST_FORMAT):
             raise row.fault(f"this version of mutagrade reads format {LIST_FORMAT}, not {row['format']}")
         commit = row["commit"].lower()
-        if not re.fullmatch(r"([0-9a-f]{40}([0-9a-f]{24})?)?", commit):
+        if not re.fullmatch(rf"|{_EMPTY}|[0-9a-f]{{40}}|[0-9a-f]{{64}}", commit):
             raise row.fault(f"{row['commit']!r} is not a commit's full hash")
-        if not row["problem"] and commits.setdefault(row["repository"], commit) != commit:
+        found = "" if commit == _EMPTY else commit
+        if commit and commits.setdefault(row["repository"], found) != found:
             raise row.fault(f"an earlier row gives {row['repository']} another commit")
     return commits
 

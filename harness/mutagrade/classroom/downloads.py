@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from mutagrade.classroom.roster import Student
 from mutagrade.classroom.times import read_time
 from mutagrade.errors import UsageError
+from mutagrade.intake.archives import DAMAGE
 
 GRADESCOPE_METADATA = "submission_metadata.yml"
 _MOODLE = re.compile(
@@ -98,7 +99,7 @@ def moodle(paths: Sequence[str]) -> list[Upload]:
     return list(uploads.values())
 
 
-def gradescope(paths: Sequence[str], metadata: str, place: str) -> list[Upload]:
+def gradescope(paths: Sequence[str], metadata: Iterable[str], place: str) -> list[Upload]:
     files: dict[str, dict[str, str]] = defaultdict(dict)
     for path in paths:
         folder, _, inside = path.partition("/")
@@ -106,27 +107,30 @@ def gradescope(paths: Sequence[str], metadata: str, place: str) -> list[Upload]:
             files[folder][inside] = path
     try:
         uploads = [_exported(label, record, files.pop(label, {})) for label, record in _records(metadata)]
-    except (ValueError, TypeError, AttributeError) as error:
+    except (TypeError, AttributeError, *DAMAGE) as error:
         raise UsageError(f"{place}: not the metadata of a Gradescope export: {error}") from None
     return uploads + [_exported(label, {}, unlisted) for label, unlisted in files.items()]
 
 
-def _records(metadata: str) -> Iterator[tuple[str, Any]]:
-    """One record at a time, since each holds all its earlier results and a class's would fill memory."""
+def _records(metadata: Iterable[str]) -> Iterator[tuple[str, Any]]:
     import yaml
 
     # Base loaders leave every value as text, so an id keeps its leading zeros.
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    for piece in re.split(r"(?m)^(?=submission_\d+:)", re.sub(r"(?m)^(\.\.\.|---) *$", "", metadata)):
-        try:
-            yield from (yaml.load(_without_results(piece), loader) or {}).items()
-        except yaml.YAMLError as error:
-            raise ValueError(f"{piece.partition(':')[0]}: {error}") from None
+    try:
+        yield from (yaml.load("".join(_without_results(metadata)), loader) or {}).items()
+    except yaml.YAMLError as error:
+        raise ValueError(error) from None
 
 
-def _without_results(record: str) -> str:
-    """Drop the results and the history. They are not needed, and may refer to another record."""
-    return re.sub(r"(?ms)^  :(results|history):.*?(?=^  :|\Z)", "", record)
+def _without_results(lines: Iterable[str]) -> Iterator[str]:
+    """Drop each record's results and history, which would fill memory, and the `...` between records."""
+    wanted = True
+    for line in lines:
+        if re.match(r"  :|submission_", line):
+            wanted = not line.startswith(("  :results:", "  :history:"))
+        if wanted and line.rstrip() not in ("...", "---"):
+            yield line
 
 
 def _exported(label: str, record: dict[str, Any], files: dict[str, str]) -> Upload:

@@ -12,7 +12,7 @@ from mutagrade.errors import UsageError
 from mutagrade.results import tidy
 from mutagrade.text import printable
 
-_CANVAS_ASSIGNMENT = re.compile(r"(.*) \((\d+)\)")
+_CANVAS_ASSIGNMENT = re.compile(r"(.*?) ?[(\uff08](\d+)[)\uff09]")
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,8 @@ def open_gradebook(roster: Roster | None, assignment: Assignment, column: str | 
         row, source = _points_row(roster), index
     else:
         index = sheet.columns["grade"]
-        row, source = roster.students[0].row, sheet.columns.get("maximum", len(sheet.header))
+        source = sheet.columns.get("maximum", len(sheet.header))
+        row = next((row for row in sheet.rows() if row.at(source)), None)
     maximum = row.at(source) if row else ""
     comma = bool(re.search(r",\d+$", maximum)) or (sheet.separator == ";" and "." not in maximum)
     out_of = _maximum(row, maximum) if row and maximum else None
@@ -87,7 +88,7 @@ def _maximum(row: Row, text: str) -> float | None:
 
 
 def _points_row(roster: Roster) -> Row | None:
-    return next((row for row in roster.sheet.rows() if squash(row.at(0)) == "pointspossible"), None)
+    return next((row for row in roster.sheet.rows() if squash(row["name"]) == "pointspossible"), None)
 
 
 def _canvas_column(roster: Roster, assignment: Assignment, wanted: str | None) -> int:

@@ -1,5 +1,6 @@
 """Recognise what the instructor has: a download, a folder of clones or a folder of submissions."""
 
+import io
 import os
 import re
 import zipfile
@@ -14,7 +15,6 @@ from mutagrade.classroom.downloads import GRADESCOPE_METADATA, Upload
 from mutagrade.classroom.roster import Student
 from mutagrade.classroom.sources import Members, Source, Stored, open_download
 from mutagrade.errors import UsageError
-from mutagrade.text import decode
 
 _OURS = re.compile(r"expected\.toml|commits(-\w+)?\.csv")
 _NOT_WORK = (".csv", ".tsv", ".xlsx", ".xls", ".toml", ".md", ".json", ".yml", ".yaml", ".log", ".sh")
@@ -122,8 +122,9 @@ def _download(path: Path, members: Mapping[str, str], accounts: Container[str]) 
     paths = sorted(members)
     if GRADESCOPE_METADATA in members:
         member = members[GRADESCOPE_METADATA]
-        data = (path / member).read_bytes() if path.is_dir() else open_download(path).read(member)
-        system, uploads = "Gradescope", downloads.gradescope(paths, decode(data), f"{path}/{member}")
+        stream = (path / member).open("rb") if path.is_dir() else open_download(path).open(member)
+        with io.TextIOWrapper(stream, "utf-8-sig", "replace") as lines:
+            system, uploads = "Gradescope", downloads.gradescope(paths, lines, f"{path}/{member}")
     elif uploads := downloads.moodle(paths):
         system = "Moodle"
     else:

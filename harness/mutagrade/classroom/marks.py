@@ -91,8 +91,8 @@ def _decision(row: Row, assignment: Assignment, total: float) -> Decision:
     if row["waive"] and not row["comment"]:
         raise row.fault("a waiver needs its reason, in the comment column")
     # A decimal comma that was typed into a CSV file pushes every later cell along by one.
-    if row["mark"] and row.amount("out of", 1e9) not in (None, most) and part:
-        raise row.fault(f"out of: {part} is out of {most:g}, not {row['out of']}")
+    if row["mark"] and row.amount("out of", 1e9) not in (None, most):
+        raise row.fault(f"out of: {part or 'the total'} is out of {most:g}, not {row['out of']}")
     return Decision(
         part=part,
         mark=row.amount("mark", most),

@@ -52,6 +52,10 @@ def match(layout: Layout, roster: Roster | None) -> Cohort:
     for members, hand_ins in _gather(students, claims):
         if len(members) > 1 and hand_ins:
             members = [replace(student, team=student.team or hand_ins[0].upload.label) for student in members]
+        if len(members) == 1:
+            # A marks sheet from before there was a roster calls them what the download does.
+            known_as = (h.upload.owners[0].id for h in hand_ins if len(h.upload.owners) == 1)
+            members = [replace(members[0], aliases=(*members[0].aliases, *known_as))]
         # Repositories have histories of their own, and cannot be laid side by side as uploads can.
         if len(hand_ins) > 1 and any(isinstance(hand_in.source, Path) for hand_in in hand_ins):
             unmatched += [

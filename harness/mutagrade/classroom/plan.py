@@ -116,15 +116,21 @@ class Planner:
         times = [hand_in.upload.time for hand_in in entry.hand_ins if hand_in.upload.time is not None]
         if times:
             return max(times)
-        for student in entry.students:
-            if student.row is not None and ":" in student.row["submitted"]:
-                try:
-                    times.append(read_time(student.row["submitted"], self.deadlines.zone).timestamp())
-                except ValueError as error:
-                    # Moodle writes dates in the user's language. Anybody else can mend their sheet.
-                    if not student.account:
-                        raise student.row.fault(str(error)) from None
-        return max(times, default=None)
+        stated = (self._stated_time(student) for student in entry.students)
+        return max((time for time in stated if time is not None), default=None)
+
+    def _stated_time(self, student: Student) -> float | None:
+        if student.row is None or (text := student.row["submitted"]) in ("", "-"):
+            return None
+        try:
+            moment = read_time(text, self.deadlines.zone)
+        except ValueError as error:
+            # Moodle writes dates in the user's language. Anybody else can mend their sheet.
+            if student.account:
+                return None
+            raise student.row.fault(f"submitted: {error}") from None
+        # A bare date does not say which side of the deadline the work came in.
+        return moment.timestamp() if ":" in text else None
 
     def _from_git(self, entry: Entry, repository: Path, student: Student) -> Plan:
         listed = None if self.listed is None else self.listed.get(entry.label)

@@ -29,6 +29,7 @@ class Case:
     parts: tuple[str, ...]
     plan: Plan
     late: LateRule | None = None
+    own_deadlines: tuple[str, ...] = ()
     decisions: tuple[Decision, ...] = ()
     # The new deadline in words, by part id.
     extensions: Mapping[str, str] = field(default_factory=dict)
@@ -89,8 +90,15 @@ def settle(assignment: Assignment, case: Case, reports: Mapping[str, Report]) ->
 
 def waives(decision: Decision, part: str, result_id: str, name: str) -> bool:
     """Whether the row names this check or bug: by id, by name, by a bug's number, or by its test function."""
-    function = result_id.rpartition("::")[2]
-    spellings = (result_id, function, function.partition("[")[0], name, name.removeprefix("Bug "))
+    function = result_id.partition("[")[0]
+    spellings = (
+        result_id,
+        function,
+        f"test_{result_id}",
+        f"test_{function}",
+        name,
+        name.removeprefix("Bug "),
+    )
     return decision.part in ("", part) and decision.waive.casefold() in filter(
         None, map(str.casefold, spellings)
     )
@@ -107,8 +115,9 @@ def _waivers(case: Case, part: str, result: Result) -> list[Decision]:
 
 
 def _outcomes(part: Part, case: Case, reports: Mapping[str, Report]) -> list[_Outcome]:
-    stated = [d for d in case.decisions if d.days_late is not None and d.part in ("", part.id)]
-    stated.sort(key=lambda decision: (not decision.for_all, bool(decision.part)))
+    # A row's days are about a deadline, and so about every part that has that deadline.
+    own = {part_id: part_id for part_id in case.own_deadlines}
+    stated = [d for d in case.decisions if d.days_late is not None and own.get(d.part) == own.get(part.id)]
     outcomes = []
     versions = case.plan.versions.get(part.id, ())
     for version in versions:

@@ -132,8 +132,8 @@ def _notes(open_parts: list[PartReport], standing: Standing) -> Iterator[str]:
 
 def _briefing(case: Case, part: PartReport) -> str:
     commits = "" if case.plan.commits is None else f"{counted(case.plan.commits, 'commit')}."
-    states = (f"{result.name}: {result.message or result.verdict}" for result in part.results)
-    return shorten(" ".join(filter(None, (commits, part.message, *states, *part.review))), 1000)
+    facts = (commits, *part.review) if part.kind == "manual" else (commits, part.message, *part.review)
+    return shorten(" ".join(dict.fromkeys(filter(None, facts))), 1000)
 
 
 def _feedback(report: Report, standing: Standing) -> Iterator[str]:

@@ -109,7 +109,7 @@ class Directory:
 
 def read_roster(path: Path) -> Roster:
     sheet = read_sheet(path, _HEADINGS)
-    if [squash(cell) for cell in sheet.header[:2]] == ["student", "id"] and "section" in sheet.columns:
+    if _is_gradebook(sheet):
         roster = Roster("Canvas", sheet, tuple(_canvas(sheet)))
     elif worksheet := _as_worksheet(sheet):
         roster = Roster("Moodle", worksheet, tuple(map(_participant, worksheet.rows())))
@@ -145,9 +145,15 @@ def _student(row: Row) -> Student:
     )
 
 
+def _is_gradebook(sheet: Sheet) -> bool:
+    if not (sheet.where({"student"}) and sheet.where({"id"})):
+        return False
+    return "section" in sheet.columns or any(squash(row["name"]) in _CANVAS_NOTES for row in sheet.rows())
+
+
 def _canvas(sheet: Sheet) -> Iterator[Student]:
     for row in sheet.rows():
-        if row["id"] or not (squash(row.at(0)) in _CANVAS_NOTES or not row.at(0)):
+        if row["id"] or squash(row["name"]) not in ("", *_CANVAS_NOTES):
             yield replace(_student(row), account=_number(row["id"]))
 
 

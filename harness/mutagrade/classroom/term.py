@@ -23,7 +23,7 @@ from mutagrade.text import counted
 
 _SYSTEMS = {
     "git": "a folder of git repositories",
-    "folder": "a folder of submissions",
+    "folder": "a plain folder",
     "Gradescope": "a Gradescope export",
 }
 
@@ -47,6 +47,7 @@ class Term:
             parts=self.parts,
             plan=plan,
             late=self.deadlines.late,
+            own_deadlines=tuple(filter(None, self.deadlines.usual)),
             decisions=self.decisions.about(student.id),
             extensions={
                 part: show_time(due.timestamp(), due.tzinfo) for part, due in extended.items() if due

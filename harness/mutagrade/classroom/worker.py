@@ -40,6 +40,14 @@ def _grade(assignment: Assignment, job: Job) -> Report:
     return replace(report, inputs=report.inputs | dict(job.inputs))
 
 
+def _leave(number: int, frame: object) -> None:
+    """End the runtimes and remove their scratch folders. An exception could be caught by a check."""
+    try:
+        close_runtimes()
+    finally:
+        os._exit(128 + number)
+
+
 def main() -> None:
     course, name, expected = sys.argv[1:]
     # Checks may print or read, so the pipes leave the standard streams.
@@ -48,6 +56,7 @@ def main() -> None:
     os.dup2(2, 1)
     # Ctrl-C is for the coordinator. Unlike SIG_IGN, a handler is not passed on to student code.
     signal.signal(signal.SIGINT, lambda *_: None)
+    signal.signal(signal.SIGTERM, _leave)
     try:
         with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), requests, replies:
             serve(requests, replies, load_assignment(Path(course), name), expected)
