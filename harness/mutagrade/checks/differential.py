@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mutagrade.checks import shrinking
-from mutagrade.checks.outcomes import Mismatch, alike
+from mutagrade.checks.outcomes import Interrupted, Mismatch, alike
 from mutagrade.checks.proxy import Code
 from mutagrade.checks.script import Script, Step, steps_of
 from mutagrade.checks.sides import Running, Side, tag
@@ -48,7 +48,10 @@ class Compare:
             raise ValueError("compare was given no calls, so it could never fail")
         for steps in filter(None, map(steps_of, scripts)):
             expected = self._standard.reference.evaluate(steps, fresh=True)
-            actual = self._student.evaluate(steps, fresh=True)
+            try:
+                actual = self._student.evaluate(steps, fresh=True)
+            except Stopped as stop:
+                raise Interrupted(stop, steps) from None
             if (index := self._first_difference(actual, expected)) is not None:
                 if tag(expected[index]) == "missing":
                     raise MachineError(f"The reference has no {steps[index].name} for this check to call.")

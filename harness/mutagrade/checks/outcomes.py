@@ -35,6 +35,14 @@ class Missing(Stopped):
         super().__init__(Verdict.MISSING, message)
 
 
+class Interrupted(Stopped):
+    """A script that hung or crashed, at a call that is not known."""
+
+    def __init__(self, stop: Stopped, steps: Sequence[Step]) -> None:
+        super().__init__(stop.verdict, stop.message)
+        self.steps = steps
+
+
 @dataclass
 class Mismatch(AssertionError):
     """Two values that should agree. `steps` is set by `compare`; otherwise the live calls are shown."""

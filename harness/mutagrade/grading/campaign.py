@@ -67,12 +67,13 @@ class Campaign:
                 break
         return trials
 
-    def run(self, run: Run, *, stop: bool = False, extra: Mapping[str, Any] | None = None) -> Trial:
+    def run(self, run: Run, *, stop: bool = False, trace: Mapping[str, Any] | None = None) -> Trial:
         # Correct versions are run whatever the cost, since no catch counts without them.
         if self._hung >= self._limits.hang_budget and not run.is_correct:
             return Trial(accident=Stopped(Verdict.SKIPPED, ""))
-        version = {"": self._salt, **version_build(self.assignment, self.language, run.version).code}
-        request = {"version": version, "seed": self._seed + run.repeat, **(extra or {})}
+        build = version_build(self.assignment, self.language, run.version, traced=bool(trace))
+        request = {"version": {"": self._salt, **build.code}, "seed": self._seed + run.repeat}
+        request |= {"trace": trace} if trace else {}
         trial = run_trial(self._session, request, stop=stop)
         if trial.accident and trial.accident.verdict is Verdict.TIMEOUT:
             self._hung += self._limits.seconds

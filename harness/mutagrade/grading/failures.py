@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from mutagrade.checks.differential import Standard
-from mutagrade.checks.outcomes import Mismatch, Raised, alike
+from mutagrade.checks.outcomes import Interrupted, Mismatch, Raised, alike
 from mutagrade.checks.proxy import Code, stop_for
 from mutagrade.checks.script import Step
 from mutagrade.checks.sides import Running, Side, tag
@@ -37,6 +37,8 @@ class Failures:
             return self._compared(failure, failure.steps, result)
         stop = _as_stop(failure)
         result = replace(result, verdict=stop.verdict, message=shorten(stop.message, 2000))
+        if isinstance(failure, Interrupted):
+            return replace(result, counterexample=self._suspects(failure.steps))
         steps, values = self._live_calls(failure, student)
         if not steps:
             if isinstance(failure, Mismatch):
@@ -55,6 +57,13 @@ class Failures:
         remark = transcript.contrast(failure.expected, failure.actual, returned=returned)
         example = self._example(steps, transcript.lines(steps, remark, about_last_call=returned), failure)
         return replace(result, counterexample=example)
+
+    def _suspects(self, steps: Sequence[Step]) -> Counterexample | None:
+        """A script that never answered, if it is short enough to read. Time-outs are never shrunk."""
+        if len(steps) > MOST_LINES:
+            return None
+        lines = self._transcript({}).lines(steps, "it happened in one of these calls", about_last_call=False)
+        return Counterexample(calls=as_calls(steps), code=lines)
 
     def _live_calls(self, failure: BaseException, student: Code) -> tuple[list[Step], list[Any]]:
         """The calls that led to the failure, if it is known which those are."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from mutagrade.course.model import Mutant, Part
 from mutagrade.errors import CourseError
 from mutagrade.grading.campaign import Campaign, Run
+from mutagrade.grading.explanation import why_missed
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.grading.trials import PROGRAM, Trial, nothing_ran
 from mutagrade.grading.workbench import Workbench
@@ -50,6 +51,12 @@ def grade_tests(workbench: Workbench, part: Part, selection: Selection) -> PartR
         return replace(stopped(part, stop.verdict, stop.message), output=correct[0].output)
 
     results = [_bug_result(number, bug, trials[Run(bug)], trusted) for number, bug in enumerate(bugs, 1)]
+    # A test that was left out may well have noticed the bug, which would make any reason untrue.
+    missed = [bug for bug, result in zip(bugs, results, strict=True) if result.verdict is Verdict.FAILED]
+    reasons = {} if alarms else why_missed(campaign, missed)
+    results = [
+        replace(result, why_missed=reasons.get(bug)) for bug, result in zip(bugs, results, strict=True)
+    ]
     report = scored(
         part, [*results, *list(alarms.values())[:_MOST_ALARMS]], _summary(campaign, results, alarms)
     )

@@ -14,10 +14,12 @@ from mutagrade.languages.session import Session
 
 
 @cache
-def version_build(assignment: Assignment, language: str, mutant: Mutant | None = None) -> Build:
+def version_build(
+    assignment: Assignment, language: str, mutant: Mutant | None = None, *, traced: bool = False
+) -> Build:
     """The reference, or a mutant of it."""
     sources = assignment.sources(language, mutant)
-    project = Project(language=language, sources=sources, entries=tuple(sources))
+    project = Project(language=language, sources=sources, entries=tuple(sources), traced=traced)
     name = str(mutant.path if mutant else assignment.folder / language)
     return trusted_build(runtime(language), project, assignment, name)
 

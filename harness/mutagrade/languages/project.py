@@ -19,3 +19,5 @@ class Project:
     roots: tuple[str, ...] = ("",)
     # From a path in `sources` to its path in the submission. Files that we supplied have no entry.
     origins: Mapping[str, str] = field(default_factory=dict)
+    # Whether the code must be able to record its calls, for a request with `trace`.
+    traced: bool = False

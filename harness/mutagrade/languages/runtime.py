@@ -6,6 +6,7 @@ a JSON request, and gets one reply (see `sandbox.frames`). Any request may carry
 - `project`: a Build's `code`, `entries` and `roots`, and its `data` in base64. It is kept.
 - `version`: more code, which takes the place of the project's own of the same name. It is kept. Under
   the empty name is a salt, which the driver stamps into it so that it matches no copy that students hold.
+- `trace`: record the calls made on the version, and reply with them as `trace`.
 - `fresh`: forget all loaded code and restore the scratch folder; `seed` then seeds what can be seeded.
 
 Its `op` is one of:
@@ -97,6 +98,8 @@ def trusted_build(runtime: Runtime, project: Project, assignment: Assignment, na
         return json.dumps([built.code, built.entries, built.libraries]).encode()
 
     dialect = assignment.languages[project.language]
-    key = digest(runtime.identity(), repr((dialect, project.entries)), digest_tree(project.sources))
+    key = digest(
+        runtime.identity(), repr((dialect, project.entries, project.traced)), digest_tree(project.sources)
+    )
     code, entries, libraries = json.loads(cached("builds", key, build))
     return Build(language=project.language, code=code, entries=tuple(entries), libraries=tuple(libraries))

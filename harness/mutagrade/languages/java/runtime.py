@@ -64,13 +64,12 @@ class JavaRuntime:
         if forbidden := [libraries.LIBRARIES[name].title for name in used if name not in dialect.libraries]:
             raise Stopped(Verdict.BUILD_ERROR, f"This assignment does not allow {' or '.join(forbidden)}.")
         # A suite with nothing to compile against holds the code that it tests, which must then be watched.
-        watch = (
-            [path for path in project.sources if path not in project.entries] if suite and not against else []
-        )
+        watch = [path for path in project.sources if path not in project.entries and suite and not against]
         request = {
             "sources": dict(project.sources),
             "classes": against.code if against else {},
-            "watch": watch,
+            "watch": list(project.sources) if project.traced else watch,
+            "traced": project.traced,
         }
         try:
             reply = self._compile(request, used, dialect.release)

@@ -18,7 +18,8 @@ import javax.tools.ToolProvider;
 
 /**
  * The warm compiler. A request has `sources`, `classes` to compile against, `jars`, `options`, and the
- * paths to `watch`. The reply has `code`, the top-level classes that each source `declares`, and `faults`.
+ * paths to `watch`, in full if `traced`. The reply has `code`, the source that `declares` each top-level
+ * class, and `faults`.
  */
 public final class Compiler {
     private static final int MOST_FAULTS = 20;
@@ -49,7 +50,8 @@ public final class Compiler {
         for (Map.Entry<String, Object> source : Json.map(request.get("sources")).entrySet()) {
             JavaFileObject file = MemoryFiles.source(source.getKey(), (String) source.getValue());
             boolean watched = Json.list(request.get("watch")).contains(source.getKey());
-            sources.add(watched ? Watcher.watched(javac, files, file) : file);
+            boolean traced = Boolean.TRUE.equals(request.get("traced"));
+            sources.add(watched ? Instrumenter.apply(javac, files, file, traced) : file);
         }
         DiagnosticCollector<JavaFileObject> heard = new DiagnosticCollector<>();
         StringWriter log = new StringWriter();

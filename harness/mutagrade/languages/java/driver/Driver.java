@@ -7,7 +7,7 @@ import java.util.Map;
 public final class Driver {
     private Driver() { }
 
-    public static void main(String[] args) throws IOException, InterruptedException {
+    public static void main(String[] args) throws IOException, InterruptedException, ClassNotFoundException {
         Channel channel = new Channel();
         Workspace space = new Workspace();
         Calls calls = new Calls(space);
@@ -18,6 +18,11 @@ public final class Driver {
             if (request.containsKey("fresh")) {
                 space.refresh();
                 calls = new Calls(space);
+            }
+            if (request.containsKey("trace")) {
+                // What a class calls as it is initialised is none of the tests' doing.
+                space.initialiseVersion();
+                Trace.begin(Json.map(request.get("trace")));
             }
             Map<String, Object> reply;
             switch ((String) request.get("op")) {
@@ -32,6 +37,9 @@ public final class Driver {
                     break;
                 default:
                     reply = new Suite(space, request).finish();
+            }
+            if (request.containsKey("trace")) {
+                reply.put("trace", Trace.end());
             }
             if (Thread.activeCount() > threads + Run.parked()) {
                 reply.put("spent", true);

@@ -73,6 +73,12 @@ final class Workspace {
         Thread.currentThread().setContextClassLoader(loader);
     }
 
+    void initialiseVersion() throws ClassNotFoundException {
+        for (String name : version.keySet()) {
+            Class.forName(name, true, loader);
+        }
+    }
+
     Loader loader() {
         return loader;
     }

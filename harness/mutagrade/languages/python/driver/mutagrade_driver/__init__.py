@@ -62,6 +62,8 @@ def _answer(request: dict[str, Any], space: workspace.Workspace) -> dict[str, An
         random.seed(request["seed"])
     reply: dict[str, Any] = _operations[request["op"]](request, space)
     space.flush()
+    if space.tracer:
+        reply["trace"] = space.tracer.report()
     if request["op"] in ("program", "suite"):
         reply["spent"] = reply["wrote"] = True
     elif threading.active_count() > 1:

@@ -31,6 +31,8 @@ def run(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
         reply["status"] = int(stop.code) if isinstance(stop.code, int) else int(stop.code is not None)
     except BaseException as error:
         reply = {"status": 1, "error": raised(error, space)}
+        if reply["error"]["limit"]:
+            return reply
     # As at the interpreter's exit: stop thread pools, and wait for the threads that are not daemons.
     threading._shutdown()  # type: ignore[attr-defined]
     atexit._run_exitfuncs()

@@ -15,6 +15,8 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any
 
+from .tracing import Tracer
+
 ADAPTER = "mutagrade_adapter"
 
 
@@ -51,6 +53,7 @@ class Workspace:
         self.objects: dict[Any, Any] = {}
         self.modules: list[ModuleType] | None = None
         self.code: dict[str, CodeType] = {}
+        self.tracer: Tracer | None = None
         self._hidden: dict[str, CodeType] = {}
         self._data: dict[str, bytes] = {}
         self._roots: list[str] = []
@@ -83,6 +86,8 @@ class Workspace:
             for path, text in version.items():
                 name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
                 self._hidden[name] = _salted(_unmarshal(text), salt)
+        if trace := request.get("trace"):
+            self.tracer = Tracer(trace["fields"], self._hidden)
 
     def refresh(self) -> None:
         os.chdir(self.root)
@@ -134,7 +139,14 @@ class Workspace:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
+        if self.tracer is None:
+            exec(self._hidden[module.__name__], vars(module))
+            return
+        # What a module calls as it is imported is none of the tests' doing.
+        self.tracer.depth += 1
         exec(self._hidden[module.__name__], vars(module))
+        self.tracer.depth -= 1
+        self.tracer.instrument(module, module.__name__)
 
     def _module_name(self, entry: str) -> str:
         root = max(

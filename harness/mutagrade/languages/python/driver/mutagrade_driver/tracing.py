@@ -1,0 +1,103 @@
+"""Record the calls that tests make on a version: what each returned, and the state that it left."""
+
+import enum
+import functools
+import marshal
+import os
+import zlib
+from collections.abc import Callable, Collection
+from types import FunctionType, ModuleType
+from typing import Any
+
+_MOST_CALLS = 20_000
+_MAX_DEPTH = 30
+
+
+class Tracer:
+    """`fields` are the attributes that count as state. With None, all do, and their names are noted."""
+
+    def __init__(self, fields: dict[str, list[str]] | None, modules: Collection[str]) -> None:
+        self.depth = 0
+        self._modules = modules
+        self._known = fields
+        self._seen: dict[str, list[str]] = {}
+        self._calls: list[tuple[int, int, int]] = []
+
+    def report(self) -> dict[str, Any]:
+        return {"calls": self._calls, "whole": len(self._calls) < _MOST_CALLS, "fields": self._seen}
+
+    def instrument(self, owner: ModuleType | type, module: str) -> None:
+        """Wrap the public functions, methods and properties that the module defines."""
+        for name, member in list(vars(owner).items()):
+            if name.startswith("_") and name not in ("__init__", "__len__", "__getitem__", "__contains__"):
+                continue
+            if isinstance(member, property) and member.fget:
+                setattr(owner, name, member.getter(self._wrap(member.fget)))
+            elif isinstance(member, staticmethod | classmethod):
+                setattr(owner, name, type(member)(self._wrap(member.__func__)))
+            elif isinstance(member, FunctionType) and member.__module__ == module:
+                setattr(owner, name, self._wrap(member))
+            elif (
+                isinstance(member, type) and member.__module__ == module and not issubclass(member, enum.Enum)
+            ):
+                self.instrument(member, module)
+
+    def _wrap(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        name = zlib.crc32(function.__qualname__.encode())
+
+        @functools.wraps(function)
+        def traced(*args: Any, **keys: Any) -> Any:
+            if self.depth or len(self._calls) >= _MOST_CALLS:
+                return function(*args, **keys)
+            self.depth = 1
+            result = None
+            try:
+                result = function(*args, **keys)
+            except BaseException as error:
+                result = f"raised {type(error).__name__}"
+                raise
+            finally:
+                state = [self._touched(arg) for arg in (*args, *keys.values(), result)]
+                self._calls.append((name, self._digest(result, public=True), hash(tuple(state))))
+                self.depth = 0
+            return result
+
+        return traced
+
+    def _touched(self, value: Any) -> int:
+        """The state of an argument. For a path, that is the content of its file."""
+        if isinstance(value, str | os.PathLike):
+            try:
+                with open(value, "rb") as file:  # noqa: PTH123
+                    return zlib.crc32(file.read(2**20))
+            except (OSError, ValueError):
+                return 0
+        return value if type(value) is int else self._digest(value)
+
+    def _digest(self, value: Any, *, public: bool = False, inside: tuple[int, ...] = ()) -> int:
+        try:
+            # Version 2 writes equal values as equal bytes.
+            return zlib.crc32(marshal.dumps(value, 2))
+        except ValueError:
+            pass
+        if id(value) in inside or len(inside) > _MAX_DEPTH:
+            return 0
+        part = functools.partial(self._digest, public=public, inside=(*inside, id(value)))
+        if isinstance(value, enum.Enum):
+            return hash(value.name)
+        if isinstance(value, list | tuple):
+            return hash(tuple(map(part, value)))
+        if isinstance(value, set | frozenset | dict):
+            return sum(map(part, value.items() if isinstance(value, dict) else value))
+        if type(value).__module__ not in self._modules:
+            return 0
+        names = [name for name in self._fields(value) if not (public and name.startswith("_"))]
+        return hash(tuple(part(getattr(value, name, None)) for name in names))
+
+    def _fields(self, value: object) -> list[str]:
+        kind = type(value).__qualname__
+        if self._known is not None:
+            return self._known.get(kind, [])
+        if kind not in self._seen:
+            self._seen[kind] = sorted([*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())])
+        return self._seen[kind]
