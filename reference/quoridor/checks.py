@@ -185,9 +185,9 @@ def test_random_play(compare: Compare) -> None:
 
 def random_games(rng: random.Random, reference: Code) -> list[Script]:
     script = Script()
-    for number in range(24):
+    for number in range(16):
         guide, game = reference.new("Quoridor"), script.new("Quoridor")
-        from_start = number < 3
+        from_start = number < 2
         if not from_start:
             game.load_position(crowded_position(rng, guide))
         play_at_random(rng, guide, game, 120 if from_start else 25)

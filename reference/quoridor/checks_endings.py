@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pytest
 from checks_support import ABSENT, BLACK_WINS, DRAWN, PAWN_GAME, WHITE_WINS, ask, expect_if_written, played
 
-from mutagrade.checks import Code, check, expect
+from mutagrade.checks import Code, Script, check, expect
 
 DRAWS = {
     "White's move": DRAWN,
@@ -43,6 +43,15 @@ def expect_at_last_move(
     student: Code, moves: Sequence[str], method: str, answers: tuple[object, object]
 ) -> None:
     """The method gives the first answer up to the last move, and then the second."""
+    script = Script()
+    game = script.new("Quoridor")
+    for move in moves:
+        getattr(game, method)()
+        game.move(move)
+    getattr(game, method)()
+    if student.run(script)[1:] == [answers[0], True] * len(moves) + [answers[1]]:
+        return
+    # Call by call, to show the first wrong answer.
     game = student.new("Quoridor")
     for move in moves:
         expect(getattr(game, method)(), answers[0], "The game has not ended yet.", omit=[method])

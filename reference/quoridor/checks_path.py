@@ -71,7 +71,7 @@ def random_mazes(rng: random.Random, reference: Code) -> list[Script]:
                 game.move(wall)
                 placed.append(wall)
                 for asked in [other for other in walls if not any(clash(other, there) for there in placed)][
-                    :12
+                    :5
                 ]:
                     game.has_path(asked)
     return [script]

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from mutagrade.checks import Code, Handle, Missing, Raised, expect
+from mutagrade.checks import Code, Handle, Missing, Raised, Script, expect
 
 PLAYERS = ("white", "black")
 HOMES = ("e9", "e1")
@@ -41,6 +41,14 @@ READERS = ("pawn", "to_move", "walls", "walls_left", "moves", "is_replay", "is_r
 
 
 def played(student: Code, moves: Sequence[str]) -> Handle:
+    """A new game after these legal moves. They go singly only if the batch fails, to show which one did."""
+    script = Script()
+    game = script.new("Quoridor")
+    for move in moves:
+        game.move(move)
+    made, *answers = student.run(script)
+    if isinstance(made, Handle) and all(answer is True for answer in answers):
+        return made
     game = student.new("Quoridor")
     for move in moves:
         expect(game.move(move), True, f"{move} is a legal move here.")

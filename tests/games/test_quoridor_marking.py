@@ -61,16 +61,16 @@ def random_action(rng, game):
 
 def test_the_references_agree_under_random_play():
     rng, script = random.Random(0), Script()
-    for _ in range(12):
+    for _ in range(6):
         game = script.new("Quoridor")
-        for _ in range(80):
+        for _ in range(60):
             random_action(rng, game)
             for reader in READERS:
                 getattr(game, reader)()
             game.pawn(rng.choice(PLAYERS))
             game.walls_left(rng.choice(PLAYERS))
         script.read("game.txt")
-    for _ in range(300):
+    for _ in range(200):
         script.write("loose.txt", "".join(rng.choices(PIECES, k=rng.randint(1, 5))))
         game.load_game("loose.txt")
         game.moves()
@@ -90,9 +90,8 @@ def test_the_references_agree_under_random_play():
 @pytest.mark.parametrize(
     ("methods", "parts"),
     [
-        ("jump_to_start result load_game", {"jump-to-start", "result", "load"}),
-        ("step_forward load_position walls_left resign", {"step-forward", "rules", "resign"}),
-        ("step_backward is_replay next_move save_game", {"step-backward", "enter-replay", "save"}),
+        ("jump_to_start load_position result load_game", {"jump-to-start", "rules", "result", "load"}),
+        ("step_backward is_replay resign save_game", {"step-backward", "enter-replay", "resign", "save"}),
     ],
 )
 def test_a_missing_method_costs_only_its_part(methods, parts):

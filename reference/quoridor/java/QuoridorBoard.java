@@ -1,15 +1,13 @@
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 
 /** Squares, walls and paths: the geometry of the board. Squares and walls are their names. */
 final class QuoridorBoard {
-    private static final int[][] DIRECTIONS = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
+    private static final int[][] DIRECTIONS = {{0, -1}, {1, 0}, {-1, 0}, {0, 1}};
 
     private QuoridorBoard() {}
 
@@ -62,7 +60,7 @@ final class QuoridorBoard {
                 targets.add(target);
             }
         }
-        targets.removeIf(Objects::isNull);
+        targets.removeAll(Collections.singleton(null));
         return targets;
     }
 
@@ -91,18 +89,20 @@ final class QuoridorBoard {
 
     /** Whether some path leads to the row. Pawns are no obstacle. */
     static boolean reaches(Set<String> walls, String start, char goalRow) {
-        Set<String> seen = new HashSet<>(List.of(start));
-        Deque<String> waiting = new ArrayDeque<>(seen);
-        while (!waiting.isEmpty()) {
-            String square = waiting.pop();
-            if (square.charAt(1) == goalRow) {
+        return leadsThere(walls, start, goalRow, new HashSet<>());
+    }
+
+    private static boolean leadsThere(Set<String> walls, String square, char goalRow, Set<String> seen) {
+        if (square.charAt(1) == goalRow) {
+            return true;
+        }
+        seen.add(square);
+        // Forward comes first, so that on an open board the search walks straight to the goal.
+        int forward = goalRow < square.charAt(1) ? 1 : -1;
+        for (int[] direction : DIRECTIONS) {
+            String target = step(walls, square, direction[0], direction[1] * forward);
+            if (target != null && !seen.contains(target) && leadsThere(walls, target, goalRow, seen)) {
                 return true;
-            }
-            for (int[] direction : DIRECTIONS) {
-                String target = step(walls, square, direction[0], direction[1]);
-                if (target != null && seen.add(target)) {
-                    waiting.push(target);
-                }
             }
         }
         return false;

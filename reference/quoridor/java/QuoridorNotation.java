@@ -25,10 +25,10 @@ final class QuoridorNotation {
     /** The lines that hold something, in lower case. */
     static List<String> linesOf(String text) {
         List<String> lines = new ArrayList<>();
-        for (String line : text.toLowerCase(Locale.ROOT).replace('\t', ' ').split("[\r\n]")) {
+        for (String line : text.toLowerCase(Locale.ROOT).replace('\t', ' ').replace('\r', '\n').split("\n")) {
             lines.add(stripped(line));
         }
-        lines.removeIf(String::isEmpty);
+        lines.removeAll(Set.of(""));
         return lines;
     }
 
@@ -78,8 +78,8 @@ final class QuoridorNotation {
         if (lines.size() != 2 || sides.size() != 2) {
             throw new QuoridorRefusal("a position is one W: line and one B: line");
         }
-        Map<String, String> pawns = new TreeMap<>();
-        sides.forEach((player, items) -> pawns.put(player, items.get(0)));
+        Map<String, String> pawns =
+                new TreeMap<>(Map.of("white", sides.get("white").get(0), "black", sides.get("black").get(0)));
         String mover = sides.keySet().iterator().next();
         QuoridorPosition position = new QuoridorPosition(mover, pawns, new LinkedHashMap<>());
         if (pawns.get("white").equals(pawns.get("black"))) {
@@ -100,10 +100,11 @@ final class QuoridorNotation {
         Matcher found = POSITION_LINE.matcher(line);
         List<String> items = new ArrayList<>();
         for (String item : (found.matches() ? found.group(2) : "").split(",", -1)) {
-            items.add(stripped(item));
-        }
-        if (!QuoridorBoard.isSquare(items.get(0)) || !items.stream().skip(1).allMatch(QuoridorBoard::isWall)) {
-            throw new QuoridorRefusal("expected W: or B:, a square and then walls, as in W: e9, e3v");
+            String name = stripped(item);
+            if (!(items.isEmpty() ? QuoridorBoard.isSquare(name) : QuoridorBoard.isWall(name))) {
+                throw new QuoridorRefusal("expected W: or B:, a square and then walls, as in W: e9, e3v");
+            }
+            items.add(name);
         }
         return items;
     }
@@ -120,7 +121,7 @@ final class QuoridorNotation {
             throw new QuoridorRefusal("a line is numbered wrongly, as move " + expected + " is next");
         }
         List<String> words = new ArrayList<>(List.of((isNumbered ? numbered.group(2) : line).split(" ")));
-        words.removeIf(String::isEmpty);
+        words.removeAll(Set.of(""));
         if (isNumbered && words.size() > 2 && !RESULTS.containsKey(words.get(2))) {
             throw new QuoridorRefusal("a numbered line holds White's move and Black's, and no more");
         }

@@ -60,15 +60,19 @@ def overlaps(walls: Container[str], wall: str) -> bool:
 
 def reaches(walls: Container[str], start: str, goal_row: str) -> bool:
     """Whether some path leads to the row. Pawns are no obstacle."""
-    seen = {start}
-    waiting = [start]
-    while waiting:
-        square = waiting.pop()
+    # Forward comes first, so that on an open board the search walks straight to the goal.
+    forward = -1 if goal_row < start[1] else 1
+    directions = ((0, forward), (1, 0), (-1, 0), (0, -forward))
+    seen: set[str] = set()
+
+    def leads_there(square: str) -> bool:
+        seen.add(square)
         if square[1] == goal_row:
             return True
-        for direction in DIRECTIONS:
+        for direction in directions:
             target = step(walls, square, direction)
-            if target and target not in seen:
-                seen.add(target)
-                waiting.append(target)
-    return False
+            if target and target not in seen and leads_there(target):
+                return True
+        return False
+
+    return leads_there(start)
