@@ -10,6 +10,7 @@ from mutagrade.grading.shared_suite import grade_shared_suite
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Submission
 from mutagrade.intake.select import select
+from mutagrade.languages.project import Project
 from mutagrade.results import Result
 
 
@@ -31,14 +32,19 @@ def probe(
         workbench.close()
 
 
+def suite_results(workbench: Workbench, part: Part, project: Project) -> tuple[Result, ...]:
+    """The results of a shared suite. Raises Stopped if none of it can run."""
+    report = grade_shared_suite(workbench, part, project)
+    if not report.results:
+        raise Stopped(report.verdict, report.message)
+    return report.results
+
+
 def _results(workbench: Workbench, part: Part, submission: Submission, explain: bool) -> Iterator[Result]:
     try:
         project = select(submission, workbench.assignment, part).project
         if part.shared_process:
-            report = grade_shared_suite(workbench, part, project)
-            if not report.results:
-                raise Stopped(report.verdict, report.message)
-            yield from report.results
+            yield from suite_results(workbench, part, project)
             return
         marker = CheckMarker(workbench, part, workbench.running(project, part), explain=explain)
     except Stopped as stop:

@@ -10,6 +10,7 @@ from mutagrade.checks.outcomes import alike
 from mutagrade.course.model import Assignment, Mutant
 from mutagrade.errors import CourseError, MachineError
 from mutagrade.grading.grade import grade
+from mutagrade.grading.shared_suite import suite_tests
 from mutagrade.grading.versions import adapter_code, version_build
 from mutagrade.intake.read import read_submission
 from mutagrade.results import Report, Result, Verdict
@@ -88,11 +89,27 @@ def _reference_faults(assignment: Assignment) -> Iterator[str]:
     for language in assignment.languages:
         if not assignment.tree(language):
             yield f"{assignment.folder / language}: holds no reference"
+        if faults := [*_unmarkable(assignment, language)]:
+            yield from faults
+            continue
         report = _implementation_report(assignment, language)
         for part in report.parts if report else ():
             reasons = [_reason(result) for result in part.results if result.verdict is not Verdict.PASSED]
             if reasons or part.verdict is not Verdict.PASSED:
                 yield f"{language}: {part.id} is {part.verdict}: {'; '.join(reasons[:3]) or part.message}"
+
+
+def _unmarkable(assignment: Assignment, language: str) -> Iterator[str]:
+    """Faults of the course that grading would report only as `error`, like those of the machine."""
+    weighted = {check.marking.part for check in collect(assignment) if check.marking.weight}
+    for part in assignment.parts:
+        if part.shared_process:
+            try:
+                suite_tests(assignment, part.id, language)
+            except CourseError as error:
+                yield str(error)
+        elif part.kind == "implementation" and part.id not in weighted:
+            yield f"{language}: no check has a weight in the part {part.id}"
 
 
 def _starter_faults(assignment: Assignment) -> Iterator[str]:

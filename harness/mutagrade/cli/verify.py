@@ -1,32 +1,65 @@
 """`mutagrade verify`."""
 
+import textwrap
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
+from mutagrade.authoring.mutmut_bridge import require_mutmut
+from mutagrade.authoring.screening import Screen, unscreenable
+from mutagrade.authoring.survivors import Tally, accepted, survivors_path
 from mutagrade.authoring.verify import verify
+from mutagrade.cli.mutants import with_progress
 from mutagrade.cli.options import confine, course_option
 from mutagrade.course.load import assignment_names, find_course, load_assignment
+from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 from mutagrade.text import printable
 
 
 @click.command("verify")
 @click.argument("name", metavar="[ASSIGNMENT]", required=False)
+@click.option(
+    "--deep", is_flag=True, help="Also score the checks against mutants generated from the reference."
+)
 @course_option
-def command(name: str | None, course: Path | None) -> int:
+def command(name: str | None, deep: bool, course: Path | None) -> int:
     """Prove that an assignment is sound, or that all of the course's are."""
     folder = find_course(course)
     assignments = [load_assignment(folder, each) for each in ([name] if name else assignment_names(folder))]
     if not assignments:
         raise UsageError(f"{folder} has no assignment to verify.")
+    reasons = {each: accepted(each) for each in assignments if deep}
+    if any(not unscreenable(each) for each in reasons):
+        require_mutmut()
     confine(folder)
     sound = True
     for assignment in assignments:
         click.echo(assignment.name)
+        holds = True
         for proof in verify(assignment):
-            click.echo(f"  {'FAILED' if proof.faults else 'ok':6}  {proof.claim}")
-            for fault in proof.faults:
-                click.echo(printable(f"          - {fault}"))
-            sound &= not proof.faults
+            _say("FAILED" if proof.faults else "ok", proof.claim, (f"- {fault}" for fault in proof.faults))
+            holds &= not proof.faults
+        if deep:
+            _score(assignment, reasons[assignment], holds=holds)
+        sound &= holds
     return 0 if sound else 1
+
+
+def _score(assignment: Assignment, kinds: dict[str, str], *, holds: bool) -> None:
+    """A survivor may be equivalent, so it is shown and does not make the assignment unsound."""
+    if fault := unscreenable(assignment) or ("" if holds else "mend the faults above first."):
+        _say("note", f"No mutation score: {fault}", ())
+        return
+    screen, tally = Screen(assignment), Tally()
+    for candidate in with_progress(screen.candidates()):
+        tally.add(candidate, screen.judge(candidate, enough=1))
+    status = "note" if tally.unexplained(kinds) else "ok"
+    _say(status, tally.score(), tally.lines(kinds, survivors_path(assignment)))
+
+
+def _say(status: str, claim: str, details: Iterable[str]) -> None:
+    click.echo(f"  {status:6}  {claim}")
+    for detail in details:
+        click.echo(textwrap.indent(printable(detail), " " * 10))

@@ -1,10 +1,12 @@
 """Mark an implementation with the instructor's own suite, which runs in the student's process."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import closing
 from dataclasses import replace
 from functools import cache
 
 from mutagrade.course.model import Assignment, Part
-from mutagrade.errors import MachineError, Stopped
+from mutagrade.errors import CourseError, Stopped
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.grading.trials import Trial, nothing_ran, run_trial
 from mutagrade.grading.workbench import Workbench
@@ -12,51 +14,74 @@ from mutagrade.languages.project import Project
 from mutagrade.languages.runtimes import runtime
 from mutagrade.languages.session import Session
 from mutagrade.results import PartReport, Result, Verdict
+from mutagrade.text import counted, shorten
 
 
 def grade_shared_suite(workbench: Workbench, part: Part, project: Project) -> PartReport:
     """Each test that passes on the reference weighs 1, and earns it only by being reported as passed."""
-    names = _test_names(workbench.assignment, part.id, project.language)
-    trial = _run(workbench.assignment, part, project)
-    if stop := trial.accident or (nothing_ran(trial) if not (trial.passed or trial.failed) else None):
-        return replace(stopped(part, stop.verdict, stop.message), output=trial.output)
-    return scored(part, [_result(name, trial) for name in names])
+    tests = suite_tests(workbench.assignment, part.id, project.language)
+    with closing(_session(workbench.assignment, part, project)) as session:
+        whole = run_trial(session, {})
+        cut_short = whole.accident or any(error.is_accident for error in whole.errors)
+        if not (cut_short or whole.passed or whole.failed):
+            stop = nothing_ran(whole)
+            return replace(stopped(part, stop.verdict, stop.message), output=whole.output)
+        report = scored(part, list(_results(session, tests, whole)))
+    return report if report.verdict is Verdict.PASSED else replace(report, output=whole.output)
 
 
-def _result(name: str, trial: Trial) -> Result:
-    result = Result(id=name, kind="test", name=name, verdict=Verdict.PASSED, credit=1)
-    if name in trial.passed:
-        return result
-    message = trial.failed.get(name, "This test did not run to its end.")
-    return replace(result, verdict=Verdict.FAILED, credit=0, message=message)
+def _results(session: Session, tests: Mapping[str, str], whole: Trial) -> Iterator[Result]:
+    """A test that the whole run left without an outcome is run alone, so a hang costs only its own test."""
+    limits, hung = session.limits, 0.0
+    for name, selector in tests.items():
+        result = Result(id=name, kind="test", name=name, verdict=Verdict.SKIPPED)
+        if name in whole.passed or name in whole.failed:
+            yield _judged(result, whole)
+        elif hung >= limits.hang_budget:
+            budget = counted(limits.hang_budget, "second")
+            yield replace(
+                result, message=f"Not run: earlier time-outs used up this part's {budget} for hangs."
+            )
+        else:
+            result = _judged(result, run_trial(session, {"only": selector}))
+            hung += limits.seconds * (result.verdict is Verdict.TIMEOUT)
+            yield result
 
 
-def _run(assignment: Assignment, part: Part, project: Project) -> Trial:
+def _judged(result: Result, trial: Trial) -> Result:
+    if result.id in trial.passed:
+        return replace(result, verdict=Verdict.PASSED, credit=1)
+    if result.id in trial.failed:
+        return replace(result, verdict=Verdict.FAILED, message=trial.failed[result.id])
+    stop = trial.accident or Stopped(Verdict.FAILED, "This test did not run to its end.")
+    if trial.errors:
+        stop = next((error for error in trial.errors if error.is_accident), trial.errors[0]).stop()
+    return replace(result, verdict=stop.verdict, message=stop.message)
+
+
+def _session(assignment: Assignment, part: Part, project: Project) -> Session:
     suite = part.languages[project.language].suite
     sources = {**project.sources, **{path: assignment.texts[path] for path in suite}}
-    build = runtime(project.language).build(
-        replace(project, sources=sources, entries=suite), assignment, suite=True
-    )
-    session = Session(build, part.limits)
-    try:
-        return run_trial(session, {})
-    finally:
-        session.close()
+    whole = replace(project, sources=sources, entries=suite)
+    return Session(runtime(project.language).build(whole, assignment, suite=True), part.limits)
 
 
 @cache
-def _test_names(assignment: Assignment, part_id: str, language: str) -> list[str]:
+def suite_tests(assignment: Assignment, part_id: str, language: str) -> dict[str, str]:
+    """The tests that pass on the reference, by name, each with what tells the driver to run only it."""
+    part = assignment.part(part_id)
+    where = assignment.folder / part.languages[language].suite[0]
     try:
-        trial = _run(
-            assignment,
-            assignment.part(part_id),
-            Project(language=language, sources=assignment.sources(language)),
-        )
+        session = _session(assignment, part, Project(language=language, sources=assignment.sources(language)))
     except Stopped as stop:
-        raise MachineError(
-            f"The suite of {part_id} does not build with the reference: {stop.diagnostics}"
-        ) from None
+        faults = "".join(f"\n{fault.file}:{fault.line}: {fault.message}" for fault in stop.diagnostics)
+        raise CourseError(f"{where}: does not build with the reference.{faults or f' {stop}'}") from None
+    with closing(session):
+        trial = run_trial(session, {"selectors": True})
     if trial.accident or trial.failed or trial.errors or not trial.passed:
-        cause = trial.accident or dict(trial.failed) or nothing_ran(trial)
-        raise MachineError(f"The suite of {part_id} does not pass on the reference: {cause}")
-    return sorted(trial.passed)
+        failed = "; ".join(f"{name}: {message}" for name, message in trial.failed.items())
+        cause = trial.accident or failed or nothing_ran(trial)
+        raise CourseError(f"{where}: does not pass on the reference: {cause}")
+    selectors = trial.reply.get("selectors", {})
+    names = {shorten(name, 300): name for name, *_ in trial.reply["tests"]}
+    return {name: selectors.get(names[name], names[name]) for name in sorted(trial.passed)}

@@ -17,6 +17,7 @@ Its `op` is one of:
 - `program`: run the first entry with `args`, `stdin` and `files`. The reply has `status` and `error`.
 - `suite`: run the entries as tests, to the first failure if `stop`. The reply has `tests`, each
   `[name, outcome, message]`, and `errors`. With `watch`, `called` says if other project code ran.
+  `only` runs one test, given by its name, or by its entry in the `selectors` that a request asked for.
 
 An error is `{"$": "raised", "types", "message", "place", "limit"}`. A reply has `wrote` if the scratch
 folder changed, and `spent` if the process cannot be used again.

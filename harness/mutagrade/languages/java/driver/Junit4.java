@@ -5,6 +5,7 @@ import org.junit.Test;
 import org.junit.runner.Description;
 import org.junit.runner.Request;
 import org.junit.runner.RunWith;
+import org.junit.runner.manipulation.Filter;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
 import org.junit.runner.notification.RunNotifier;
@@ -48,11 +49,32 @@ final class Junit4 implements Suite.Framework {
         try {
             for (Class<?> type : classes) {
                 if (holdsTests(type) && !suite.shouldStop()) {
-                    Request.aClass(type).getRunner().run(notifier);
+                    run(Request.aClass(type), suite.only(), notifier);
                 }
             }
         } catch (StoppedByUserException asked) {
             return;
+        }
+    }
+
+    private static void run(Request request, String only, RunNotifier notifier) {
+        if (only == null) {
+            request.getRunner().run(notifier);
+            return;
+        }
+        Filter filter = new Filter() {
+            @Override
+            public boolean shouldRun(Description test) {
+                return test.isTest() ? name(test).equals(only) : test.getChildren().stream().anyMatch(this::shouldRun);
+            }
+
+            @Override
+            public String describe() {
+                return only;
+            }
+        };
+        if (filter.shouldRun(request.getRunner().getDescription())) {
+            request.filterWith(filter).getRunner().run(notifier);
         }
     }
 

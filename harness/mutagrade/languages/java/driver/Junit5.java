@@ -27,8 +27,12 @@ final class Junit5 implements Suite.Framework {
     public void run(List<Class<?>> classes, Suite suite) {
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
         request.enableImplicitConfigurationParameters(false);
-        for (Class<?> type : classes) {
-            request.selectors(DiscoverySelectors.selectClass(type));
+        if (suite.only() == null) {
+            for (Class<?> type : classes) {
+                request.selectors(DiscoverySelectors.selectClass(type));
+            }
+        } else if (suite.only().startsWith("[engine:")) {
+            request.selectors(DiscoverySelectors.selectUniqueId(suite.only()));
         }
         LAUNCHER.execute(request.build(), new TestExecutionListener() {
             @Override
@@ -41,6 +45,7 @@ final class Junit5 implements Suite.Framework {
                 Throwable error = result.getThrowable().orElse(null);
                 boolean failed = result.getStatus() == TestExecutionResult.Status.FAILED;
                 if (test.isTest()) {
+                    suite.selector(name(test), test.getUniqueId());
                     suite.outcome(name(test), failed ? "failed" : error == null ? "passed" : "skipped", error);
                 } else if (failed) {
                     suite.error(error);

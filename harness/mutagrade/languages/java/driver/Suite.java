@@ -16,6 +16,7 @@ final class Suite extends Run {
 
     private final Map<String, List<Object>> tests = new LinkedHashMap<>();
     private final List<Object> errors = new ArrayList<>();
+    private final Map<String, Object> selectors = new LinkedHashMap<>();
     private boolean anyFailed;
 
     Suite(Workspace space, Map<String, Object> request) {
@@ -65,6 +66,19 @@ final class Suite extends Run {
     synchronized void outcome(String name, String outcome, Throwable error) {
         anyFailed |= outcome.equals("failed");
         tests.putIfAbsent(name, Arrays.asList(name, outcome, error == null ? null : Values.raised(error, space)));
+    }
+
+    /** What selects the one test to run, or null to run them all. */
+    String only() {
+        return (String) request.get("only");
+    }
+
+    /** Notes what selects a test whose name does not. */
+    synchronized void selector(String name, String selector) {
+        if (request.containsKey("selectors")) {
+            selectors.putIfAbsent(name, selector);
+            reply.put("selectors", selectors);
+        }
     }
 
     synchronized void error(Throwable error) {

@@ -81,7 +81,11 @@ class Suite:
             config.pluginmanager._loadconftestmodules(
                 config.rootpath / entry, "importlib", config.rootpath, consider_namespace_packages=False
             )
+        # pytest expects to have met the root folder's conftest.py before the session began.
+        self._session._fixturemanager._flush_pending_conftests_to_session(self._session)
         items: Any = self._session.perform_collect(self._space.entries)
+        if "only" in self._request:
+            items = [item for item in items if item.nodeid == self._request["only"]]
         if self._request.get("watch"):
             threading.setprofile(self._watch)
             sys.setprofile(self._watch)
@@ -115,6 +119,8 @@ class Suite:
         report = yield
         if report.failed:
             error = call.excinfo.value if call.excinfo else AssertionError(str(report.longrepr))
+            if isinstance(error, pytest.FixtureLookupError):
+                error = LookupError(f"there is no fixture called {error.argname}")
             self._failures.setdefault(item.nodeid, raised(error, self._space))
         return report
 

@@ -1,0 +1,56 @@
+"""All use of mutmut, whose API for making mutations is internal and changes between minor versions."""
+
+import ast
+import contextlib
+import importlib.util
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from mutagrade.errors import MachineError
+
+_HIDDEN = "#mutagrade-decorator "
+
+
+def require_mutmut() -> None:
+    if importlib.util.find_spec("mutmut") is None:
+        raise MachineError("Generating mutants needs mutmut. Install mutagrade with its [generate] extra.")
+
+
+def mutated(path: str, source: str) -> Iterator[str]:
+    """The whole source again for each of mutmut's changes to it."""
+    require_mutmut()
+    from mutmut.mutation.file_mutation import create_mutations
+
+    bare = _hide_decorators(source)
+    # mutmut reads its settings from the current folder, and wants to find some source there.
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        Path("src").mkdir()
+        module, mutations, *_ = create_mutations(path, bare)
+    for mutation in mutations:
+        yield _apply(module, mutation, bare).replace(_HIDDEN, "")
+
+
+def _hide_decorators(source: str) -> str:
+    """mutmut passes over most decorated functions and classes, so it is shown none."""
+    lines = source.split("\n")
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) and node.decorator_list:
+            for index in range(node.decorator_list[0].lineno - 1, node.lineno - 1):
+                lines[index] = _HIDDEN + lines[index]
+    return "\n".join(lines)
+
+
+def _apply(module: Any, mutation: Any, source: str) -> str:
+    """Splice the text where the node's own text can be found. Rebuilding the tree is far slower."""
+    old, span = module.code_for_node(mutation.original_node), mutation.source_span
+    if span and "\n" not in old.rstrip("\n"):
+        start = sum(len(line) + 1 for line in source.split("\n")[: span.start_line - 1]) + span.start_column
+        # A node's span leaves out its brackets and white space.
+        found = source.rfind(old, 0, start + len(old))
+        if 0 <= found <= start < found + len(old):
+            return (
+                f"{source[:found]}{module.code_for_node(mutation.mutated_node)}{source[found + len(old) :]}"
+            )
+    return str(module.deep_replace(mutation.original_node, mutation.mutated_node).code)

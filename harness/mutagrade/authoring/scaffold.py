@@ -1,0 +1,47 @@
+"""Write a small assignment that is sound as it stands, for an instructor to turn into their own."""
+
+import re
+from pathlib import Path
+
+import jinja2
+
+from mutagrade.authoring.survivors import SURVIVORS_SUFFIX
+from mutagrade.errors import UsageError
+
+_TEMPLATES = Path(__file__).parent / "templates"
+_NAME = re.compile("[a-z0-9][a-z0-9_-]{0,63}")
+
+
+def scaffold(course: Path, name: str, language: str) -> list[Path]:
+    """Write the assignment into the course, and return its files. Nothing that exists is touched."""
+    if not _NAME.fullmatch(name):
+        raise UsageError(
+            f"{name!r} cannot name an assignment. Use up to 64 of a-z, 0-9, - and _, as in lab-3."
+        )
+    tops = [course / top for top in ("reference", "mutants", "submissions")]
+    for folder in (*course.parents, course, *tops):
+        if folder.exists() and not folder.is_dir():
+            raise UsageError(f"{folder} is a file, where the course needs a folder.")
+    for taken in (*(top / name for top in tops), course / "mutants" / f"{name}{SURVIVORS_SUFFIX}"):
+        if taken.exists() or taken.is_symlink():
+            raise UsageError(f"{taken} exists already. Choose another name, or move it away.")
+    files = {course / path: text for path, text in sorted(_rendered(name, language).items())}
+    for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", newline="\n")
+    return list(files)
+
+
+def _rendered(name: str, language: str) -> dict[Path, str]:
+    """A template lies at `common|LANGUAGE/TOP/PATH.jinja`, and is written to `TOP/NAME/PATH`."""
+    engine = jinja2.Environment(
+        keep_trailing_newline=True, trim_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    title = re.sub("[-_]+", " ", name).strip().capitalize()
+    files = {}
+    for folder in (_TEMPLATES / "common", _TEMPLATES / language):
+        for path in folder.rglob("*.jinja"):
+            top, *rest = path.relative_to(folder).with_suffix("").parts
+            template = engine.from_string(path.read_text(encoding="utf-8"))
+            files[Path(top, name, *rest)] = template.render(name=name, title=title, java=language == "java")
+    return files
