@@ -70,6 +70,16 @@ def test_fixtures_conftest_and_parameters_work_and_the_catching_test_is_named():
     ]
 
 
+def test_each_folder_has_its_own_conftest():
+    files = {
+        "conftest.py": CONFTEST,
+        "unit/test_counter.py": PYTEST,
+        "other/conftest.py": CONFTEST.replace("Counter()", "7"),
+    }
+    files["other/test_seven.py"] = "def test_seven(counter):\n    assert counter == 7"
+    assert mark(files, "tests").score == 3
+
+
 def test_a_failed_subtest_counts_though_a_later_one_passes():
     assert [bool(name) for name in caught(mark({"test_counter.py": SUBTESTS}, "tests"))] == [
         True,

@@ -1,7 +1,7 @@
 """The two things that calls are sent to: running code, and a reference whose answers are remembered."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, Protocol
 
@@ -111,7 +111,7 @@ class Remembered:
         if fresh:
             self.epoch += 1
             self._key, self._history, self._seen = "", [], (0, -1)
-        self._key = digest(self._key, json.dumps(steps))
+        self._key = answer_key(self._key, steps)
         self._history.append(steps)
         if self._key not in self.answers:
             if len(self.answers) > _MOST_ANSWERS:
@@ -133,6 +133,32 @@ class Remembered:
             raise MachineError(f"The reference failed: {str(stop).replace('Your', 'its')}") from None
         self._seen = len(self._history), code.session.generation
         return values
+
+
+class Recorded:
+    """The answers that a Remembered once gave, with no code behind them."""
+
+    def __init__(self, language: str, answers: Mapping[str, list[Any]]) -> None:
+        self.language = language
+        self.epoch = 0
+        self._answers = answers
+        self._key = ""
+
+    def evaluate(self, steps: Sequence[Step], *, fresh: bool) -> list[Any]:
+        self.epoch += fresh
+        self._key = answer_key("" if fresh else self._key, steps)
+        if self._key not in self._answers:
+            raise Stopped(
+                Verdict.PENDING,
+                "The kit has no recorded answer for a call that this check made, so it cannot mark it. "
+                "The full grader can. Please tell your instructor.",
+            )
+        return self._answers[self._key]
+
+
+def answer_key(earlier: str, steps: Sequence[Step]) -> str:
+    """Names all the calls since a fresh start. Kits store these keys, so a change needs a new kit format."""
+    return digest(earlier, json.dumps(steps))
 
 
 def tag(value: Any) -> str | None:

@@ -9,6 +9,7 @@ from mutagrade.grading.campaign import Campaign, Run
 from mutagrade.grading.explanation import why_missed
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.grading.trials import PROGRAM, Trial, nothing_ran
+from mutagrade.grading.versions import latitude_groups
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Selection
 from mutagrade.results import PartReport, Result, Verdict
@@ -149,13 +150,22 @@ def _summary(campaign: Campaign, results: Sequence[Result], alarms: Mapping[str,
 
 def _open_behaviour(campaign: Campaign, trusted: frozenset[str]) -> list[str]:
     warnings = []
-    for variant in campaign.assignment.select(campaign.language, "latitude"):
-        trial = campaign.run(Run(variant))
-        rejecting = _catch(trial, trusted)
-        if rejecting or (trial.accident and trial.accident.verdict is not Verdict.SKIPPED):
-            who = rejecting[0] if rejecting and rejecting[0] else "Your tester"
-            warnings.append(
-                f"{who} relies on something that the handout leaves open. It would reject this correct "
-                f"version: {variant.title.rstrip('.')}. This costs no marks."
-            )
+    for together, variants in latitude_groups(campaign.assignment, campaign.language):
+        # Most tests accept every variant, which one run on all their edits together can show.
+        if len(variants) > 1 and not _rejecter(campaign, together, trusted):
+            continue
+        warnings += [
+            f"{who} relies on something that the handout leaves open. It would reject this correct "
+            f"version: {variant.title.rstrip('.')}. This costs no marks."
+            for variant in variants
+            if (who := _rejecter(campaign, variant, trusted))
+        ]
     return warnings
+
+
+def _rejecter(campaign: Campaign, variant: Mutant, trusted: frozenset[str]) -> str | None:
+    """Who would lose marks if this variant were a correct version of ours."""
+    trial = campaign.run(Run(variant))
+    if rejecting := _catch(trial, trusted):
+        return rejecting[0] or "Your tester"
+    return "Your code" if trial.accident and trial.accident.verdict is not Verdict.SKIPPED else None

@@ -1,12 +1,15 @@
 """The reference and its mutants, built once for each process."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import PurePosixPath
 
 from mutagrade.checks.differential import Standard
-from mutagrade.checks.sides import Remembered, Running
+from mutagrade.checks.sides import Recorded, Remembered, Running
+from mutagrade.course.kit import TWIN
 from mutagrade.course.model import Assignment, Limits, Mutant
+from mutagrade.errors import CourseError
 from mutagrade.languages.project import Project
 from mutagrade.languages.runtime import Build, trusted_build
 from mutagrade.languages.runtimes import runtime
@@ -18,10 +21,31 @@ def version_build(
     assignment: Assignment, language: str, mutant: Mutant | None = None, *, traced: bool = False
 ) -> Build:
     """The reference, or a mutant of it."""
-    sources = assignment.sources(language, mutant)
+    packed = (
+        assignment.kit.versions.get((language, mutant.id if mutant else TWIN)) if assignment.kit else None
+    )
+    if packed and packed.classes:
+        return Build(language=language, code=packed.classes)
+    sources = packed.sources if packed else assignment.sources(language, mutant)
     project = Project(language=language, sources=sources, entries=tuple(sources), traced=traced)
     name = str(mutant.path if mutant else assignment.folder / language)
     return trusted_build(runtime(language), project, assignment, name)
+
+
+@cache
+def latitude_groups(assignment: Assignment, language: str) -> list[tuple[Mutant, list[Mutant]]]:
+    """The latitude variants in groups whose edits fit together, each with the version that has them all."""
+    groups: list[tuple[Mutant, list[Mutant]]] = []
+    for variant in assignment.select(language, "latitude"):
+        for index, (together, members) in enumerate(groups):
+            merged = replace(together, edits=together.edits + variant.edits)
+            with suppress(CourseError):
+                version_build(assignment, language, merged)
+                groups[index] = merged, [*members, variant]
+                break
+        else:
+            groups.append((variant, [variant]))
+    return groups
 
 
 @cache
@@ -37,6 +61,10 @@ def with_adapter(build: Build, assignment: Assignment) -> Build:
 def standard(assignment: Assignment, part_id: str) -> Standard:
     """What the part's checks compare with: the reference in the assignment's first language."""
     language = next(iter(assignment.languages))
+    exceptions = {name: dialect.exceptions for name, dialect in assignment.languages.items()}
+    if assignment.kit:
+        recorded = Recorded(language, assignment.kit.answers.get(part_id, {}))
+        return Standard(reference=recorded, can_shrink=False, exceptions=exceptions)
 
     def side(mutant: Mutant | None) -> Remembered:
         return Remembered(language, partial(_open, assignment, part_id, mutant))
@@ -44,7 +72,7 @@ def standard(assignment: Assignment, part_id: str) -> Standard:
     return Standard(
         reference=side(None),
         latitude=[side(mutant) for mutant in assignment.select(language, "latitude")],
-        exceptions={name: dialect.exceptions for name, dialect in assignment.languages.items()},
+        exceptions=exceptions,
     )
 
 

@@ -110,7 +110,6 @@ def _become(order: dict[str, Any], ruleset: int | None, pipes: list[int], driver
         os.closerange(3, 1024)
         if order["command"]:
             os.execve(order["command"][0], order["command"], order["environment"])
-        os.environ.update(order["environment"])
         driver.serve()
     except BaseException as error:
         os.write(2, repr(error).encode())
@@ -167,9 +166,9 @@ def main() -> None:
     driver = None
     if len(sys.argv) > 1:
         sys.path.insert(0, sys.argv[1])
-        driver = importlib.import_module("mutagrade_driver")
+        package = importlib.import_module("mutagrade_driver")
         del sys.path[0]
-        driver.prepare(json.loads(sys.argv[2]))
+        driver = package.Driver(json.loads(sys.argv[2]))
     # Frozen objects are never touched by the collector, so their pages stay shared after a fork.
     gc.freeze()
     _serve(channel, driver)

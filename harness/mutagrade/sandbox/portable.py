@@ -17,7 +17,7 @@ from mutagrade.sandbox.usage import Usage
 
 _RUN_DRIVER = (
     "import json, sys; sys.path.insert(0, sys.argv[1]); import mutagrade_driver as driver; del sys.path[0]; "
-    "driver.prepare(json.loads(sys.argv[2])); driver.serve()"
+    "driver.Driver(json.loads(sys.argv[2])).serve()"
 )
 
 

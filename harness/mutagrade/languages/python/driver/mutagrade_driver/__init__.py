@@ -11,61 +11,62 @@ from typing import Any, NoReturn
 from . import calls, compiling, programs, workspace
 
 # Loaded before the fork, so that no student's time goes on them.
-_COMMON = "collections copy dataclasses enum functools itertools math pathlib re traceback typing"
+_COMMON = "collections copy dataclasses enum functools itertools math re typing"
 # The most that every system writes to a pipe in one piece, less the mark.
 _PIECE = 4000 if sys.platform == "linux" else 480
-_operations: dict[str, Any] = {"load": calls.load, "calls": calls.make, "program": programs.run}
 
 
-def prepare(settings: dict[str, Any]) -> None:
-    """Do all that is the same for every student."""
-    for name in _COMMON.split():
-        importlib.import_module(name)
-    # Without `site` there is no exit() or quit().
-    importlib.import_module("site").setquit()
-    workspace.install_finders(settings["packages"])
-    if settings["suite"]:
-        from . import suites
+class Driver:
+    """Its constructor does all that is the same for every student, and is run before the fork."""
 
-        _operations["suite"] = suites.Suite().run
+    def __init__(self, settings: dict[str, Any]) -> None:
+        for name in _COMMON.split():
+            importlib.import_module(name)
+        # Without `site` there is no exit() or quit().
+        importlib.import_module("site").setquit()
+        threading.stack_size(2**20)
+        workspace.install_finders(settings["packages"])
+        self._operations: dict[str, Any] = {"load": calls.load, "calls": calls.make, "program": programs.run}
+        if settings["suite"]:
+            from . import suites
 
+            self._operations["suite"] = suites.Suite().run
+        self._space = workspace.Workspace()
+        # Student code may replace anything in the json module.
+        self._encode = json.JSONEncoder(separators=(",", ":")).encode
+        self._decode = json.JSONDecoder().decode
 
-def serve() -> NoReturn:
-    """Answer requests until the harness closes the pipe."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.dup(1)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    if sys.platform == "win32":
-        importlib.import_module("msvcrt").setmode(replies, os.O_BINARY)
-    threading.stack_size(2**20)
-    mark = requests.readline().strip()
-    # Student code may replace anything in the json module.
-    encode, decode = json.JSONEncoder(separators=(",", ":")).encode, json.JSONDecoder().decode
-    space = workspace.Workspace()
-    reply: dict[str, Any] = {}
-    while True:
-        data = encode(reply).encode()
-        for start in range(0, len(data), _PIECE):
-            more = b"+" if start + _PIECE < len(data) else b"."
-            os.write(replies, mark + more + data[start : start + _PIECE] + b"\n")
-        line = requests.readline()
-        if not line:
-            os._exit(0)
-        reply = _answer(decode(line.decode()), space)
+    def serve(self) -> NoReturn:
+        """Answer requests until the harness closes the pipe."""
+        requests, replies = open(os.dup(0), "rb"), os.dup(1)  # noqa: PTH123, SIM115
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        if sys.platform == "win32":
+            importlib.import_module("msvcrt").setmode(replies, os.O_BINARY)
+        mark = requests.readline().strip()
+        data = b"{}"
+        while True:
+            for start in range(0, len(data), _PIECE):
+                more = b"+" if start + _PIECE < len(data) else b"."
+                os.write(replies, mark + more + data[start : start + _PIECE] + b"\n")
+            line = requests.readline()
+            if not line:
+                os._exit(0)
+            data = self._encode(self._answer(self._decode(line.decode()))).encode()
 
-
-def _answer(request: dict[str, Any], space: workspace.Workspace) -> dict[str, Any]:
-    if request["op"] == "compile":
-        return compiling.compile_all(request["sources"], request["tests"])
-    space.receive(request)
-    if request.get("fresh"):
-        space.refresh()
-        random.seed(request["seed"])
-    reply: dict[str, Any] = _operations[request["op"]](request, space)
-    space.flush()
-    if space.tracer:
-        reply["trace"] = space.tracer.report()
-    if request["op"] in ("program", "suite"):
-        reply["spent"] = reply["wrote"] = True
-    elif threading.active_count() > 1:
-        reply["spent"] = True
-    return reply
+    def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        space = self._space
+        if request["op"] == "compile":
+            return compiling.compile_all(request["sources"], request["tests"])
+        space.receive(request)
+        if request.get("fresh"):
+            space.refresh()
+            random.seed(request["seed"])
+        reply: dict[str, Any] = self._operations[request["op"]](request, space)
+        space.flush()
+        if space.tracer:
+            reply["trace"] = space.tracer.report()
+        if request["op"] in ("program", "suite"):
+            reply["spent"] = reply["wrote"] = True
+        elif threading.active_count() > 1:
+            reply["spent"] = True
+        return reply

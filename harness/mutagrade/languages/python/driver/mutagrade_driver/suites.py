@@ -77,6 +77,8 @@ class Suite:
 
     def _run_tests(self) -> None:
         config = self._config
+        # The scratch folder was empty when pytest first looked for conftest.py in it.
+        config.pluginmanager._dirpath2confmods.clear()
         for entry in self._space.entries:
             config.pluginmanager._loadconftestmodules(
                 config.rootpath / entry, "importlib", config.rootpath, consider_namespace_packages=False

@@ -9,7 +9,6 @@ import importlib.util
 import io
 import marshal
 import os
-import shutil
 import sys
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import CodeType, ModuleType
@@ -58,6 +57,7 @@ class Workspace:
         self._data: dict[str, bytes] = {}
         self._roots: list[str] = []
         self._written: list[tuple[str, int, int]] | None = None
+        self._used = False
         self._standard_path = list(sys.path)
         self._standard_modules = set(sys.modules)
         self._recursion_limit = sys.getrecursionlimit()
@@ -93,13 +93,14 @@ class Workspace:
         os.chdir(self.root)
         if self._written is None or self._written != self._listing():
             self._restore_files()
-        for name in set(sys.modules) - self._standard_modules:
+        # The first time there is nothing to forget, and looking would copy many pages of a fork.
+        for name in set(sys.modules) - self._standard_modules if self._used else ():
             places = vars(sys.modules[name]) if isinstance(sys.modules[name], ModuleType) else {}
             if name in self._hidden or str(places.get("__file__") or self.root).startswith(self.root):
                 del sys.modules[name]
         sys.path[:] = self._roots + self._standard_path
         sys.setrecursionlimit(self._recursion_limit)
-        self.objects, self.modules = {}, None
+        self.objects, self.modules, self._used = {}, None, True
         sys.stdin = io.TextIOWrapper(io.BytesIO(), "utf-8")
         # Unbuffered, so that a line printed just before a hard exit is not lost.
         sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__ = _stream(1), _stream(2)  # type: ignore[misc]
@@ -167,14 +168,14 @@ class Workspace:
     def _restore_files(self) -> None:
         for entry in list(os.scandir(self.root)):
             if entry.is_dir(follow_symlinks=False):
-                shutil.rmtree(entry.path, ignore_errors=True)
+                importlib.import_module("shutil").rmtree(entry.path, ignore_errors=True)
             else:
                 os.unlink(entry.path)
         for path, content in self._data.items():
             self.write(path, content)
         self._written = self._listing()
-        for folder in [folder for folder in sys.path_importer_cache if folder.startswith(self.root)]:
-            del sys.path_importer_cache[folder]
+        for folder in self._roots:
+            sys.path_importer_cache.pop(folder, None)
 
 
 def _unmarshal(text: str) -> CodeType:
