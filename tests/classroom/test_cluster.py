@@ -21,9 +21,9 @@ class Cluster:
         self.workers = []
         file = folder / "scheduler.json"
         options = ("--port", "0", "--protocol", protocol, "--scheduler-file", file)
-        scheduler = self._start("scheduler", *options)
+        self.scheduler = self._start("scheduler", *options)
         while not (file.exists() and file.read_text().endswith("}")):
-            assert scheduler.poll() is None
+            assert self.scheduler.poll() is None
             time.sleep(0.05)
         self.address = json.loads(file.read_text())["address"]
 
@@ -112,8 +112,23 @@ def test_unfit_workers_refuse_and_a_fit_one_grades_over_tls(room, tmp_path_facto
         refused = room.grade("--scheduler", cluster.address, env=tls, status=3).stderr
         for cause in ("cannot confine", "has mutagrade 0.9.0", "every worker refuses"):
             assert cause in refused
-        assert "cannot reach the scheduler" in room.grade("--scheduler", cluster.address, status=3).stderr
+        assert "needs Dask's TLS settings" in room.grade("--scheduler", cluster.address, status=2).stderr
         cluster.add_workers(((), {}))
         room.grade("--scheduler", cluster.address, env=tls)
     assert room.scores() == {f"s{n}": ("10", "6", "4")[n % 3] for n in range(STUDENTS)}
     assert all(json.loads(text)["confinement"] != "none" for text in reports(room.out).values())
+
+
+def test_a_lost_scheduler_ends_the_run_and_keeps_its_results(room, tmp_path_factory):
+    room.hand_in(slow=f"import time\ntime.sleep(0.5)\n{room.right}")
+    impatient = os.environ | {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "1s"}
+    with running(tmp_path_factory.mktemp("cluster")) as cluster:
+        cluster.add_workers(((), {}))
+        command = [sys.executable, "-m", "mutagrade", *room.arguments("--scheduler", cluster.address)]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=impatient) as run:
+            while not list(room.out.glob("reports/*.json")) and run.poll() is None:
+                time.sleep(0.005)
+            cluster.scheduler.kill()
+            _, errors = run.communicate(timeout=120)
+    assert run.returncode == 3 and "lost the scheduler" in errors and "Traceback" not in errors
+    assert "unchanged 0." not in room.grade().stdout and "" not in room.scores().values()

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
+import dask
 import distributed
 
 from mutagrade.classroom import cluster_worker
@@ -17,7 +18,7 @@ from mutagrade.classroom.jobs import Job, failed
 from mutagrade.classroom.sources import Loaded
 from mutagrade.course.load import read_tree
 from mutagrade.course.model import Assignment
-from mutagrade.errors import MachineError
+from mutagrade.errors import MachineError, UsageError
 from mutagrade.grading.inputs import harness_version
 from mutagrade.results import Report
 
@@ -115,6 +116,8 @@ def connect(
     address: str, assignment: Assignment, notice: Callable[[str], None], *, unconfined: bool
 ) -> Iterator[ClusterRunner]:
     """Send the course to every worker, present and to come, and take it back at the end."""
+    if address.startswith("tls://") and not dask.config.get("distributed.comm.tls.ca-file", None):
+        raise UsageError(f"{address} needs Dask's TLS settings, and distributed.comm.tls.ca-file is not set.")
     try:
         client: Any = distributed.Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError, RuntimeError) as error:

@@ -38,7 +38,8 @@ class Marks:
         return [f"{one.student} ({one.name})" if one.name else one.student for one in missing]
 
 
-def export(marks: Marks, gradebook: Gradebook | None, folder: RunFolder) -> None:
+def export(marks: Marks, gradebook: Gradebook | None, folder: RunFolder) -> list[Path]:
+    """Returns the files that the user will want, the dashboard last."""
     out = folder.path
     save(out / "grades.csv", safe_csv(_grades(marks)))
     if not any((out / name).exists() for name in MARKS_SHEETS):
@@ -55,6 +56,7 @@ def export(marks: Marks, gradebook: Gradebook | None, folder: RunFolder) -> None
         save(dashboard, _dashboard(marks))
         _zip_pages(marks.records, archive)
         folder.settings["exported"] = [made_from, signature(dashboard, archive)]
+    return [out / "grades.csv", *([out / gradebook.file] if gradebook else []), archive, dashboard]
 
 
 def _grades(marks: Marks) -> Iterator[Sequence[Cell]]:

@@ -27,6 +27,8 @@ class HandIn:
 
     upload: Upload
     source: Source | Path
+    # The ids of those who handed it in, once it has been matched.
+    students: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

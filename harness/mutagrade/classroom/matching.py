@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mutagrade.classroom.layouts import HandIn, Layout
+from mutagrade.classroom.names import file_name
 from mutagrade.classroom.roster import Directory, Roster, Student
 
 
@@ -28,9 +29,9 @@ class Entry:
         return source if isinstance(source, Path) else None
 
     def feedback_name(self, student: Student) -> str:
-        """What the student's page is called in the zip: after their own upload, or else their team's."""
-        own = (h for h in self.hand_ins if student.account in (owner.account for owner in h.upload.owners))
-        return next(own, self.hand_ins[0]).upload.feedback if self.hand_ins else ""
+        """Their page's name in the zip. A page is personal, so it never goes back with a team's upload."""
+        own = (hand_in.upload.feedback for hand_in in self.hand_ins if hand_in.students == (student.id,))
+        return next(own, f"{file_name(student.id)}.html") if self.hand_ins else ""
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def match(layout: Layout, roster: Roster | None) -> Cohort:
     unmatched = list(layout.strays)
     if roster is None:
         students = list({owner.id: owner for h in layout.hand_ins for owner in h.upload.owners}.values())
-        claims = [(hand_in, [owner.id for owner in hand_in.upload.owners]) for hand_in in layout.hand_ins]
+        claims = [replace(h, students=tuple(owner.id for owner in h.upload.owners)) for h in layout.hand_ins]
     else:
         students = list(roster.students)
         claims = _claims(layout, roster, unmatched)
@@ -66,7 +67,7 @@ def match(layout: Layout, roster: Roster | None) -> Cohort:
     return Cohort(entries, unmatched, Directory(student for entry in entries for student in entry.students))
 
 
-def _claims(layout: Layout, roster: Roster, unmatched: list[str]) -> list[tuple[HandIn, list[str]]]:
+def _claims(layout: Layout, roster: Roster, unmatched: list[str]) -> list[HandIn]:
     """Whose each hand-in is. Those that are nobody's, or that could be two people's, go in `unmatched`."""
     directory = Directory(roster.students)
     accounts = {student.account: student for student in roster.students}
@@ -79,18 +80,18 @@ def _claims(layout: Layout, roster: Roster, unmatched: list[str]) -> list[tuple[
             else:
                 found = _candidates(directory, owner)
             if len({student.team or (student.id,) for student in found}) == 1:
-                ids.append(found[0].id)
+                ids += [student.id for student in found]
                 continue
             label = hand_in.upload.label
             label += f" ({owner.name or owner.id})" if layout.system == "Gradescope" else ""
             unmatched.append(f"{label} (could be {' or '.join(s.id for s in found)})" if found else label)
         if ids:
-            claims.append((hand_in, ids))
+            claims.append(replace(hand_in, students=tuple(ids)))
     return claims
 
 
 def _candidates(directory: Directory, owner: Student) -> list[Student]:
-    by_id = _first(directory.by_id(text) for text in (owner.id, *owner.aliases))
+    by_id = next(filter(None, map(directory.by_id, (owner.id, *owner.aliases))), list[Student]())
     by_name = directory.by_name(owner.name or owner.id) or directory.by_team(owner.name or owner.id)
     if owner.account and by_name:
         # Canvas and Moodle have ids of their own, and one can equal another student's number by chance.
@@ -116,12 +117,8 @@ def _within(directory: Directory, label: str) -> list[Student]:
     return list({student.id: student for span in widest for student in found[span]}.values())
 
 
-def _first(options: Iterable[list[Student]]) -> list[Student]:
-    return next(filter(None, options), [])
-
-
 def _gather(
-    students: Sequence[Student], claims: Sequence[tuple[HandIn, list[str]]]
+    students: Sequence[Student], claims: Sequence[HandIn]
 ) -> list[tuple[list[Student], list[HandIn]]]:
     """Join those who share a team or a hand-in."""
     leader = {student.id: student.id for student in students}
@@ -135,12 +132,12 @@ def _gather(
     for student in students:
         if student.team:
             teams[student.team.casefold()].append(student.id)
-    for together in (*teams.values(), *(ids for _, ids in claims)):
+    for together in (*teams.values(), *(hand_in.students for hand_in in claims)):
         for student_id in together[1:]:
             leader[top(student_id)] = top(together[0])
     groups: dict[str, tuple[list[Student], list[HandIn]]] = defaultdict(lambda: ([], []))
     for student in students:
         groups[top(student.id)][0].append(student)
-    for hand_in, ids in claims:
-        groups[top(ids[0])][1].append(hand_in)
+    for hand_in in claims:
+        groups[top(hand_in.students[0])][1].append(hand_in)
     return list(groups.values())

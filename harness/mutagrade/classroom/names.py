@@ -1,10 +1,16 @@
 """File names for students, which are safe whatever a student is called."""
 
 import re
+import unicodedata
 
 from mutagrade.storage import digest
 
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+
+
+def fold(text: str) -> str:
+    """The same for names that people, and some file systems, take to be the same."""
+    return unicodedata.normalize("NFC", text.strip().casefold())
 
 
 def file_name(text: str, *, distinct: bool = False) -> str:

@@ -46,7 +46,7 @@ class Plan:
     jobs: tuple[Job, ...] = field(default=(), repr=False)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Planner:
     parts: tuple[str, ...]
     challenge: bool

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mutagrade.classroom.folder import RUN_FORMAT, RunFolder, replacing, save, signature
-from mutagrade.classroom.policy import Case, waives
+from mutagrade.classroom.policy import Case, settle, waives
 from mutagrade.course.model import Assignment
+from mutagrade.errors import MachineError
 from mutagrade.reports import json_format
 from mutagrade.reports.disclosure import disclose
 from mutagrade.reports.standing import ClassRow, Standing, class_row
@@ -56,30 +57,39 @@ class Record:
 
 @dataclass(frozen=True)
 class Slot:
-    """Where a student's files go, and the digest of all that they are made from."""
+    """A student's case, the names of their files, and the digest of all that those are made from."""
 
+    case: Case
     stem: str
     upload: str
     fingerprint: str
+
+    def holds(self, record: Record | None, out: Path) -> bool:
+        """The signature finds pages that were removed, or that a run wrote just before it was killed."""
+        if record is None or record.fingerprint != self.fingerprint:
+            return False
+        return record.written == signature(*files_of(out, self.stem))
+
+    def reports(self, folder: RunFolder) -> dict[str, Report]:
+        reports = {}
+        for job in self.case.plan.jobs:
+            if (report := folder.fetch(job.key)) is None:
+                raise MachineError(
+                    f"{folder.state}: a result vanished during the run. Run the command again."
+                )
+            reports[job.key] = report
+        return reports
 
 
 def files_of(out: Path, stem: str) -> tuple[Path, Path, Path]:
     return out / "reports" / f"{stem}.json", out / "pages" / f"{stem}.html", out / "staff" / f"{stem}.html"
 
 
-def is_current(record: Record | None, slot: Slot, out: Path) -> bool:
-    """The signature finds pages that were removed, or that a run wrote just before it was killed."""
-    if record is None or record.fingerprint != slot.fingerprint:
-        return False
-    return record.written == signature(*files_of(out, slot.stem))
-
-
-def publish(
-    assignment: Assignment, case: Case, settled: tuple[Report, Standing], slot: Slot, out: Path
-) -> Record:
+def publish(assignment: Assignment, slot: Slot, folder: RunFolder) -> Record:
     from mutagrade.reports import page
 
-    report, standing = settled
+    case, out, reports = slot.case, folder.path, slot.reports(folder)
+    report, standing = settle(assignment, case, reports)
     data, for_student, for_staff = files_of(out, slot.stem)
     save(data, json_format.render(report))
     save(for_student, page.render(disclose(report, assignment.release), standing=standing))
@@ -94,7 +104,8 @@ def publish(
         team=case.team,
         stem=slot.stem,
         upload=slot.upload,
-        fingerprint=slot.fingerprint,
+        # After an error no fingerprint may match, so that the next run tries again.
+        fingerprint="" if any(raw.has_error for raw in reports.values()) else slot.fingerprint,
         written=signature(data, for_student, for_staff),
         status=_status(case, score, open_parts),
         causes=", ".join(f"{p.id}: {p.verdict}" for p in report.parts if p.verdict not in _ORDINARY),

@@ -1,14 +1,13 @@
 """Who is in the class: a plain roster, a Canvas gradebook or a Moodle grading worksheet."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from mutagrade.classroom.names import file_name
+from mutagrade.classroom.names import file_name, fold
 from mutagrade.classroom.sheets import Headings, Row, Sheet, read_sheet, squash
 from mutagrade.errors import UsageError
 from mutagrade.text import suggestion
@@ -63,9 +62,9 @@ class Directory:
         self._index: dict[tuple[str, str], list[Student]] = defaultdict(list)
         for student in self.students:
             ids = (student.id, file_name(student.id), *student.aliases)
-            keys = {("exact", student.id), ("id", _fold(student.id)), ("team", _fold(student.team))}
-            keys |= {("alias", _fold(alias)) for alias in ids} | {("number", _number(alias)) for alias in ids}
-            keys |= {("team", student.team and _fold(file_name(student.team)))}
+            keys = {("exact", student.id), ("id", fold(student.id)), ("team", fold(student.team))}
+            keys |= {("alias", fold(alias)) for alias in ids} | {("number", _number(alias)) for alias in ids}
+            keys |= {("team", student.team and fold(file_name(student.team)))}
             keys |= {("name", spelling) for spelling in _spellings(student.name)}
             for key in keys:
                 if key[1]:
@@ -73,11 +72,11 @@ class Directory:
 
     def by_id(self, text: str) -> list[Student]:
         """Those with this id. Leading zeros, which spreadsheets drop, only count where they have to."""
-        keys = (("exact", text), ("id", _fold(text)), ("alias", _fold(text)), ("number", _number(text)))
+        keys = (("exact", text), ("id", fold(text)), ("alias", fold(text)), ("number", _number(text)))
         return next((self._index[key] for key in keys if key in self._index), [])
 
     def by_team(self, text: str) -> list[Student]:
-        return self._index.get(("team", _fold(text)), [])
+        return self._index.get(("team", fold(text)), [])
 
     def by_name(self, text: str) -> list[Student]:
         return self._index.get(("name", squash(text)), [])
@@ -119,7 +118,7 @@ def read_roster(path: Path) -> Roster:
     seen: dict[str, Row] = {}
     for student in roster.students:
         assert student.row is not None
-        if (first := seen.setdefault(_fold(student.id), student.row)) is not student.row:
+        if (first := seen.setdefault(fold(student.id), student.row)) is not student.row:
             raise student.row.fault(
                 f"{student.id} is also in row {first.number}. Each needs an id of their own."
             )
@@ -188,10 +187,6 @@ def _as_worksheet(sheet: Sheet) -> Sheet | None:
     if dated[-1] + 1 < len(sheet.header):
         columns["feedback"] = dated[-1] + 1
     return replace(sheet, columns=columns)
-
-
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFC", text.strip().casefold())
 
 
 def _number(text: str) -> str:

@@ -2,9 +2,8 @@
 
 import importlib.util
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,9 +15,9 @@ from mutagrade.classroom.exports import Marks, export
 from mutagrade.classroom.folder import RunFolder, locked
 from mutagrade.classroom.jobs import Job, Runner
 from mutagrade.classroom.matching import Entry
-from mutagrade.classroom.names import file_name
+from mutagrade.classroom.names import file_name, fold
 from mutagrade.classroom.plan import Planner
-from mutagrade.classroom.policy import Case, settle
+from mutagrade.classroom.policy import settle
 from mutagrade.classroom.pool import LocalRunner
 from mutagrade.classroom.records import Record, Slot
 from mutagrade.classroom.request import Request, recall
@@ -66,55 +65,58 @@ def grade_class(assignment: Assignment, request: Request, display: Display) -> O
             # The seed has to outlive a kill, or the results under it would be lost.
             folder.save_settings()
             planner = Planner(
-                parts=term.parts,
-                challenge=request.challenge,
-                inputs=runner.inputs(),
-                deadlines=term.deadlines,
-                listed=term.listed,
-                folder=folder,
+                term.parts, request.challenge, runner.inputs(), term.deadlines, term.listed, folder
             )
-            cases = list(_cases(assignment, term, planner, entries))
+            slots = list(_slots(assignment, term, planner, entries))
             stale = [
-                (case, slot)
-                for case, slot in cases
-                if request.only or not records.is_current(earlier.get(case.student), slot, folder.path)
+                s for s in slots if request.only or not s.holds(earlier.get(s.case.student), folder.path)
             ]
-            jobs = _to_grade((case for case, _ in stale), folder, again=bool(request.only))
-            with closing(runner.run(jobs)) as results:
-                for job, report in display.track(results, len(jobs), "Grading"):
-                    folder.store(job.key, report)
-        current = {student: earlier[student] for student in earlier if request.only}
-        current |= {case.student: earlier[case.student] for case, _ in cases if case.student in earlier}
-        evidence = None
-        for case, slot in display.track(stale, len(stale), "Writing pages"):
-            reports = _reports(case, folder)
-            settled = settle(assignment, case, reports)
-            # No fingerprint matches this one, so that the next run tries again.
-            slot = replace(slot, fingerprint="") if any(r.has_error for r in reports.values()) else slot
-            current[case.student] = records.publish(assignment, case, settled, slot, folder.path)
-            evidence = evidence or (settled if request.only else None)
+            jobs = [job for job in _jobs(stale) if request.only or folder.fetch(job.key) is None]
+            with closing(_when_graded(stale, jobs, runner, folder)) as ready:
+                fresh = {
+                    slot.case.student: records.publish(assignment, slot, folder)
+                    for slot in display.track(ready, len(stale), "Grading" if jobs else "Writing")
+                }
+        current = earlier | fresh
+        students = current if request.only else [slot.case.student for slot in slots]
         marks = Marks(
             title=assignment.title,
             parts=assignment.choose_parts(term.parts),
-            records=[current[student] for student in sorted(current, key=_natural_order)],
+            records=[current[student] for student in sorted(students, key=_natural_order)],
             unmatched=term.cohort.unmatched,
         )
-        _finish(marks, term, folder, earlier)
+        files = _finish(marks, term, folder, earlier)
+        evidence = settle(assignment, slots[0].case, slots[0].reports(folder)) if request.only else None
     for waiver in () if request.only else term.idle_waivers(marks.records):
         display.notice(
-            f"{waiver.place}: nobody has a check or a bug called {waiver.waive}, so nothing was waived."
+            f"{waiver.place}: nobody has a check or a bug called {waiver.waive}. Nothing was waived."
         )
-    keys = {job.key for case, _ in cases for job in case.plan.jobs}
-    names = ["grades.csv", *([term.gradebook.file] if term.gradebook else []), "feedback.zip", "index.html"]
-    files = [request.out / name for name in names]
-    return Outcome(
-        marks=marks,
-        graded=len(jobs),
-        kept=len(keys) - len(jobs),
-        earlier=earlier,
-        evidence=evidence,
-        files=files,
-    )
+    kept = len(_jobs(slots)) - len(jobs)
+    return Outcome(marks=marks, graded=len(jobs), kept=kept, earlier=earlier, evidence=evidence, files=files)
+
+
+def _jobs(slots: Iterable[Slot]) -> list[Job]:
+    return list({job.key: job for slot in slots for job in slot.case.plan.jobs}.values())
+
+
+def _when_graded(
+    slots: Sequence[Slot], jobs: Sequence[Job], runner: Runner, folder: RunFolder
+) -> Generator[Slot, None, None]:
+    """Each student as soon as their results are stored, so that pages are written while workers go on."""
+    awaited: dict[str, list[Slot]] = {job.key: [] for job in jobs}
+    regardless: list[Slot] = []
+    for slot in slots:
+        for waiting in [awaited[job.key] for job in slot.case.plan.jobs if job.key in awaited] or [
+            regardless
+        ]:
+            waiting.append(slot)
+    with closing(runner.run(jobs)) as results:
+        for job, report in results:
+            folder.store(job.key, report)
+            for slot in awaited.pop(job.key):
+                if not any(other.key in awaited for other in slot.case.plan.jobs):
+                    yield slot
+    yield from regardless
 
 
 def _runner(
@@ -154,39 +156,20 @@ def _chosen(term: Term, request: Request, folder: RunFolder) -> list[Entry]:
     return [replace(entry, students=tuple(sorted(entry.students, key=lambda student: student != wanted)))]
 
 
-def _cases(
-    assignment: Assignment, term: Term, planner: Planner, entries: Sequence[Entry]
-) -> Iterator[tuple[Case, Slot]]:
+def _slots(assignment: Assignment, term: Term, planner: Planner, entries: Sequence[Entry]) -> Iterator[Slot]:
     shared = repr((__version__, assignment.digest, assignment.policy, assignment.release))
     # Some file systems take `Ab` and `ab` for one name.
-    spellings = Counter(unicodedata.normalize("NFC", s.id).casefold() for s in term.cohort.directory.students)
+    spellings = Counter(fold(student.id) for student in term.cohort.directory.students)
     for entry in entries:
         for student, plan in planner.plan(entry):
-            case = term.case(student, plan)
-            stem = file_name(
-                student.id, distinct=spellings[unicodedata.normalize("NFC", student.id).casefold()] > 1
-            )
-            upload = entry.feedback_name(student)
-            yield case, Slot(stem, upload, digest(shared, repr(case), stem, upload))
+            case, upload = term.case(student, plan), entry.feedback_name(student)
+            stem = file_name(student.id, distinct=spellings[fold(student.id)] > 1)
+            yield Slot(case, stem, upload, digest(shared, repr(case), stem, upload))
 
 
-def _to_grade(cases: Iterable[Case], folder: RunFolder, *, again: bool) -> list[Job]:
-    jobs = {job.key: job for case in cases for job in case.plan.jobs}
-    return [job for key, job in jobs.items() if again or folder.fetch(key) is None]
-
-
-def _reports(case: Case, folder: RunFolder) -> dict[str, Report]:
-    reports = {}
-    for job in case.plan.jobs:
-        if (report := folder.fetch(job.key)) is None:
-            raise MachineError(f"{folder.state}: a result vanished during the run. Run the command again.")
-        reports[job.key] = report
-    return reports
-
-
-def _finish(marks: Marks, term: Term, folder: RunFolder, earlier: Mapping[str, Record]) -> None:
+def _finish(marks: Marks, term: Term, folder: RunFolder, earlier: Mapping[str, Record]) -> list[Path]:
     """The records come last: until they are written, the next run still compares with the one before."""
-    export(marks, term.gradebook, folder)
+    files = export(marks, term.gradebook, folder)
     gone = {record.stem for record in earlier.values()} - {record.stem for record in marks.records}
     for stem in gone:
         for file in records.files_of(folder.path, stem):
@@ -194,6 +177,7 @@ def _finish(marks: Marks, term: Term, folder: RunFolder, earlier: Mapping[str, R
     folder.save_settings()
     if list(earlier.values()) != list(marks.records):
         records.write_records(folder, marks.records)
+    return files
 
 
 def _natural_order(text: str) -> tuple[str, str]:

@@ -40,7 +40,7 @@ class Terminal:
 
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         with Progress(*columns, console=Console(stderr=True), refresh_per_second=4) as progress:
-            yield from progress.track(items, total=total, description=f"{label:<13}")
+            yield from progress.track(items, total=total, description=label)
 
 
 def _choices(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
