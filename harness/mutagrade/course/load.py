@@ -8,6 +8,7 @@ from typing import Any
 
 from mutagrade.course.consistency import check_assignment, check_part_keys
 from mutagrade.course.documents import bundled_course, read_toml, validate
+from mutagrade.course.kit import with_kit
 from mutagrade.course.model import (
     Assignment,
     Dialect,
@@ -76,7 +77,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
         text_records=settings.get("text_records", False),
     )
     check_assignment(path, assignment)
-    return assignment
+    return with_kit(assignment, files)
 
 
 def read_tree(folder: Path) -> dict[str, bytes]:

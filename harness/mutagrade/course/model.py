@@ -110,9 +110,33 @@ class Mutant:
     weight: float = 1
     hints: tuple[str, ...] = ()
     edits: tuple[Edit, ...] = ()
+    # In a kit there are no edits. These are the languages in which it comes ready-made.
+    packed: tuple[str, ...] = ()
 
     def covers(self, language: str) -> bool:
-        return any(edit.file.startswith(f"{language}/") for edit in self.edits)
+        return language in self.packed or any(edit.file.startswith(f"{language}/") for edit in self.edits)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Packed:
+    """A practice version in a kit: its sources, or else its compiled classes in base64."""
+
+    sources: Mapping[str, str]
+    classes: Mapping[str, str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kit:
+    """What a student kit has in place of the reference. The first three tables are by part id."""
+
+    # The reference's answers, by the key of the calls that asked for them.
+    answers: Mapping[str, Mapping[str, list[Any]]]
+    # How many hidden checks the full course has.
+    hidden: Mapping[str, int]
+    # Why the kit cannot mark a part.
+    withheld: Mapping[str, str]
+    # The practice versions, by language and id.
+    versions: Mapping[tuple[str, str], Packed] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -133,6 +157,7 @@ class Assignment:
     release: Disclosure
     policy: Mapping[str, Any]
     text_records: bool = False
+    kit: Kit | None = None
 
     @property
     def folder(self) -> Path:

@@ -2,12 +2,14 @@
 
 import os
 from dataclasses import replace
+from functools import partial
 
 from mutagrade.course.model import Assignment, Part
 from mutagrade.errors import CourseError, MachineError, Stopped
 from mutagrade.grading.files_part import grade_files, grade_manual
 from mutagrade.grading.implementation import grade_implementation
 from mutagrade.grading.inputs import inputs
+from mutagrade.grading.kits import within_kit
 from mutagrade.grading.own_tests import grade_own_tests
 from mutagrade.grading.scoring import stopped
 from mutagrade.grading.shared_suite import grade_shared_suite
@@ -37,7 +39,10 @@ def grade(
     workbench = Workbench(assignment, seed, challenge=challenge)
     repairs = list(submission.repairs)
     try:
-        reports = [_guarded(workbench, submission, part, repairs) for part in assignment.choose_parts(parts)]
+        reports = [
+            within_kit(assignment.kit, part, partial(_guarded, workbench, submission, part, repairs))
+            for part in assignment.choose_parts(parts)
+        ]
     finally:
         workbench.close()
     return Report(

@@ -28,10 +28,19 @@ def grade_implementation(workbench: Workbench, part: Part, project: Project) -> 
     if not any(check.marking.weight for check in checks):
         raise CourseError(f"{assignment.folder / 'checks.py'}: no check has a weight in the part {part.id}")
     marker = CheckMarker(workbench, part, workbench.running(project, part))
-    results = [marker.mark(check) for check in checks]
+    marked = {check.id: marker.mark(check) for check in _visible_first(checks)}
+    results = [marked[check.id] for check in checks]
     report = scored(part, results)
     output = shorten(marker.code.output, 1000) if report.verdict is not Verdict.PASSED else ""
     return replace(report, output=output, review=tuple(dict.fromkeys(marker.reviews)))
+
+
+def _visible_first(checks: Sequence[Check]) -> Sequence[Check]:
+    """A hidden check's hang must not use up the budget of a visible one, which a kit would have run."""
+    hidden = {check.function for check in checks if check.marking.hidden}
+    if any(hidden.intersection(check.marking.needs) for check in checks if not check.marking.hidden):
+        return checks
+    return sorted(checks, key=lambda check: check.marking.hidden)
 
 
 class CheckMarker:

@@ -1,0 +1,95 @@
+"""Read what a student kit holds in place of the reference. docs/kits.md describes the files."""
+
+import base64
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mutagrade.course.model import Assignment, Kit, Mutant, Packed
+from mutagrade.errors import CourseError
+
+KIT_FORMAT = 1
+KIT_FOLDER = ".mutagrade"
+MANIFEST = "kit.json"
+PRACTICE = "practice.zip"
+TWIN = "twin"
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, zipfile.BadZipFile, zlib.error)
+
+
+def with_kit(assignment: Assignment, files: Mapping[str, bytes]) -> Assignment:
+    """The assignment as a kit's, if its files are those of one."""
+    if MANIFEST not in files:
+        return assignment
+    try:
+        return _read(assignment, files)
+    except _DAMAGE as error:
+        raise CourseError(
+            f"{assignment.folder}: {MANIFEST} or {PRACTICE} is damaged ({error!r}). "
+            f"Restore the {KIT_FOLDER} folder from the kit that you were given."
+        ) from None
+
+
+def _read(assignment: Assignment, files: Mapping[str, bytes]) -> Assignment:
+    manifest = json.loads(files[MANIFEST])
+    if manifest["format"] != KIT_FORMAT:
+        raise CourseError(
+            f"{assignment.folder / MANIFEST}: format: this version of mutagrade reads format {KIT_FORMAT}, "
+            f"not {manifest['format']!r}. Install the version that your instructor names."
+        )
+    kit = Kit(
+        answers={part: dict(answers) for part, answers in manifest["answers"].items()},
+        hidden={part: int(count) for part, count in manifest["hidden"].items()},
+        withheld=dict(manifest["withheld"]),
+    )
+    if practice := manifest.get("practice"):
+        return _with_practice(replace(assignment, kit=kit), kit, practice, files[PRACTICE])
+    # Intake learns the usual names of files from the reference, and the starter has the same ones.
+    names = {path.removeprefix("starter/"): text for path, text in assignment.texts.items()}
+    usual = {path: text for path, text in names.items() if path.partition("/")[0] in assignment.languages}
+    return replace(assignment, kit=kit, texts={**assignment.texts, **usual})
+
+
+def _with_practice(assignment: Assignment, kit: Kit, practice: dict[str, Any], data: bytes) -> Assignment:
+    """The twin takes the reference's place, and the practice bugs that of the graded ones."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    bugs = tuple(_bug(assignment.folder / PRACTICE, table) for table in practice["bugs"])
+    places = [(language, TWIN) for language in assignment.languages]
+    places += [(language, bug.id) for bug in bugs for language in bug.packed]
+    versions = {place: _packed(_under(members, "/".join(place))) for place in places}
+    outlines = {path: text.decode() for path, text in _under(members, "outline").items()}
+    return replace(
+        assignment, kit=replace(kit, versions=versions), mutants=bugs, texts={**assignment.texts, **outlines}
+    )
+
+
+def _bug(path: Path, table: dict[str, Any]) -> Mutant:
+    return Mutant(
+        id=table["id"],
+        path=path,
+        title=table["title"],
+        kind="bug",
+        weight=table["weight"],
+        hints=tuple(table["hints"]),
+        packed=tuple(table["languages"]),
+    )
+
+
+def _under(members: Mapping[str, bytes], folder: str) -> dict[str, bytes]:
+    prefix = f"{folder}/"
+    return {path.removeprefix(prefix): data for path, data in members.items() if path.startswith(prefix)}
+
+
+def _packed(files: Mapping[str, bytes]) -> Packed:
+    classes = {
+        path.removesuffix(".class").replace("/", "."): base64.b64encode(data).decode()
+        for path, data in files.items()
+        if path.endswith(".class")
+    }
+    sources = {} if classes else {path: data.decode() for path, data in files.items()}
+    return Packed(sources=sources, classes=classes)
