@@ -1,31 +1,35 @@
 """`mutagrade check`."""
 
 import os
-import shutil
-import sys
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from mutagrade.cli.options import challenge_option, confine, course_option, open_assignment, part_option
+from mutagrade.cli.kits import open_kit
+from mutagrade.cli.options import challenge_option, confine, course_option, notice, part_option
+from mutagrade.cli.outputs import outputs, publish, tell_github
+from mutagrade.course.kit import KIT_FOLDER
+from mutagrade.course.load import assignment_names, find_course, load_assignment
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 from mutagrade.grading.grade import grade
 from mutagrade.intake.read import read_submission
 from mutagrade.reports import formats
 from mutagrade.results import Report, Verdict
-from mutagrade.storage import write_atomically
 
 
 @click.command("check")
-@click.argument("name", metavar="ASSIGNMENT")
+@click.argument("name", metavar="[ASSIGNMENT]", required=False)
 @click.argument("path", type=click.Path(path_type=Path), default=".")
 @part_option
+@click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
+@click.option("--hint", count=True, help="Show one more hint for each missed bug. May be repeated.")
 @click.option("--format", "form", type=click.Choice(list(formats.FORMATS)), default="text")
 @click.option(
     "--output", type=click.Path(path_type=Path, dir_okay=False), help="Write the report to this file."
 )
+@click.option("--also", multiple=True, metavar="FORMAT=FILE", help="Write this format too. May be repeated.")
 @click.option(
     "--min-score", type=click.FloatRange(0, 100), metavar="PERCENT", help="Exit with 0 from this score up."
 )
@@ -35,32 +39,55 @@ from mutagrade.storage import write_atomically
 @course_option
 def command(
     *,
-    name: str,
+    name: str | None,
     path: Path,
     parts: tuple[str, ...],
+    watch: bool,
+    hint: int,
     form: str,
     output: Path | None,
+    also: tuple[str, ...],
     min_score: float | None,
     use: tuple[str, ...],
     seed: int,
     challenge: bool,
     course: Path | None,
 ) -> int:
-    """Mark one submission and explain the result. PATH is a folder, a file or an archive."""
-    assignment = open_assignment(course, name)
+    """Mark one submission and explain the result.
+
+    PATH is a folder, a file or an archive. In a student kit, give no arguments.
+    """
+    assignment = _open(course, name)
     assignment.choose_parts(parts)
-    submission = replace(read_submission(path), use=_choices(assignment, use))
+    choices, places = _choices(assignment, use), outputs(form, output, also)
     confine(assignment.course)
-    report = grade(assignment, submission, parts=parts, seed=seed, challenge=challenge)
-    colour = output is None and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    text = formats.render(
-        form, report, assignment, width=shutil.get_terminal_size((100, 24)).columns, colour=colour
-    )
-    if output:
-        write_atomically(output, text)
-    else:
-        click.echo(text, nl=False, color=colour)
-    return exit_status(report, min_score)
+
+    def check() -> int:
+        submission = replace(read_submission(path), use=choices)
+        report = grade(assignment, submission, parts=parts, seed=seed, challenge=challenge)
+        publish(report, assignment, places, hints=1 + hint)
+        if os.environ.get("GITHUB_ACTIONS") == "true":
+            tell_github(report, assignment, path, hints=1 + hint)
+        return exit_status(report, min_score)
+
+    if not watch:
+        return check()
+    from mutagrade.cli import watching
+
+    return watching.watch(path, check, [place.file for place in places if place.file])
+
+
+def _open(course: Path | None, name: str | None) -> Assignment:
+    if name is None and course:
+        raise UsageError("With --course, name the assignment too.")
+    if name is None:
+        assignment = open_kit(Path())
+        notice(f"Checking {assignment.name} with the kit in {KIT_FOLDER}/.")
+        return assignment
+    folder = find_course(course)
+    if Path(KIT_FOLDER).is_dir() and not course and name not in assignment_names(folder):
+        notice("To use the kit in this folder, run `mutagrade check` with no assignment.")
+    return load_assignment(folder, name)
 
 
 def exit_status(report: Report, min_score: float | None) -> int:

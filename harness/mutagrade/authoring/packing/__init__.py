@@ -1,0 +1,1 @@
+"""Write a student kit, or a Gradescope autograder."""

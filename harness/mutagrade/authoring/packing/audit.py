@@ -1,0 +1,129 @@
+"""Prove that a finished kit gives nothing away, and that it marks the reference as the course does."""
+
+import ast
+import json
+import os
+import posixpath
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from mutagrade.authoring.packing.visible import Visible, languages_to_try
+from mutagrade.checks.collection import collect
+from mutagrade.course.kit import KIT_FOLDER
+from mutagrade.course.load import read_tree
+from mutagrade.course.model import Assignment
+from mutagrade.errors import CourseError, MachineError
+from mutagrade.languages.source_model import Source
+from mutagrade.languages.syntax import SYNTAXES
+from mutagrade.text import decode, shorten
+
+# A shorter text can turn up anywhere by chance.
+_TELLING = 80
+
+
+def leaks(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[str]:
+    """What the kit's files hold that students must not have. It looks at contents, whatever their names."""
+    texts = {path: _squeezed(decode(data)) for path, data in files.items()}
+    starters = [_squeezed(text) for text in assignment.tree("starter").values()]
+    for what, text in _secrets(assignment):
+        secret = _squeezed(text)
+        if len(secret) >= _TELLING and secret not in starters:
+            yield from (f"{path} holds {what}" for path, held in texts.items() if secret in held)
+    yield from _solved_starters(assignment)
+    yield from _hidden_checks(assignment, files)
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def _secrets(assignment: Assignment) -> Iterator[tuple[str, str]]:
+    for folder in (*assignment.languages, "suite"):
+        yield from ((f"{folder}/{path}", text) for path, text in _code(assignment.tree(folder)).items())
+    for mutant in assignment.mutants:
+        if mutant.set != "practice":
+            yield f"the mutant {mutant.id}", decode(mutant.path.read_bytes())
+            for language in filter(mutant.covers, assignment.languages):
+                versions = _code(assignment.sources(language, mutant)).items()
+                changed = (text for path, text in versions if text != assignment.texts[f"{language}/{path}"])
+                yield from ((f"the mutant {mutant.id}", text) for text in changed)
+    examples = read_tree(assignment.course / "submissions" / assignment.name)
+    for path, text in _code({path: decode(data) for path, data in examples.items()}).items():
+        if not any(_squeezed(text) in _squeezed(starter) for starter in assignment.tree("starter").values()):
+            yield f"the example submission {path}", text
+
+
+def _code(files: Mapping[str, str]) -> dict[str, str]:
+    suffixes = tuple(syntax.suffix for syntax in SYNTAXES.values())
+    return {path: text for path, text in files.items() if path.endswith(suffixes)}
+
+
+def _solved_starters(assignment: Assignment) -> Iterator[str]:
+    """The starter may share support files with the reference, but not one that students are to write."""
+    for language in assignment.languages:
+        marked = {name for part in assignment.parts for name in part.languages[language].files}
+        if any(part.program and not part.languages[language].files for part in assignment.parts):
+            programs = SYNTAXES[language].programs(_sources(assignment.tree(language)))
+            marked |= {source.name for source in programs}
+        gist = SYNTAXES[language].gist
+        versions = (assignment.sources(language, mutant) for mutant in (None, *assignment.mutants))
+        answers = {item for files in versions for item in files.items()}
+        solved = {gist(s) for path, text in answers for s in _sources({path: text}) if s.name in marked}
+        for source in _sources(assignment.tree("starter")):
+            if source.name.endswith(SYNTAXES[language].suffix) and gist(source) in solved - {""}:
+                yield f"starter/{source.path} is the reference's code, or a mutant's"
+
+
+def _sources(files: Mapping[str, str]) -> list[Source]:
+    return [
+        Source(path=path, name=posixpath.basename(path), text=text) for path, text in _code(files).items()
+    ]
+
+
+def _hidden_checks(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[str]:
+    every = collect(assignment)
+    visible = {(check.item.path.name, check.function) for check in every if not check.marking.hidden}
+    for name, function in sorted({(check.item.path.name, check.function) for check in every} - visible):
+        path = f"{KIT_FOLDER}/reference/{assignment.name}/{name}"
+        nodes = ast.walk(ast.parse(files.get(path, b"")))
+        if any(isinstance(node, ast.FunctionDef) and node.name == function for node in nodes):
+            yield f"{path} holds the hidden check {function}"
+
+
+def try_out(assignment: Assignment, shown: Visible, kit: Path) -> None:
+    """Raise CourseError unless the kit has exactly the visible checks, and the reference passes them.
+
+    It takes a new process, as a student's run does: calls whose order comes from a set differ in each.
+    """
+    wanted = {(check.marking.part, check.id) for check in shown.checks}
+    where = f"{assignment.folder}: the kit was not written, as it does not work"
+    for language in languages_to_try(assignment, shown) if wanted else ():
+        command = [sys.executable, "-P", "-m", "mutagrade", "check", assignment.name, "--format=json"]
+        command += [f"--part={part}" for part in sorted({part for part, _ in wanted})]
+        command += [f"--course={kit / KIT_FOLDER}", str(assignment.folder / language)]
+        environment = os.environ | {"GITHUB_ACTIONS": "", "PYTHONHASHSEED": "random"}
+        done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", check=False)
+        if not done.stdout:
+            raise MachineError(f"{where}: {shorten(done.stderr.strip(), 600)}")
+        found = set()
+        for part in json.loads(done.stdout)["parts"]:
+            found |= {(part["id"], result["id"]) for result in part["results"]}
+            failed = [result for result in part["results"] if result["verdict"] != "passed"]
+            for fault in failed if part["results"] else [part]:
+                raise CourseError(f"{where}: {fault['id']}: {_explained(fault)}")
+        if found != wanted:
+            differing = ", ".join(sorted(name for _, name in found ^ wanted))
+            raise CourseError(
+                f"{where}: its checks differ from the visible ones in {shorten(differing, 300)}"
+            )
+
+
+def _explained(fault: dict[str, str]) -> str:
+    if fault["verdict"] == "pending":
+        return "it asks the reference other things in each run. Use the rng fixture, and sort any set."
+    return (
+        f"{fault.get('message') or fault['verdict']}\nA visible check cannot import the reference or "
+        "game.py, and must name each of its data files in a plain string."
+    )

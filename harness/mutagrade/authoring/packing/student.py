@@ -1,0 +1,137 @@
+"""Write a starter repository that can mark itself."""
+
+import json
+import re
+import shlex
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from mutagrade import __version__
+from mutagrade.authoring.packing import audit, machines
+from mutagrade.authoring.packing.ci import check_source, ci_files
+from mutagrade.authoring.packing.practice import practice
+from mutagrade.authoring.packing.settings import kit_settings
+from mutagrade.authoring.packing.visible import Visible, from_the_reference, record, visible
+from mutagrade.course.kit import KIT_FOLDER, KIT_FORMAT, MANIFEST, PRACTICE
+from mutagrade.course.load import read_tree
+from mutagrade.course.model import Assignment, Part
+from mutagrade.errors import CourseError, UsageError
+from mutagrade.storage import write_atomically
+from mutagrade.text import counted, decode
+
+_PICTURE = re.compile(r"""(?:\]\(|src=["'])(?:\./)?([^\s()"']+\.(?:png|jpe?g|gif|svg|pdf))""", re.IGNORECASE)
+
+
+def pack_student(
+    assignment: Assignment, out: Path, *, source: str = "", with_practice: bool = False
+) -> list[str]:
+    """Write the kit, and say what it does for each part. Nothing reaches `out` until it has been proved."""
+    if out.exists() and (not out.is_dir() or any(entry.name != ".git" for entry in out.iterdir())):
+        raise UsageError(f"{out}: is in the way. Name a new or empty folder, so that nothing is overwritten.")
+    if source:
+        check_source(source)
+    shown = visible(assignment, practice=with_practice)
+    tree = read_tree(assignment.folder)
+    course = _course(assignment, shown, tree, with_practice)
+    files = _repository(assignment, shown, tree, source)
+    files |= {f"{KIT_FOLDER}/reference/{assignment.name}/{path}": data for path, data in course.items()}
+    if leaks := list(dict.fromkeys(audit.leaks(assignment, files))):
+        listing = "".join(f"\n  {leak}" for leak in leaks[:10])
+        raise CourseError(f"{assignment.folder}: the kit was not written, as it would give away:{listing}")
+    with tempfile.TemporaryDirectory(prefix="mutagrade-kit-") as name:
+        draft = Path(name, "kit")
+        for path, data in files.items():
+            write_atomically(draft / path, data)
+        audit.try_out(assignment, shown, draft)
+        shutil.copytree(draft, out, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True)
+    return [f"{part.id}: {_outlook(part, shown)}{_remedy(assignment, part)}" for part in assignment.parts]
+
+
+def _course(
+    assignment: Assignment, shown: Visible, tree: Mapping[str, bytes], with_practice: bool
+) -> dict[str, bytes]:
+    files = {path: data for path, data in tree.items() if path.startswith(("starter/", "adapter/"))}
+    files |= {**shown.files, "assignment.toml": kit_settings(assignment, shown).encode()}
+    manifest: dict[str, Any] = {
+        "format": KIT_FORMAT,
+        "mutagrade": __version__,
+        "hidden": shown.hidden,
+        "withheld": shown.withheld,
+    }
+    if with_practice:
+        manifest["practice"], files[PRACTICE] = practice(assignment)
+    manifest["answers"] = record(assignment, shown)
+    return files | {MANIFEST: json.dumps(manifest, separators=(",", ":")).encode() + b"\n"}
+
+
+def _repository(
+    assignment: Assignment, shown: Visible, tree: Mapping[str, bytes], source: str
+) -> dict[str, bytes]:
+    """All that lies outside the kit's own folder."""
+    handout = decode(tree.get("README.md", f"# {assignment.title}\n".encode()))
+    guide = {
+        "INSTALL": shlex.join([source or "SOURCE", *machines.python_libraries(assignment)]),
+        "NEEDS": _needs(assignment, source),
+        "PARTS": "\n".join(f"| `{p.id}` | {p.points:g} | {_outlook(p, shown)} |" for p in assignment.parts),
+    }
+    starter = dict(_starter(assignment, tree))
+    texts = ci_files(assignment, source) | {
+        "HANDOUT.md" if "README.md" in starter else "README.md": _for_a_kit(handout, assignment.name),
+        "CHECKING.md": machines.template("checking.md", guide),
+        ".gitignore": machines.template("gitignore"),
+        # Git on Windows would otherwise change the line ends of data files.
+        ".gitattributes": f"{KIT_FOLDER}/** -text linguist-generated\n",
+    }
+    pictures = {path: tree[path] for path in _PICTURE.findall(handout) if path in tree}
+    return pictures | {path: text.encode() for path, text in texts.items()} | starter
+
+
+def _for_a_kit(handout: str, name: str) -> str:
+    """Naming the assignment would pass the kit by, so the handout's commands lose the name."""
+    handout = re.sub(
+        rf"mutagrade check {re.escape(name)}(?: (?:\.|PATH))?(?=[\s`])", "mutagrade check", handout
+    )
+    return f"{handout.rstrip()}\n\n---\n\n[CHECKING.md](CHECKING.md) says how to check your work here.\n"
+
+
+def _starter(assignment: Assignment, tree: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
+    """A language has a folder of its own only where there is a choice."""
+    only = f"{next(iter(assignment.languages))}/" if len(assignment.languages) == 1 else ""
+    for path, data in tree.items():
+        if path.startswith("starter/"):
+            yield path.removeprefix("starter/").removeprefix(only), data
+
+
+def _needs(assignment: Assignment, source: str) -> str:
+    sentences = ["You need Python 3.11 or newer."]
+    if release := machines.java_release(assignment):
+        sentences.append(f"For Java you also need JDK {max(release, 11)} or newer.")
+    if not source:
+        sentences.append("Your instructor will tell you what to write for SOURCE.")
+    if len(assignment.languages) > 1:
+        folders = " or ".join(f"`{language}/`" for language in assignment.languages)
+        sentences.append(f"\nWork in {folders}. The other folder can be left as it is, or deleted.")
+    return " ".join(sentences).replace(" \n", "\n")
+
+
+def _outlook(part: Part, shown: Visible) -> str:
+    visible_checks = counted(sum(check.marking.part == part.id for check in shown.checks), "visible check")
+    if part.kind == "manual":
+        return "marked by a person"
+    if part.id in shown.withheld:
+        return "pending, and marked after handing in"
+    if part.kind == "tests" and not part.own_code:
+        outlook = "practice only, as the real mark comes from other bugs"
+    elif hidden := shown.hidden.get(part.id):
+        outlook = f"not final, with {visible_checks} here and {hidden} hidden"
+    else:
+        outlook = "final"
+    return f"{outlook} (with `--part {part.id}`)" if part.optional else outlook
+
+
+def _remedy(assignment: Assignment, part: Part) -> str:
+    names = ", ".join(from_the_reference(assignment, part))
+    return f". Only the reference has {names}: put a copy in starter/ if students may have it" * bool(names)

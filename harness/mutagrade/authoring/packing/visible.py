@@ -1,0 +1,162 @@
+"""Decide what a kit can mark, and take the visible checks with the answers that they ask for."""
+
+import json
+import posixpath
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pytest
+
+from mutagrade.authoring.packing.stripping import Place, strings_in, strip
+from mutagrade.checks.collection import Check, collect
+from mutagrade.checks.sides import Remembered
+from mutagrade.course.load import read_tree
+from mutagrade.course.model import Assignment, Part
+from mutagrade.errors import CourseError, Stopped
+from mutagrade.grading.implementation import CheckMarker
+from mutagrade.grading.versions import standard
+from mutagrade.grading.workbench import Workbench
+from mutagrade.intake.read import submission_from
+from mutagrade.intake.select import select
+from mutagrade.results import Verdict
+from mutagrade.text import decode
+
+_LATER = "It is marked after you hand in."
+_NOT_DATA = ("starter", "adapter", "suite", "assignment.toml", "README.md")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Visible:
+    """The part of an assignment's marking that goes into a kit. The tables are by part id."""
+
+    checks: Sequence[Check]
+    hidden: Mapping[str, int]
+    withheld: Mapping[str, str]
+    # The stripped modules and the data files that they name, by their paths in the assignment's folder.
+    files: Mapping[str, bytes]
+    # Strings that only the code left behind has, such as the names of its settings.
+    private_strings: frozenset[str]
+
+
+def visible(assignment: Assignment, *, practice: bool) -> Visible:
+    every = collect(assignment)
+    reasons = {part.id: _why_withheld(assignment, part, every, practice) for part in assignment.parts}
+    shown = [check for check in every if not check.marking.hidden and not reasons[check.marking.part]]
+    left = [check for check in every if check not in shown]
+    _refuse_entangled(shown, left)
+
+    tree = read_tree(assignment.folder)
+    modules = {
+        path.removesuffix(".py"): decode(data)
+        for path, data in tree.items()
+        if path.endswith(".py") and "/" not in path and path != "game.py"
+    }
+    methods = [(check.item.path.stem, _top_name(check), check.function) for check in left]
+    kept = strip(modules, (root for check in shown for root in _roots(check)), methods)
+    strings = strings_in(kept.values())
+    named = {posixpath.basename(text) for text in strings}
+    data = {
+        path: content
+        for path, content in tree.items()
+        if posixpath.basename(path) in named
+        and not path.endswith(".py")
+        and path.partition("/")[0] not in (*_NOT_DATA, *assignment.languages)
+    }
+    return Visible(
+        checks=shown,
+        hidden=Counter(check.marking.part for check in left if not reasons[check.marking.part]),
+        withheld={part: reason for part, reason in reasons.items() if reason},
+        files=data | {f"{name}.py": text.encode() for name, text in kept.items()},
+        private_strings=frozenset(strings_in(modules.values()) - strings),
+    )
+
+
+def from_the_reference(assignment: Assignment, part: Part) -> list[str]:
+    """The files that the part supplies and the starter lacks. Any of them may be a solution."""
+    return [
+        name
+        for language, wanted in part.languages.items()
+        for name in (*wanted.provide, *wanted.replace)
+        if name not in map(posixpath.basename, assignment.tree(f"starter/{language}"))
+    ]
+
+
+def _why_withheld(assignment: Assignment, part: Part, checks: Sequence[Check], practice: bool) -> str:
+    if part.shared_process:
+        return f"This part is marked by a test suite that is not in the kit. {_LATER}"
+    if any(
+        from_the_reference(assignment, each) for each in (part, assignment.part(part.own_code or part.id))
+    ):
+        return f"This part needs a file of the instructor's that is not in the kit. {_LATER}"
+    if part.kind == "tests" and not (part.own_code or practice):
+        return f"Your tests are marked by the bugs that they catch, which are not in the kit. {_LATER}"
+    markings = [check.marking for check in checks if check.marking.part == part.id]
+    if part.kind != "implementation" or any(marking.weight and not marking.hidden for marking in markings):
+        return ""
+    if not any(marking.weight for marking in markings):
+        raise CourseError(f"{assignment.folder / 'checks.py'}: no check has a weight in the part {part.id}")
+    return f"All of this part's marks come from hidden checks. {_LATER}"
+
+
+def _refuse_entangled(shown: Sequence[Check], left: Sequence[Check]) -> None:
+    functions = {(check.item.path, _top_name(check), check.function) for check in left}
+    hidden = {(check.marking.part, check.function) for check in left}
+    for check in shown:
+        where = f"{check.item.path}: {check.function}"
+        if (check.item.path, _top_name(check), check.function) in functions:
+            raise CourseError(f"{where}: only some of its cases may go into a kit. Split it in two.")
+        for needed in check.marking.needs:
+            if (check.marking.part, needed) in hidden:
+                raise CourseError(f"{where}: is visible, but needs {needed}, which is hidden from a kit")
+
+
+def _top_name(check: Check) -> str:
+    """The test's function, or the class that it is in."""
+    owners = [node.name for node in check.item.listchain() if isinstance(node, pytest.Class)]
+    return owners[0] if owners else check.function
+
+
+def _roots(check: Check) -> Iterator[Place]:
+    module = check.item.path.stem
+    yield module, _top_name(check)
+    for fixtures in check.item._fixtureinfo.name2fixturedefs.values():
+        yield from ((module, fixture.func.__name__) for fixture in fixtures)
+
+
+def record(assignment: Assignment, shown: Visible) -> dict[str, dict[str, list[Any]]]:
+    """Run the visible checks on the reference, and keep every answer that they ask of it."""
+    # A copy has caches of its own, in which no hidden check can have left an answer.
+    fresh = replace(assignment)
+    parts = {check.marking.part: fresh.part(check.marking.part) for check in shown.checks}
+    for language in languages_to_try(assignment, shown):
+        for part in parts.values():
+            _run(fresh, part, language, [check for check in shown.checks if check.marking.part == part.id])
+    sides = {part: standard(fresh, part).reference for part in parts}
+    answers = {part: side.answers for part, side in sides.items() if isinstance(side, Remembered)}
+    recorded: dict[str, dict[str, list[Any]]] = json.loads(json.dumps(answers))
+    return recorded
+
+
+def languages_to_try(assignment: Assignment, shown: Visible) -> list[str]:
+    """Checks that never ask for the language make the same calls in each."""
+    asks = any(b".language" in data for data in shown.files.values())
+    return list(assignment.languages)[: None if asks else 1]
+
+
+def _run(assignment: Assignment, part: Part, language: str, checks: Sequence[Check]) -> None:
+    files = {path: text.encode() for path, text in assignment.sources(language).items()}
+    workbench = Workbench(assignment, seed=0)
+    advice = f"Run `mutagrade verify {assignment.name}`."
+    try:
+        project = select(submission_from("reference", files), assignment, part).project
+        marker = CheckMarker(workbench, part, workbench.running(project, part), explain=False)
+        for check in checks:
+            if (result := marker.mark(check)).verdict is not Verdict.PASSED:
+                fault = f"does not pass on the {language} reference. {result.message}".strip()
+                raise CourseError(f"{check.item.path}: {check.function}: {fault} {advice}")
+    except Stopped as stop:
+        raise CourseError(f"{assignment.folder / language}: {stop} {advice}") from None
+    finally:
+        workbench.close()

@@ -1,0 +1,106 @@
+"""What the two scripts of a Gradescope autograder run. It is not one of the commands for people."""
+
+import json
+import os
+import sys
+import traceback
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from mutagrade.authoring.packing.gradescope import AUTOGRADER_FORMAT, SETTINGS
+from mutagrade.checks.collection import collect
+from mutagrade.classroom.deadlines import LateRule, days_late
+from mutagrade.course.documents import bundled_course
+from mutagrade.course.load import find_course, load_assignment
+from mutagrade.course.model import Assignment
+from mutagrade.errors import CourseError, MachineError, UsageError
+from mutagrade.grading.grade import grade
+from mutagrade.grading.versions import adapter_code, version_build
+from mutagrade.intake.read import read_submission
+from mutagrade.reports import gradescope
+from mutagrade.sandbox.level import confinement
+from mutagrade.storage import write_atomically
+from mutagrade.text import counted
+
+_METADATA = "submission_metadata.json"
+
+
+def prepare(root: Path) -> None:
+    """Fill the cache. It runs only the course's own code, and fails the image's build if that is broken."""
+    assignment, _ = _open(root)
+    collect(assignment)
+    for language in assignment.languages:
+        adapter_code(assignment, language)
+        used = [m for m in assignment.mutants if m.set == "graded" and m.covers(language)]
+        for mutant in (None, *used):
+            version_build(assignment, language, mutant)
+
+
+def run(root: Path) -> None:
+    try:
+        results = _results(root)
+    except Exception as error:
+        # Only staff see what is printed. A fault in the course may quote it, so students get no detail.
+        traceback.print_exc()
+        told = str(error) if isinstance(error, MachineError) else "The autograder's output has the cause."
+        results = gradescope.failure(told)
+    write_atomically(root / "results" / "results.json", results)
+
+
+def _open(root: Path) -> tuple[Assignment, dict[str, Any]]:
+    path = root / "source" / SETTINGS
+    settings = json.loads(path.read_bytes())
+    if settings["format"] != AUTOGRADER_FORMAT:
+        raise CourseError(f"{path}: format: this version of mutagrade reads format {AUTOGRADER_FORMAT}")
+    return load_assignment(find_course(root / "source" / "course"), settings["assignment"]), settings
+
+
+def _results(root: Path) -> str:
+    assignment, settings = _open(root)
+    found = confinement([root / "source", root / "results", bundled_course()])
+    if found.level == "none":
+        raise MachineError(f"Nothing was run, since the code could not be confined: {found.reason}.")
+    os.environ["MUTAGRADE_CONFINEMENT"] = found.level
+    submission = read_submission(root / "submission")
+    report = grade(assignment, submission, parts=tuple(settings["parts"]), seed=settings["seed"])
+    share, note = lateness(assignment, root / _METADATA)
+    return gradescope.render(
+        report, assignment.before, assignment.release, late_penalty=share * report.auto_score, note=note
+    )
+
+
+def lateness(assignment: Assignment, path: Path) -> tuple[float, str]:
+    """The share of the mark that is lost, and why. The clock plays no part, so a rerun costs nothing."""
+    try:
+        days = _days_late(json.loads(path.read_bytes()))
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return 0, "The time of submission could not be read, so no late penalty was taken."
+    if not days:
+        return 0, ""
+    late = f"Handed in {counted(days, 'day')} late"
+    if "late" not in assignment.policy:
+        return 0, f"{late}. The autograder takes no penalty for that."
+    share = LateRule(**assignment.policy["late"]).share(days)
+    return share, f"{late}, which costs {round(share * 100, 2):g}% of the automatic marks."
+
+
+def _days_late(metadata: dict[str, Any]) -> int:
+    """A student with an extension has dates of their own, and a group has the latest of its members'."""
+    usual = metadata["assignment"]["due_date"]
+    own = [(user.get("assignment") or {}).get("due_date") or usual for user in metadata.get("users") or ()]
+    return days_late(_seconds(metadata["created_at"]), max(map(_seconds, own or [usual])))
+
+
+def _seconds(text: str) -> float:
+    moment = datetime.fromisoformat(text)
+    if moment.tzinfo is None:
+        raise ValueError(f"{text} has no time zone")
+    return moment.timestamp()
+
+
+if __name__ == "__main__":
+    try:
+        {"prepare": prepare, "run": run}[sys.argv[1]](Path(sys.argv[2]))
+    except (UsageError, MachineError) as fault:
+        sys.exit(f"mutagrade: {fault}")
