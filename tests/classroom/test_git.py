@@ -74,6 +74,9 @@ def test_the_default_branch_counts_and_side_work_only_once_merged(room):
     history = git.history(clone / ".git", git.default_tip(clone / ".git"))
     assert [revision.sha for revision in history.line] == [room.git(origin, "rev-parse", "trunk"), first]
     assert history.commits == 3
+    assert git.unpushed(clone / ".git") == git.unpushed(origin / ".git") == 0
+    room.commit(clone, DUE, {"c": "3"})
+    assert git.unpushed(clone / ".git") == 1
 
 
 def test_nothing_that_a_repository_names_is_run(room):

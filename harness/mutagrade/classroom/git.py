@@ -101,8 +101,10 @@ def default_tip(repository: Path) -> str | None:
     return branches.pop() if branches else None
 
 
-def history(repository: Path, tip: str) -> History:
+def history(repository: Path, tip: str | None) -> History:
     """Work on a side branch joins the line when it is merged, not when it was written."""
+    if not tip:
+        return History((), 0)
     times, parents = {}, {}
     for line in _git(repository, "rev-list", "--timestamp", "--parents", tip, "--").decode().splitlines():
         time, sha, *earlier = line.split()
@@ -113,6 +115,15 @@ def history(repository: Path, tip: str) -> History:
         line_of_commits.append(Revision(following[0], times[following[0]]))
         following = parents[following[0]]
     return History(tuple(line_of_commits), len(times))
+
+
+def unpushed(repository: Path) -> int:
+    """How many commits a clone has that its origin never had. They are no part of the default branch."""
+    if not _git(repository, "for-each-ref", "--count=1", "refs/remotes/origin"):
+        return 0
+    return int(
+        _git(repository, "rev-list", "--count", "--branches", "--not", "--remotes", "--glob=refs/collected")
+    )
 
 
 def blobs(repository: Path, commit: str) -> list[Blob]:

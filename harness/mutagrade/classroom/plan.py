@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from mutagrade.classroom import git
 from mutagrade.classroom.deadlines import DAY, Deadlines, days_late
@@ -135,11 +136,14 @@ class Planner:
     def _from_git(self, entry: Entry, repository: Path, student: Student) -> Plan:
         listed = None if self.listed is None else self.listed.get(entry.label)
         try:
-            whole = self._history(repository, None)
-            history = whole if listed is None else self._history(repository, listed)
+            whole, history, unpushed = self._histories(repository, listed)
         except git.GitError as error:
             return Plan(otherwise=(Verdict.ERROR, f"The repository cannot be read: {error}"))
-        flags = []
+        flags = (
+            [f"Ignored {counted(unpushed, 'commit')} that the clone has and its origin has not."]
+            if unpushed
+            else []
+        )
         if self.listed is not None and listed is None:
             flags.append("The list of commits does not have this repository, so its own dates were trusted.")
         versions = {part: self._candidates(history.line, student, part) for part in self.parts}
@@ -171,14 +175,21 @@ class Planner:
             jobs=tuple(jobs.values()),
         )
 
-    def _history(self, repository: Path, listed: str | None) -> git.History:
-        def read() -> git.History:
-            git.require_git()
-            tip = git.default_tip(repository) if listed is None else listed
-            return git.history(repository, tip) if tip else git.History((), 0)
+    def _histories(self, repository: Path, listed: str | None) -> tuple[git.History, git.History, int]:
+        """The default branch, as much of it as may count, and the number of commits never pushed."""
 
-        line, commits = self.folder.remembered(digest(git.stamp(repository), repr(listed)), read)
-        return git.History(tuple(git.Revision(*revision) for revision in line), commits)
+        def read() -> list[Any]:
+            git.require_git()
+            whole = git.history(repository, git.default_tip(repository))
+            return [
+                whole,
+                whole if listed is None else git.history(repository, listed),
+                git.unpushed(repository),
+            ]
+
+        *stored, unpushed = self.folder.remembered(digest(git.stamp(repository), repr(listed)), read)
+        whole, counting = (git.History(tuple(map(git.Revision._make, line)), count) for line, count in stored)
+        return whole, counting, unpushed
 
     def _candidates(self, line: Sequence[git.Revision], student: Student, part: str) -> tuple[Version, ...]:
         due = self.deadlines.due(student.id, part)
