@@ -1,16 +1,20 @@
 """Run an assignment's checks on the reference or a mutant, as if a student had handed it in."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 
 from mutagrade.checks.collection import collect
-from mutagrade.course.model import Assignment, Part
+from mutagrade.checks.sides import Running
+from mutagrade.course.model import Assignment, Limits, Mutant, Part
 from mutagrade.errors import Stopped
 from mutagrade.grading.implementation import CheckMarker
 from mutagrade.grading.shared_suite import grade_shared_suite
+from mutagrade.grading.versions import part_build, version_build
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Submission
 from mutagrade.intake.select import select
 from mutagrade.languages.project import Project
+from mutagrade.languages.session import Session
 from mutagrade.results import Result
 
 
@@ -32,6 +36,30 @@ def probe(
         workbench.close()
 
 
+def probe_mutant(assignment: Assignment, language: str, mutant: Mutant) -> Iterator[tuple[Part, Result]]:
+    """As `probe`, but far quicker: the course's own mutants are already built, and may share a process."""
+    workbench = Workbench(assignment, seed=0)
+    for part in assignment.parts:
+        if part.shared_process:
+            submission = as_submission("probe", assignment.sources(language, mutant))
+            yield from ((part, result) for result in _results(workbench, part, submission, False))
+        elif part.kind == "implementation":
+            code = _shared_code(assignment, language, part.limits)
+            code.session.use(part_build(assignment, language, part.id, mutant))
+            try:
+                if not part.program:
+                    code.load()
+            except Stopped as stop:
+                yield part, _unloaded(stop)
+                continue
+            yield from ((part, result) for result in _marked(workbench, part, code, False))
+
+
+@cache
+def _shared_code(assignment: Assignment, language: str, limits: Limits) -> Running:
+    return Running(Session(version_build(assignment, language), limits, role=f"mutants {hash(limits)}"))
+
+
 def suite_results(workbench: Workbench, part: Part, project: Project) -> tuple[Result, ...]:
     """The results of a shared suite. Raises Stopped if none of it can run."""
     report = grade_shared_suite(workbench, part, project)
@@ -46,10 +74,17 @@ def _results(workbench: Workbench, part: Part, submission: Submission, explain: 
         if part.shared_process:
             yield from suite_results(workbench, part, project)
             return
-        marker = CheckMarker(workbench, part, workbench.running(project, part), explain=explain)
+        code = workbench.running(project, part)
     except Stopped as stop:
-        yield Result(id="", kind="check", name="The code loads", verdict=stop.verdict, message=stop.message)
+        yield _unloaded(stop)
         return
-    yield from (
-        marker.mark(check) for check in collect(workbench.assignment) if check.marking.part == part.id
-    )
+    yield from _marked(workbench, part, code, explain)
+
+
+def _marked(workbench: Workbench, part: Part, code: Running, explain: bool) -> Iterator[Result]:
+    marker = CheckMarker(workbench, part, code, explain=explain)
+    return (marker.mark(check) for check in collect(workbench.assignment) if check.marking.part == part.id)
+
+
+def _unloaded(stop: Stopped) -> Result:
+    return Result(id="", kind="check", name="The code loads", verdict=stop.verdict, message=stop.message)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mutagrade.authoring.examples import examples, surprises
-from mutagrade.authoring.probing import as_submission, probe
+from mutagrade.authoring.probing import as_submission, probe_mutant
 from mutagrade.checks.collection import collect
 from mutagrade.checks.outcomes import alike
 from mutagrade.course.model import Assignment, Mutant
@@ -168,7 +168,7 @@ def _mutant_proofs(assignment: Assignment) -> Iterator[Proof]:
 
 
 def _failed(assignment: Assignment, language: str, mutant: Mutant) -> Failed:
-    results = probe(assignment, assignment.sources(language, mutant))
+    results = probe_mutant(assignment, language, mutant)
     return {
         f"{part.id}/{result.id}": result for part, result in results if result.verdict is not Verdict.PASSED
     }

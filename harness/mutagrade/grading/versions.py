@@ -77,12 +77,13 @@ def standard(assignment: Assignment, part_id: str) -> Standard:
 
 
 def _open(assignment: Assignment, part_id: str, mutant: Mutant | None) -> tuple[Running, Build]:
-    return _trusted_code(assignment), _part_build(assignment, part_id, mutant)
+    language = next(iter(assignment.languages))
+    return _trusted_code(assignment), part_build(assignment, language, part_id, mutant)
 
 
 @cache
-def _part_build(assignment: Assignment, part_id: str, mutant: Mutant | None) -> Build:
-    language = next(iter(assignment.languages))
+def part_build(assignment: Assignment, language: str, part_id: str, mutant: Mutant | None) -> Build:
+    """A version of the reference, ready for one part's checks."""
     build = version_build(assignment, language, mutant)
     # An entry is a path or a class's full name. A program with no named file may be in any of them.
     wanted = [PurePosixPath(name).stem for name in assignment.part(part_id).languages[language].files]
