@@ -1,0 +1,75 @@
+"""The sections that grade whole classes."""
+
+from collections.abc import Iterator
+
+from benchmarks.bench import Bench
+from benchmarks.marks import require_intended, require_same
+from benchmarks.meter import metered, peak_megabytes, run
+from benchmarks.students import FORMS, HANGS, make_student
+from benchmarks.table import Row, faster, seconds, target
+
+# The speed-ups to reach now, and to aim at.
+_GOALS = {"java": (8, 20), "python": (5, 10), "pytest": (5, 10), "junit": (12, 20)}
+
+
+def against_baseline(name: str, bench: Bench) -> Iterator[Row]:
+    form, size = FORMS[name], bench.sizes.students
+    graded = bench.graded((form,), size)
+    measure, ours = f"{form.title}, each of {size}", graded.cost.cpu / size
+    if not bench.sizes.sample:
+        yield Row(measure, seconds(ours, "CPU s"))
+        return
+    plain = bench.sampled(graded, bench.baseline(form.language).grade)
+    yield faster(measure, (ours, plain.cpu), "CPU s", *_GOALS[name])
+
+
+def hang(bench: Bench) -> Iterator[Row]:
+    form = FORMS["python"]
+    bench.warm(form)
+    student = make_student(bench.folder / "hang" / "s0", form, HANGS, bench.sizes.seed)
+    command, out = bench.command([student])
+    baseline = bench.baseline("python")
+    with metered() as ours:
+        run(command)
+    with metered() as plain:
+        marks = baseline.grade(student)
+    require_same(out, {student: marks})
+    yield Row("A class of one, whose tester hangs on one bug", seconds(ours.wall), seconds(plain.wall))
+
+
+def mixed(bench: Bench) -> Iterator[Row]:
+    size = bench.sizes.mixed
+    graded = bench.graded((FORMS["java"], FORMS["python"]), size)
+    cold = graded.cost.wall
+    reach = target("under 60 s", cold < 60) if size == 300 else ""
+    yield Row(f"{size} students, half Java and half Python", seconds(cold), reach=reach)
+    with metered() as again:
+        run(graded.command)
+    yield faster("The same again with nothing changed, against the cold run", (again.wall, cold), "s", 20)
+
+
+def growth(bench: Bench) -> Iterator[Row]:
+    small, large = bench.sizes.growth // 10, bench.sizes.growth
+    (before, _), (after, peak) = (_watched(bench, size) for size in (small, large))
+    yield Row(
+        f"{large:,} Python students, against {small:,}",
+        seconds(after),
+        seconds(before),
+        f"{after / before:.1f} times as long",
+        target("at most 11", after <= 11 * before),
+    )
+    yield Row(
+        f"The coordinator's peak memory for {large:,}",
+        f"{peak:.0f} MB",
+        reach=target("under 300 MB", peak < 300),
+    )
+
+
+def _watched(bench: Bench, size: int) -> tuple[float, float]:
+    """The wall time of a cold run, and the coordinator's peak memory."""
+    students = bench.new_class("growth", [FORMS["python"]], size)
+    command, out = bench.command(students)
+    with metered() as cost:
+        peak = peak_megabytes(command)
+    require_intended(out, students)
+    return cost.wall, peak

@@ -1,0 +1,1 @@
+"""What the baselines run: nothing here imports mutagrade."""
