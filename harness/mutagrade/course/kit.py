@@ -61,7 +61,7 @@ def _with_practice(assignment: Assignment, kit: Kit, practice: dict[str, Any], d
     bugs = tuple(_bug(assignment.folder / PRACTICE, table) for table in practice["bugs"])
     places = [(language, TWIN) for language in assignment.languages]
     places += [(language, bug.id) for bug in bugs for language in bug.packed]
-    versions = {place: _packed(_under(members, "/".join(place))) for place in places}
+    versions = {place: _packed(members, "/".join(place)) for place in places}
     outlines = {path: text.decode() for path, text in _under(members, "outline").items()}
     return replace(
         assignment, kit=replace(kit, versions=versions), mutants=bugs, texts={**assignment.texts, **outlines}
@@ -85,11 +85,16 @@ def _under(members: Mapping[str, bytes], folder: str) -> dict[str, bytes]:
     return {path.removeprefix(prefix): data for path, data in members.items() if path.startswith(prefix)}
 
 
-def _packed(files: Mapping[str, bytes]) -> Packed:
-    classes = {
+def _packed(members: Mapping[str, bytes], folder: str) -> Packed:
+    files = _under(members, folder)
+    classes = _classes(files)
+    sources = {} if classes else {path: data.decode() for path, data in files.items()}
+    return Packed(sources=sources, classes=classes, traced=_classes(_under(members, f"traced/{folder}")))
+
+
+def _classes(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {
         path.removesuffix(".class").replace("/", "."): base64.b64encode(data).decode()
         for path, data in files.items()
         if path.endswith(".class")
     }
-    sources = {} if classes else {path: data.decode() for path, data in files.items()}
-    return Packed(sources=sources, classes=classes)

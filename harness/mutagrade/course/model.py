@@ -123,6 +123,8 @@ class Packed:
 
     sources: Mapping[str, str]
     classes: Mapping[str, str]
+    # The same classes with their calls recorded, by which a missed bug is explained.
+    traced: Mapping[str, str]
 
 
 @dataclass(frozen=True, kw_only=True)

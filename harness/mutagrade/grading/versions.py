@@ -25,7 +25,9 @@ def version_build(
         assignment.kit.versions.get((language, mutant.id if mutant else TWIN)) if assignment.kit else None
     )
     if packed and packed.classes:
-        return Build(language=language, code=packed.classes)
+        if traced and not packed.traced:
+            raise CourseError(f"{assignment.folder}: the kit has no traced {language} classes")
+        return Build(language=language, code=packed.traced if traced else packed.classes)
     sources = packed.sources if packed else assignment.sources(language, mutant)
     project = Project(language=language, sources=sources, entries=tuple(sources), traced=traced)
     name = str(mutant.path if mutant else assignment.folder / language)

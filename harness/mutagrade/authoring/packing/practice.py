@@ -1,6 +1,7 @@
 """The practice twin and bugs, in a form that runs without the reference."""
 
 import base64
+from contextlib import suppress
 from typing import Any
 
 from mutagrade.authoring.packing.archive import zipped
@@ -10,7 +11,7 @@ from mutagrade.course.model import Assignment, Mutant
 from mutagrade.errors import CourseError, UsageError
 from mutagrade.languages.java.source_scan import Outline
 from mutagrade.languages.project import Project
-from mutagrade.languages.runtime import trusted_build
+from mutagrade.languages.runtime import Build, trusted_build
 from mutagrade.languages.runtimes import runtime
 from mutagrade.languages.source_model import Source
 from mutagrade.languages.syntax import SYNTAXES
@@ -29,8 +30,7 @@ def practice(assignment: Assignment) -> tuple[dict[str, Any], bytes]:
         for name, mutant in {TWIN: twin, **ids}.items():
             if mutant.covers(language):
                 _refuse_graded_copy(assignment, language, mutant)
-                packed = _packed(assignment, language, mutant)
-                files |= {f"{language}/{name}/{path}": data for path, data in packed.items()}
+                files |= _packed(assignment, language, mutant, f"{language}/{name}")
         for path, text in _code(assignment, language, twin).items():
             files[f"outline/{language}/{path}"] = _outline(language, text).encode()
     tables = [
@@ -82,14 +82,29 @@ def _refuse_graded_copy(assignment: Assignment, language: str, mutant: Mutant) -
             raise CourseError(f"{mutant.path}: is the same {language} code as {name}, which grading uses")
 
 
-def _packed(assignment: Assignment, language: str, mutant: Mutant) -> dict[str, bytes]:
+def _packed(assignment: Assignment, language: str, mutant: Mutant, folder: str) -> dict[str, bytes]:
     sources = _code(assignment, language, mutant)
-    project = Project(language=language, sources=sources, entries=tuple(sources))
-    build = trusted_build(runtime(language), project, assignment, str(mutant.path))
+
+    def build(*, traced: bool) -> Build:
+        project = Project(language=language, sources=sources, entries=tuple(sources), traced=traced)
+        return trusted_build(runtime(language), project, assignment, str(mutant.path))
+
+    plain = build(traced=False)
     if language == "python":
         # Bytecode would run on only one version of Python.
-        return {path: without_comments(text).encode() for path, text in sources.items()}
-    return {f"{name.replace('.', '/')}.class": base64.b64decode(code) for name, code in build.code.items()}
+        return {f"{folder}/{path}": without_comments(text).encode() for path, text in sources.items()}
+    files = _classes(folder, plain)
+    # Some sources do not build once they are instrumented. A missed bug then has only its hints.
+    with suppress(CourseError):
+        files |= _classes(f"traced/{folder}", build(traced=True))
+    return files
+
+
+def _classes(folder: str, build: Build) -> dict[str, bytes]:
+    return {
+        f"{folder}/{name.replace('.', '/')}.class": base64.b64decode(code)
+        for name, code in build.code.items()
+    }
 
 
 def _outline(language: str, text: str) -> str:
