@@ -61,4 +61,5 @@ def _exposure(failures: list[Result]) -> Iterator[str]:
         return
     result, example = min(examples, key=lambda pair: (len(pair[1].calls), len("".join(pair[1].code))))
     yield f'The shortest calls found to expose it, from the check "{result.name}":'
-    yield from (f"    {line}" for line in (*example.code, *result.message.splitlines()))
+    yield from (f"    {line.replace(', yours ', ', the bug ')}" for line in example.code)
+    yield from (f"    {line}" for line in result.message.replace("Your code", "The bug").splitlines())

@@ -11,7 +11,7 @@ from mutagrade.authoring.generating import Shortlist, generated_set, mutant_path
 from mutagrade.authoring.screening import Screen
 from mutagrade.authoring.showing import describe, find_mutant, table
 from mutagrade.authoring.survivors import accepted, survivors_path
-from mutagrade.cli.options import confine, course_option, open_assignment
+from mutagrade.cli.options import confine, course_option, notice, open_assignment
 from mutagrade.errors import UsageError
 from mutagrade.text import counted, printable
 
@@ -88,6 +88,8 @@ def generate(name: str, count: int, dry_run: bool, course: Path | None) -> int:
         failed = counted(len(find.outcome.failures), "check")
         click.echo(printable(f"{mutant_path(assignment, find.candidate)}  fails {failed}"))
         click.echo(printable(f"  - {find.candidate.before}\n  + {find.candidate.after}"))
+    if shortlist.finds and generated_set(assignment) == "graded" and not dry_run:
+        notice("These bugs count for marks. Reword their titles and hints, then run `mutagrade verify`.")
     return 0
 
 
