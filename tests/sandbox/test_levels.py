@@ -83,13 +83,13 @@ def test_a_course_that_anyone_can_read_is_named_and_left_as_it_is(tmp_path):
 def test_landlock_confines_an_ordinary_user_too():
     with tempfile.TemporaryDirectory() as name:
         home = Path(name)
-        for folder in ("harness", "schemas"):
-            subprocess.run(["cp", "-r", ROOT / folder, home], check=True)
-        subprocess.run(
-            ["cp", "-rl", sysconfig.get_path("purelib"), home / "packages"], check=False, capture_output=True
-        )
-        if not (home / "packages/pytest/__init__.py").exists():
-            subprocess.run(["cp", "-rT", sysconfig.get_path("purelib"), home / "packages"], check=True)
+        needed = "pytest _pytest pluggy iniconfig packaging pygments py.py click platformdirs pyseccomp.py jsonschema* attr* referencing rpds typing_extensions.py"
+        packages = [
+            path for name in needed.split() for path in Path(sysconfig.get_path("purelib")).glob(name)
+        ]
+        (home / "packages").mkdir()
+        subprocess.run(["cp", "-r", ROOT / "harness", ROOT / "schemas", home], check=True)
+        subprocess.run(["cp", "-r", *packages, home / "packages"], check=True)
         secret = write_course(home / "course") / "reference/counter/checks.py"
         peek = f"try: open('{secret}'); return\nexcept PermissionError: pass"
         write_tree(home / "work", code("python", reset=peek) | program("java"))
