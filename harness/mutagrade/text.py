@@ -53,3 +53,8 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
 def counted(number: float, noun: str, plural: str | None = None) -> str:
     """`1 bug`, `2 bugs`."""
     return f"{number:g} {noun if number == 1 else plural or noun + 's'}"
+
+
+def natural_order(text: str) -> tuple[str, str]:
+    """A sort key that puts `2-a` before `10-b`."""
+    return re.sub(r"[0-9]+", lambda digits: digits.group().zfill(20), text.casefold()), text

@@ -117,7 +117,9 @@ def publish(assignment: Assignment, slot: Slot, folder: RunFolder) -> Record:
         commits=" ".join(dict.fromkeys(standing.commits.values())),
         notes=[*_notes(open_parts, standing)],
         feedback="\n".join(_feedback(report, standing)),
-        to_mark={part.id: _briefing(case, part) for part in report.parts if part.verdict is Verdict.PENDING},
+        to_mark={
+            part.id: _briefing(case, report, part) for part in report.parts if part.verdict is Verdict.PENDING
+        },
         waivers=[d.waive for d in case.decisions if d.waive and any(waives(d, *result) for result in named)],
         row=json.dumps(row, default=vars),
     )
@@ -141,9 +143,17 @@ def _notes(open_parts: list[PartReport], standing: Standing) -> Iterator[str]:
         yield f"Later commits were ignored: {', '.join(standing.ignored_commits)}."
 
 
-def _briefing(case: Case, part: PartReport) -> str:
+def _briefing(case: Case, report: Report, part: PartReport) -> str:
     commits = "" if case.plan.commits is None else f"{counted(case.plan.commits, 'commit')}."
-    facts = (commits, *part.review) if part.kind == "manual" else (commits, part.message, *part.review)
+    facts = [commits, part.message, *(note for note in part.review if note not in part.message)]
+    if part.kind == "manual":
+        # Whoever marks the code by hand should know, say, that a supplied file was edited.
+        others = (other for other in report.parts if other.kind == "implementation")
+        facts = [
+            commits,
+            *part.review,
+            *(note.partition("\n")[0] for other in others for note in other.review),
+        ]
     return shorten(" ".join(dict.fromkeys(filter(None, facts))), 1000)
 
 

@@ -1,7 +1,6 @@
 """Grade a class: read what was given, grade what has changed, apply policy, and write everything out."""
 
 import importlib.util
-import re
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
@@ -28,6 +27,7 @@ from mutagrade.reports.standing import Standing
 from mutagrade.results import Report
 from mutagrade.sandbox.level import confinement
 from mutagrade.storage import digest
+from mutagrade.text import natural_order
 
 T = TypeVar("T")
 
@@ -82,7 +82,7 @@ def grade_class(assignment: Assignment, request: Request, display: Display) -> O
         marks = Marks(
             title=assignment.title,
             parts=assignment.choose_parts(term.parts),
-            records=[current[student] for student in sorted(students, key=_natural_order)],
+            records=[current[student] for student in sorted(students, key=natural_order)],
             unmatched=term.cohort.unmatched,
         )
         files = _finish(marks, term, folder, earlier)
@@ -178,7 +178,3 @@ def _finish(marks: Marks, term: Term, folder: RunFolder, earlier: Mapping[str, R
     if list(earlier.values()) != list(marks.records):
         records.write_records(folder, marks.records)
     return files
-
-
-def _natural_order(text: str) -> tuple[str, str]:
-    return re.sub(r"[0-9]+", lambda digits: digits.group().zfill(20), text.casefold()), text

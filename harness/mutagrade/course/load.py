@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +21,7 @@ from mutagrade.course.model import (
 )
 from mutagrade.errors import CourseError, UsageError
 from mutagrade.storage import digest, digest_tree
-from mutagrade.text import decode, suggestion
+from mutagrade.text import decode, natural_order, suggestion
 
 _BEFORE_DEADLINE = {"bugs": "hints", "hidden_checks": "names"}
 
@@ -49,7 +48,9 @@ def load_assignment(course: Path, name: str) -> Assignment:
     settings = read_toml(path)
     validate({path: settings}, "assignment")
     check_part_keys(path, settings)
-    mutant_files = sorted((course / "mutants" / name).glob("[!.]*.toml"), key=_natural_order)
+    mutant_files = sorted(
+        (course / "mutants" / name).glob("[!.]*.toml"), key=lambda file: natural_order(file.stem)
+    )
     mutants = {file: read_toml(file) for file in mutant_files}
     validate(mutants, "mutant")
 
@@ -88,11 +89,6 @@ def read_tree(folder: Path) -> dict[str, bytes]:
         if path.is_file() and not any(step.startswith((".", "__pycache__")) for step in inside.parts):
             files[inside.as_posix()] = path.read_bytes()
     return files
-
-
-def _natural_order(path: Path) -> str:
-    """Puts `2-a` before `10-b`, since a bug's number is its place in this order."""
-    return re.sub(r"\d+", lambda digits: digits.group().zfill(9), path.stem)
 
 
 def _frozen(table: dict[str, Any]) -> dict[str, Any]:

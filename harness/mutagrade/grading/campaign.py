@@ -72,8 +72,9 @@ class Campaign:
         if self._hung >= self._limits.hang_budget and not run.is_correct:
             return Trial(accident=Stopped(Verdict.SKIPPED, ""))
         build = version_build(self.assignment, self.language, run.version, traced=bool(trace))
-        request = {"version": {"": self._salt, **build.code}, "seed": self._seed + run.repeat}
+        request: dict[str, Any] = {"version": {"": self._salt, **build.code}, "seed": self._seed + run.repeat}
         request |= {"trace": trace} if trace else {}
+        request["unmarked"] = bool(trace) or (run.version is not None and run.version.kind == "latitude")
         trial = run_trial(self._session, request, stop=stop)
         if trial.accident and trial.accident.verdict is Verdict.TIMEOUT:
             self._hung += self._limits.seconds

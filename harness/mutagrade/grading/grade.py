@@ -85,6 +85,8 @@ def _grade_part(workbench: Workbench, submission: Submission, part: Part, repair
         report = _grade_code(workbench, part, selection)
     except Stopped as stop:
         report = replace(stopped(part, stop.verdict, stop.message), diagnostics=stop.diagnostics)
+        if part.kind == "implementation":
+            report = replace(report, review=("No check could be run on this code, so it has no marks.",))
     project = selection.project
     return replace(
         report,

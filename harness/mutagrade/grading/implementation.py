@@ -31,7 +31,7 @@ def grade_implementation(workbench: Workbench, part: Part, project: Project) -> 
     marked = {check.id: marker.mark(check) for check in _visible_first(checks)}
     results = [marked[check.id] for check in checks]
     report = scored(part, results)
-    output = shorten(marker.code.output, 1000) if report.verdict is not Verdict.PASSED else ""
+    output = shorten(marker.code.output, 400) if report.verdict is not Verdict.PASSED else ""
     return replace(report, output=output, review=tuple(dict.fromkeys(marker.reviews)))
 
 

@@ -179,7 +179,7 @@ class _Gathering:
             del self.files[path]
 
     def _ignore(self, clutter: str) -> None:
-        if not f"/{clutter}".endswith(f"/{KIT}"):
+        if not f"/{clutter}".endswith((f"/{KIT}", "/.pytest_cache/")):
             self._list("Ignored {}: build output and tools' files are never used.", clutter)
 
     def _list(self, sentence: str, path: str) -> None:

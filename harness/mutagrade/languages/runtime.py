@@ -7,6 +7,7 @@ a JSON request, and gets one reply (see `sandbox.frames`). Any request may carry
 - `version`: more code, which takes the place of the project's own of the same name. It is kept. Under
   the empty name is a salt, which the driver stamps into it so that it matches no copy that students hold.
 - `trace`: record the calls made on the version, and reply with them as `trace`.
+- `unmarked`: no mark depends on this run, so it may share its process with others like it.
 - `fresh`: forget all loaded code and restore the scratch folder; `seed` then seeds what can be seeded.
 
 Its `op` is one of:
@@ -19,8 +20,8 @@ Its `op` is one of:
   `[name, outcome, message]`, and `errors`. With `watch`, `called` says if other project code ran.
   `only` runs one test, given by its name, or by its entry in the `selectors` that a request asked for.
 
-An error is `{"$": "raised", "types", "message", "place", "limit"}`. A reply has `wrote` if the scratch
-folder changed, and `spent` if the process cannot be used again.
+An error is `{"$": "raised", "types", "message", "place", "limit"}`. A reply has `spent` if the
+process cannot be used again.
 """
 
 import json

@@ -17,6 +17,7 @@ from mutagrade.results import (
 )
 
 T = TypeVar("T")
+_ENCODER = json.JSONEncoder(default=vars, allow_nan=False)
 
 
 def to_data(report: Report) -> dict[str, Any]:
@@ -33,13 +34,30 @@ def to_data(report: Report) -> dict[str, Any]:
     return head | vars(report)
 
 
-def dumps(data: Any, *, indent: int | None = None) -> str:
+def dumps(data: Any) -> str:
     """JSON in ASCII, so that no text of a student's can act on a terminal."""
-    return json.dumps(data, default=vars, indent=indent, allow_nan=False) + "\n"
+    return _ENCODER.encode(data) + "\n"
 
 
 def render(report: Report) -> str:
-    return dumps(to_data(report), indent=2)
+    """One line for each field and for each part's result: Python's own indenting is ten times slower."""
+
+    def block(opening: str, lines: list[str], closing: str, depth: int) -> str:
+        inner = "\n" + "  " * (depth + 1)
+        return opening + (inner + f",{inner}".join(lines) + inner[:-2] if lines else "") + closing
+
+    def record(fields: dict[str, Any], nested: str, items: list[str], depth: int) -> str:
+        texts = {
+            key: block("[", items, "]", depth + 1) if key == nested else dumps(value)[:-1]
+            for key, value in fields.items()
+        }
+        return block("{", [f'"{key}": {text}' for key, text in texts.items()], "}", depth)
+
+    parts = [
+        record(vars(part), "results", [dumps(result)[:-1] for result in part.results], 2)
+        for part in report.parts
+    ]
+    return record(to_data(report), "parts", parts, 0) + "\n"
 
 
 def from_data(data: dict[str, Any]) -> Report:

@@ -70,7 +70,7 @@ def finality(report: Report) -> str:
     open_ids = [part.id for part in scored if not part.final]
     if not open_ids:
         return ""
-    depends = f"{_marks_for(open_ids)} not final: hidden checks will also count."
+    depends = f"{_marks_for(open_ids)} not final: hidden checks or bugs will also count."
     return f"{_marks_for(final)} final. {depends}" if final else depends
 
 

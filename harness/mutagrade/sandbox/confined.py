@@ -49,7 +49,7 @@ class ConfinedStarter:
             )
 
     def start(self, recipe: Recipe) -> "ConfinedChild":
-        if self._recipe != recipe:
+        if self._recipe is not recipe and self._recipe != recipe:
             self._tell("define", self._order(recipe))
             self._recipe = recipe
         (their_input, our_input), (output, their_output), (errors, their_errors) = (
@@ -84,6 +84,7 @@ class ConfinedStarter:
         memory = "RLIMIT_DATA" if recipe.command else "RLIMIT_AS"
         rlimits = {memory: recipe.memory_mb * _MB, "RLIMIT_FSIZE": recipe.disk_mb * _MB + 1}
         rlimits |= {"RLIMIT_CORE": 0, "RLIMIT_NOFILE": 256}
+        layers: tuple[seccomp.Layer, ...] = ("shared", "forking" if recipe.processes else "single")
         if self._user:
             rlimits["RLIMIT_NPROC"] = 512
         return {
@@ -93,7 +94,7 @@ class ConfinedStarter:
             "user": self._user,
             "grants": None if self._user else grants,
             "rlimits": rlimits,
-            "filter": "" if seccomp_obstacle() else seccomp.program(processes=recipe.processes > 0).hex(),
+            "filters": [] if seccomp_obstacle() else [seccomp.program(layer).hex() for layer in layers],
             "own_pid": seccomp.OWN_PID,
         }
 

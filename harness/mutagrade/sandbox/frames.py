@@ -12,6 +12,7 @@ from typing import Any
 MAX_REPLY = 16 * 2**20
 MAX_LINE = 4096
 MAX_DEPTH = 60
+_NESTED = (dict, list)
 _KEPT = 32 * 2**10
 
 
@@ -82,17 +83,16 @@ class Frames:
 def parse_reply(data: bytes) -> dict[str, Any]:
     """A JSON object of finite numbers, shallow enough for any code to walk."""
     try:
-        reply = json.loads(data, parse_constant=str, parse_float=_finite)
+        reply = _DECODER.decode(data.decode())
     except (ValueError, RecursionError):
         raise BadReply("its answer is not readable") from None
-    level = [reply]
+    # A reply with few brackets cannot be deep, which spares most of them the walk.
+    level = [reply] if data.count(b"[") + data.count(b"{") > MAX_DEPTH else []
     for _ in range(MAX_DEPTH):
-        members = (
-            item.values() if type(item) is dict else item for item in level if type(item) in (dict, list)
-        )
-        level = [member for group in members for member in group if type(member) in (dict, list)]
         if not level:
             break
+        groups = (item.values() if type(item) is dict else item for item in level if type(item) in _NESTED)
+        level = [member for group in groups for member in group if type(member) in _NESTED]
     if level or not isinstance(reply, dict):
         raise BadReply("its answer is not readable")
     return reply
@@ -103,3 +103,6 @@ def _finite(text: str) -> float:
     if number in (float("inf"), float("-inf")):
         raise ValueError(text)
     return number
+
+
+_DECODER = json.JSONDecoder(parse_constant=str, parse_float=_finite)

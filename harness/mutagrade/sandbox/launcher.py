@@ -71,50 +71,77 @@ def _ruleset(grants: dict[str, list[str]]) -> int:
     return ruleset
 
 
-def _confine(order: dict[str, Any], ruleset: int | None) -> None:
-    for name, value in order["rlimits"].items():
-        limit = getattr(resource, name)
-        if limit == resource.RLIMIT_AS:
-            value += order["size"]
-        hard = resource.getrlimit(limit)[1]
-        resource.setrlimit(limit, (value if hard < 0 else min(value, hard),) * 2)
-    if order["user"]:
-        os.setgroups([])
-        os.setgid(order["user"])
-        os.setuid(order["user"])
-    elif os.geteuid() == 0:
+def _filter(code: bytes) -> tuple[bytes, "ctypes.Array[ctypes.c_char]"]:
+    """The kernel's description of a BPF program, and the buffer that it points to."""
+    buffer = ctypes.create_string_buffer(code)
+    return struct.pack("HP", len(code) // 8, ctypes.addressof(buffer)), buffer
+
+
+def _restrict_launcher(order: dict[str, Any]) -> None:
+    """Give up, once and for every child, what neither they nor the launcher need."""
+    if os.geteuid() == 0 and not order["user"]:
         # Root keeps only the right to read, so that a runtime in someone's home folder still works.
-        header, state = ctypes.create_string_buffer(struct.pack("Ii", 0x20080522, 0)), bytes(bytearray(24))
+        header = ctypes.create_string_buffer(struct.pack("Ii", 0x20080522, 0))
+        state = ctypes.create_string_buffer(24)
         _checked(_libc.capget(header, state))
-        kept = struct.unpack("6I", state)[1] & _CAP_DAC_READ_SEARCH
+        kept = struct.unpack("6I", state.raw)[1] & _CAP_DAC_READ_SEARCH
         _checked(_libc.capset(header, struct.pack("6I", kept, kept, 0, 0, 0, 0)))
-    _prctl(1, signal.SIGKILL)  # PR_SET_PDEATHSIG, which a change of user would clear
     _prctl(38, 1)  # PR_SET_NO_NEW_PRIVS
-    if ruleset is not None:
-        _syscall(446, ruleset, 0)
-    if order["filter"]:
-        own = struct.pack("I", order["own_pid"]), struct.pack("I", os.getpid())
-        code = bytes.fromhex(order["filter"]).replace(*own)
-        buffer = ctypes.create_string_buffer(code)
-        _prctl(22, 2, struct.pack("HP", len(code) // 8, ctypes.addressof(buffer)))  # PR_SET_SECCOMP
+    if order["filters"]:
+        program, _buffer = _filter(bytes.fromhex(order["filters"][0]))
+        _prctl(22, 2, program)  # PR_SET_SECCOMP
 
 
-def _become(order: dict[str, Any], ruleset: int | None, pipes: list[int], driver: Any) -> NoReturn:
-    try:
-        os.setsid()
-        for number, pipe in enumerate(pipes):
-            os.dup2(pipe, number)
-        os.chdir(order["folder"])
-        _confine(order, ruleset)
-        # A ruleset left open could be widened for the next student.
-        os.closerange(3, 1024)
-        if order["command"]:
-            os.execve(order["command"][0], order["command"], order["environment"])
-        driver.serve()
-    except BaseException as error:
-        os.write(2, repr(error).encode())
-    finally:
-        os._exit(_SETUP_FAILED)
+class _Cell:
+    """One order, made ready in the launcher so that each child has little left to do."""
+
+    def __init__(self, order: dict[str, Any], size: int) -> None:
+        self._order = order
+        self._limits = []
+        for name, value in order["rlimits"].items():
+            limit = getattr(resource, name)
+            value += size if limit == resource.RLIMIT_AS else 0
+            hard = resource.getrlimit(limit)[1]
+            self._limits.append((limit, (value if hard < 0 else min(value, hard),) * 2))
+        code = bytes.fromhex(order["filters"][1]) if order["filters"] else b""
+        self._program, self._buffer = _filter(code)
+        placeholder = struct.pack("I", order["own_pid"])
+        self._pid_places = [at for at in range(4, len(code), 8) if code[at : at + 4] == placeholder]
+        self.ruleset = _ruleset(order["grants"]) if order["grants"] else None
+
+    def enter(self, pipes: list[int], driver: Any) -> NoReturn:
+        """In a child: take on the confinement, and become the driver or the command."""
+        order = self._order
+        try:
+            os.setsid()
+            for number, pipe in enumerate(pipes):
+                os.dup2(pipe, number)
+            os.chdir(order["folder"])
+            self._confine(order["user"])
+            # A ruleset left open could be widened for the next student.
+            os.closerange(3, 1024)
+            if order["command"]:
+                os.execve(order["command"][0], order["command"], order["environment"])
+            driver.serve()
+        except BaseException as error:
+            os.write(2, repr(error).encode())
+        finally:
+            os._exit(_SETUP_FAILED)
+
+    def _confine(self, user: int) -> None:
+        for limit, values in self._limits:
+            resource.setrlimit(limit, values)
+        if user:
+            os.setgroups([])
+            os.setgid(user)
+            os.setuid(user)
+        _prctl(1, 9)  # PR_SET_PDEATHSIG with SIGKILL, which a change of user would clear
+        if self.ruleset is not None:
+            _syscall(446, self.ruleset, 0)
+        if self._order["filters"]:
+            for at in self._pid_places:
+                struct.pack_into("I", self._buffer, at, os.getpid())
+            _prctl(22, 2, self._program)
 
 
 def _end(pid: int) -> int:
@@ -129,8 +156,7 @@ def _end(pid: int) -> int:
 
 
 def _serve(channel: socket.socket, driver: Any) -> None:
-    order: dict[str, Any] = {}
-    ruleset: int | None = None
+    cell: _Cell | None = None
     children = set()
     with open("/proc/self/statm") as memory:  # noqa: PTH123
         size = int(memory.read().split()[0]) * resource.getpagesize()
@@ -141,14 +167,15 @@ def _serve(channel: socket.socket, driver: Any) -> None:
                 break
             verb, detail = json.loads(data)
             if verb == "define":
-                if ruleset is not None:
-                    os.close(ruleset)
-                order = detail | {"size": size}
-                ruleset = _ruleset(order["grants"]) if order["grants"] else None
-            elif verb == "start":
+                if cell is None:
+                    _restrict_launcher(detail)
+                elif cell.ruleset is not None:
+                    os.close(cell.ruleset)
+                cell = _Cell(detail, size)
+            elif verb == "start" and cell:
                 if (pid := os.fork()) == 0:
                     channel.detach()
-                    _become(order, ruleset, pipes, driver)
+                    cell.enter(pipes, driver)
                 children.add(pid)
                 for pipe in pipes:
                     os.close(pipe)

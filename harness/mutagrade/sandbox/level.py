@@ -61,7 +61,7 @@ def seccomp_obstacle() -> str:
     from mutagrade.sandbox import seccomp
 
     try:
-        seccomp.program(processes=False)
+        seccomp.program("shared")
     except (ImportError, OSError, RuntimeError):
         return "libseccomp is missing (install libseccomp2)"
     return "" if "Seccomp:" in Path("/proc/self/status").read_text() else "the kernel has no seccomp"

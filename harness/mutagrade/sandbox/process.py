@@ -15,6 +15,7 @@ from mutagrade.text import counted
 
 _MB = 2**20
 _TICK = 0.025
+_QUICK = 0.0005
 _MAX_THREADS = 200
 _START_SECONDS = 30
 
@@ -114,7 +115,8 @@ class Process:
             reply = parse_reply(self._frames.replies.popleft())
         except BadReply as fault:
             raise Stopped(Verdict.BAD_OUTPUT, f"Your code could not be marked: {fault}.") from None
-        if reply.get("wrote"):
+        # A quicker answer than this cannot have filled much, and most answers are quicker.
+        if self.seconds_used > _QUICK:
             self._enforce_disk(0)
         return reply
 

@@ -34,22 +34,24 @@ class Scratch:
 
     def empty(self) -> None:
         """Remove what a process left. Folders are moved to the top first, so depth does not matter."""
-        while entries := list(self.path.iterdir()):
-            for entry in entries:
-                if entry.is_symlink() or not entry.is_dir():
-                    with suppress(PermissionError):
-                        entry.unlink()
-                        continue
-                    # Windows will not remove a file that is marked read-only.
-                    entry.chmod(0o600)
-                    entry.unlink()
-                    continue
-                entry.chmod(0o700)
-                for child in list(entry.iterdir()):
-                    if not child.is_symlink() and child.is_dir():
-                        child.chmod(0o700)
-                    child.rename(self.path / os.urandom(8).hex())
-                entry.rmdir()
+        while names := os.listdir(self.path):  # noqa: PTH208 (this runs after every process)
+            for name in names:
+                try:
+                    os.unlink(os.path.join(self.path, name))  # noqa: PTH108, PTH118
+                except OSError:
+                    self._break_up(self.path / name)
+
+    def _break_up(self, entry: Path) -> None:
+        entry.chmod(0o700)
+        if not entry.is_dir():
+            # Windows will not remove a file that is marked read-only.
+            entry.unlink()
+            return
+        for child in list(entry.iterdir()):
+            if not child.is_symlink() and child.is_dir():
+                child.chmod(0o700)
+            child.rename(self.path / os.urandom(8).hex())
+        entry.rmdir()
 
     def remove(self) -> None:
         with suppress(OSError):

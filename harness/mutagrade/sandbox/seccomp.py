@@ -3,7 +3,10 @@
 import errno
 import os
 import tempfile
+from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
+from typing import Any, Literal
 
 from mutagrade.storage import cached, digest
 
@@ -14,7 +17,7 @@ NO_PROCESSES = errno.EUSERS
 
 _DENIED = """
     socket connect bind listen accept accept4 ptrace process_vm_readv process_vm_writev kcmp tkill
-    setsid setpgid setpriority ioprio_set sched_setparam sched_setscheduler sched_setattr
+    setpgid setpriority ioprio_set sched_setparam sched_setscheduler sched_setattr
     sched_setaffinity migrate_pages move_pages chown fchown lchown fchownat setxattr lsetxattr
     fsetxattr removexattr lremovexattr fremovexattr truncate mknod mknodat mount umount2 pivot_root
     chroot unshare setns bpf perf_event_open userfaultfd keyctl add_key request_key shmget shmat
@@ -26,58 +29,74 @@ _DENIED = """
 _PRETENDED = ("chmod", "fchmod", "fchmodat", "utime", "utimes", "futimesat", "utimensat")
 _SIGNALS = ("kill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
 # From 424 on, all architectures share their numbers, and libseccomp may not know the names. Libraries
-# fall back to older calls, so all are absent but close_range, openat2 and faccessat2.
-_NEWER = sorted(set(range(424, 500)) - {436, 437, 439})
+# fall back to older calls, so all are absent but close_range, openat2, faccessat2 and Landlock's own.
+_NEWER = sorted(set(range(424, 500)) - {436, 437, 439, 444, 445, 446})
 _CLONE_THREAD = 0x10000
-_LOW_32 = 0xFFFFFFFF
+_CLONE_NEWUSER = 0x10000000
+
+Layer = Literal["shared", "single", "forking"]
+# The error to answer with, the call, and any conditions on its arguments.
+Rule = tuple[Any, ...]
 
 
 @cache
-def program(*, processes: bool) -> bytes:
-    """The BPF filter. Raises OSError or RuntimeError where libseccomp is missing."""
-    with open(__file__, "rb") as source:  # noqa: PTH123
-        key = digest(source.read(), os.uname().machine, str(processes))
-    return cached("seccomp", key, lambda: _compile(processes))
+def program(layer: Layer) -> bytes:
+    """A BPF filter. Raises OSError or RuntimeError where libseccomp is missing.
+
+    A long filter takes the kernel a millisecond to load, so the launcher takes on the `shared` layer once.
+    Each child adds a short one, with what the launcher itself must still be able to do.
+    """
+    key = digest(Path(__file__).read_bytes(), os.uname().machine, layer)
+    return cached("seccomp", key, lambda: _compile(layer))
 
 
-def _compile(processes: bool) -> bytes:
-    import pyseccomp as lib
+def _compile(layer: Layer) -> bytes:
+    import pyseccomp
 
-    rules = lib.SyscallFilter(lib.ALLOW)
-    refuse = lib.ERRNO(errno.EPERM)
-
-    def equal(index: int, value: int, mask: int = _LOW_32) -> object:
-        # The kernel ignores the upper half of an int argument, so the filter must as well.
-        return lib.Arg(index, lib.MASKED_EQ, mask, value)
-
-    for name in _DENIED:
-        rules.add_rule(refuse, name)
-    for name in _PRETENDED:
-        rules.add_rule(lib.ERRNO(0), name)
-    for name in _SIGNALS:
-        rules.add_rule(refuse, name, lib.Arg(0, lib.NE, OWN_PID))
-    for number in _NEWER:
-        rules.add_rule(lib.ERRNO(errno.ENOSYS), number)
-    rules.add_rule(lib.ERRNO(errno.EOPNOTSUPP), "fallocate")
-    rules.add_rule(refuse, "prlimit64", lib.Arg(0, lib.NE, 0))
-    # asyncio needs a stream pair. A datagram pair could be aimed at any address.
-    rules.add_rule(refuse, "socketpair", equal(1, 2, 2))
-    # F_SETOWN, F_SETOWN_EX, FIOSETOWN and SIOCSPGRP send signals to other processes.
-    for command in (8, 15):
-        rules.add_rule(refuse, "fcntl", equal(1, command))
-    # The others are TIOCSTI, and the setters of a file's flags and attributes.
-    for command in (0x8901, 0x8902, 0x5412, 0x40086602, 0x401C5820):
-        rules.add_rule(refuse, "ioctl", equal(1, command))
-    # PR_SET_PDEATHSIG would let it outlive the harness.
-    rules.add_rule(refuse, "prctl", equal(0, 1))
-    if processes:
-        # CLONE_NEWUSER would give it capabilities in a namespace of its own.
-        rules.add_rule(refuse, "clone", equal(0, 0x10000000, 0x10000000))
-    else:
-        rules.add_rule(lib.ERRNO(NO_PROCESSES), "clone", equal(0, 0, _CLONE_THREAD))
-        for name in ("fork", "vfork"):
-            rules.add_rule(lib.ERRNO(NO_PROCESSES), name)
+    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    for number, call, *conditions in _shared() if layer == "shared" else _own(layer == "forking"):
+        rules.add_rule(pyseccomp.ERRNO(number), call, *conditions)
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)
         return file.read()
+
+
+def _shared() -> Iterator[Rule]:
+    yield from ((errno.EPERM, name) for name in _DENIED)
+    yield from ((0, name) for name in _PRETENDED)
+    yield from ((errno.ENOSYS, number) for number in _NEWER)
+    yield errno.EOPNOTSUPP, "fallocate"
+    yield errno.EPERM, "prlimit64", _other_than(0)
+    # asyncio needs a stream pair. A datagram pair could be aimed at any address.
+    yield errno.EPERM, "socketpair", _equal(1, 2, mask=2)
+    # F_SETOWN, F_SETOWN_EX, FIOSETOWN and SIOCSPGRP send signals to other processes.
+    yield from ((errno.EPERM, "fcntl", _equal(1, command)) for command in (8, 15))
+    # The others are TIOCSTI, and the setters of a file's flags and attributes.
+    for command in (0x8901, 0x8902, 0x5412, 0x40086602, 0x401C5820):
+        yield errno.EPERM, "ioctl", _equal(1, command)
+
+
+def _own(may_fork: bool) -> Iterator[Rule]:
+    yield from ((errno.EPERM, name, _other_than(OWN_PID)) for name in _SIGNALS)
+    # With a session of its own, or without PR_SET_PDEATHSIG, it could outlive the harness.
+    yield errno.EPERM, "setsid"
+    yield errno.EPERM, "prctl", _equal(0, 1)
+    if may_fork:
+        yield errno.EPERM, "clone", _equal(0, _CLONE_NEWUSER, mask=_CLONE_NEWUSER)
+    else:
+        yield NO_PROCESSES, "clone", _equal(0, 0, mask=_CLONE_THREAD)
+        yield from ((NO_PROCESSES, name) for name in ("fork", "vfork"))
+
+
+def _equal(index: int, value: int, *, mask: int = 0xFFFFFFFF) -> object:
+    """The kernel ignores the upper half of an int argument, so the filter must as well."""
+    import pyseccomp
+
+    return pyseccomp.Arg(index, pyseccomp.MASKED_EQ, mask, value)
+
+
+def _other_than(pid: int) -> object:
+    import pyseccomp
+
+    return pyseccomp.Arg(0, pyseccomp.NE, pid)

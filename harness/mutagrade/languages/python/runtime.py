@@ -3,6 +3,7 @@
 import sys
 import sysconfig
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -65,17 +66,7 @@ class PythonRuntime:
         key = role, build.suite, build.libraries
         if key not in self._slots:
             self._slots[key] = Slot(self._level, (_DRIVER, {"packages": packages, "suite": build.suite}))
-        # Wheels keep their shared libraries in a folder beside the package.
-        beside = [f"{place}.libs" for place in packages.values()]
-        recipe = Recipe(
-            read=(*toolchain.standard_library(), *packages.values(), *beside),
-            listing=(sysconfig.get_path("stdlib"),) if limits.processes else (),
-            run=(sys.executable, str(Path(sys.prefix, "pyvenv.cfg"))) if limits.processes else (),
-            memory_mb=limits.memory_mb,
-            disk_mb=limits.disk_mb,
-            processes=limits.processes,
-        )
-        return self._slots[key].start(recipe)
+        return self._slots[key].start(_recipe(tuple(packages.values()), limits))
 
     def close(self) -> None:
         for slot in self._slots.values():
@@ -91,6 +82,20 @@ class PythonRuntime:
         except Stopped as stop:
             verdict = Verdict.TIMEOUT if stop.verdict is Verdict.TIMEOUT else Verdict.BUILD_ERROR
             raise Stopped(verdict, "Your code stalled the compiler. Look for a huge expression.") from None
+
+
+@cache
+def _recipe(packages: tuple[str, ...], limits: Limits) -> Recipe:
+    # Wheels keep their shared libraries in a folder beside the package.
+    beside = [f"{place}.libs" for place in packages]
+    return Recipe(
+        read=(*toolchain.standard_library(), *packages, *beside),
+        listing=(sysconfig.get_path("stdlib"),) if limits.processes else (),
+        run=(sys.executable, str(Path(sys.prefix, "pyvenv.cfg"))) if limits.processes else (),
+        memory_mb=limits.memory_mb,
+        disk_mb=limits.disk_mb,
+        processes=limits.processes,
+    )
 
 
 create = PythonRuntime

@@ -12,7 +12,7 @@ public abstract class Run implements Runnable {
 
     final Workspace space;
     final Map<String, Object> request;
-    final Map<String, Object> reply = Json.object("status", 0, "wrote", true);
+    final Map<String, Object> reply = Json.object("status", 0);
     private boolean ended;
     private boolean exited;
 

@@ -1,16 +1,16 @@
 """The Python driver. It runs beside student code, so it holds no secret and imports none of the harness."""
 
+import _thread
 import importlib
 import json
 import os
 import random
 import sys
-import threading
 from typing import Any, NoReturn
 
 from . import calls, compiling, programs, workspace
 
-# Loaded before the fork, so that no student's time goes on them.
+# Loaded before the fork, so that no student's time goes on them. `threading` would slow every fork.
 _COMMON = "collections copy dataclasses enum functools itertools math re typing"
 # The most that every system writes to a pipe in one piece, less the mark.
 _PIECE = 4000 if sys.platform == "linux" else 480
@@ -24,7 +24,7 @@ class Driver:
             importlib.import_module(name)
         # Without `site` there is no exit() or quit().
         importlib.import_module("site").setquit()
-        threading.stack_size(2**20)
+        _thread.stack_size(2**20)
         workspace.install_finders(settings["packages"])
         self._operations: dict[str, Any] = {"load": calls.load, "calls": calls.make, "program": programs.run}
         if settings["suite"]:
@@ -65,8 +65,8 @@ class Driver:
         space.flush()
         if space.tracer:
             reply["trace"] = space.tracer.report()
-        if request["op"] in ("program", "suite"):
-            reply["spent"] = reply["wrote"] = True
-        elif threading.active_count() > 1:
+        is_run = request["op"] in ("program", "suite")
+        # A run gets a process to itself, unless no mark depends on it. pytest collects only once.
+        if _thread._count() or request["op"] == "suite" or (is_run and not request.get("unmarked")):
             reply["spent"] = True
         return reply

@@ -4,7 +4,6 @@ import atexit
 import io
 import os
 import sys
-import threading
 from types import ModuleType
 from typing import Any
 
@@ -32,8 +31,10 @@ def run(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
     except BaseException as error:
         reply = {"status": 1, "error": raised(error, space)}
         if reply["error"]["limit"]:
-            return reply
+            return reply | {"spent": True}
     # As at the interpreter's exit: stop thread pools, and wait for the threads that are not daemons.
-    threading._shutdown()  # type: ignore[attr-defined]
+    if threading := sys.modules.get("threading"):
+        threading._shutdown()
+        reply["spent"] = True
     atexit._run_exitfuncs()
     return reply

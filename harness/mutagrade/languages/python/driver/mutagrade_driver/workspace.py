@@ -86,8 +86,8 @@ class Workspace:
             for path, text in version.items():
                 name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
                 self._hidden[name] = _salted(_unmarshal(text), salt)
-        if trace := request.get("trace"):
-            self.tracer = Tracer(trace["fields"], self._hidden)
+        trace = request.get("trace")
+        self.tracer = Tracer(trace["fields"], self._hidden) if trace else None
 
     def refresh(self) -> None:
         os.chdir(self.root)
