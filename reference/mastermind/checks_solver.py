@@ -40,7 +40,9 @@ def draw_secrets(rng: Random, count: object) -> list[str]:
     every = ["".join(pegs) for pegs in product(NAMES, repeat=PEGS)]
     if type(count) is not int or not 1 <= count <= len(every):
         raise ValueError(f"assignment.toml: the solver's secrets must be from 1 to 1296, not {count!r}")
-    return rng.sample(every, count)
+    # A search that is off by one loses the first row or the last, which a sample would seldom hold.
+    ends = [every[0], every[-1]][: count - 1]
+    return [*rng.sample([row for row in every if row not in ends], count - len(ends)), *ends]
 
 
 def play(game: Game, student: Code, reference: Code) -> None:

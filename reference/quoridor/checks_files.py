@@ -27,7 +27,7 @@ OLD_TEXT = "An older file, which is a good deal longer than the game that may re
 GAMES = {"full moves": PAWN_GAME, "walls, and White's move alone on the last line": WALL_GAME}
 RESIGNATIONS = ((2, "white", "0-1"), (2, "black", "1-0"), (3, "black", "1-0"), (3, "white", "0-1"))
 BAD_GAMES: dict[str, list[Sequence[str]]] = {
-    "an illegal pawn move": [("e8", "e2", "e6", "e3"), ("e8", "e2", "e7", "e4")],
+    "an illegal pawn move": [("e8", "e2", "e6", "e3"), ("e8", "e2", "e7", "e4"), ("e7", "e2")],
     "an illegal wall": [("e3h", "e3h"), ("d1v", "e1v", "e2h")],
     "a move after the end": [(*WHITE_WINS, "i6"), ("e8", "1-0", "e7", "e2")],
     "text that is no move": [("e8", "hello")],

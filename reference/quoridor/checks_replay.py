@@ -113,6 +113,10 @@ def test_replay_needs_a_move(student: Code) -> None:
     expect(game.is_replay(), False)
     expect(game.enter_replay(), True)
     expect(game.is_replay(), True)
+    game = student.new("Quoridor")
+    if ask(game, "load_position", "W: e7\nB: c3") is True:
+        expect(game.is_replay(), False, "A loaded position begins a game in play.")
+        expect(game.is_replay_possible(), False, "A loaded position has no move to replay.")
 
 
 @check("enter-replay")
