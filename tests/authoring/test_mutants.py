@@ -13,6 +13,7 @@ from mutagrade.authoring.generating import Shortlist
 from mutagrade.authoring.scaffold import scaffold
 from mutagrade.authoring.screening import Screen
 from mutagrade.authoring.survivors import Tally, accepted, survivors_path
+from mutagrade.authoring.verify import verify
 from mutagrade.course.load import assignment_names, load_assignment
 from support import ROOT, bundled, mutagrade, write_tree
 
@@ -41,6 +42,7 @@ ASSIGNMENT = """\
 format = 1
 title = "Steps"
 languages = ["python"]
+limits.seconds = 0.25
 [[part]]
 id = "code"
 kind = "implementation"
@@ -123,8 +125,13 @@ def test_generated_bugs_are_sound_distinct_and_never_written_twice(tmp_path):
         path.write_text(text)
     assert mutagrade("mutants", "generate", "lab", "--count", 50, "--course", tmp_path).returncode == 0
     assert {path: path.read_text() for path in written} == written
-    assert "Writing 0 graded bugs" in mutagrade("mutants", "generate", "lab", "--course", tmp_path).stdout
-    assert mutagrade("verify", "--course", tmp_path).returncode == 0
+    assignment = load_assignment(tmp_path, "lab")
+    assert not [fault for proof in verify(assignment) for fault in proof.faults]
+    screen = Screen(assignment)
+    again = Shortlist(assignment, screen, 50)
+    for candidate in screen.candidates():
+        again.consider(candidate)
+    assert (again.finds, again.merged) == ([], 12)
 
 
 def test_survivors_and_hangs_are_never_written(steps):

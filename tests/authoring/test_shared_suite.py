@@ -3,6 +3,7 @@
 import pytest
 
 from counter import code
+from mutagrade.authoring.screening import Screen
 from mutagrade.authoring.verify import verify
 from mutagrade.course.load import load_assignment
 from mutagrade.grading.grade import grade
@@ -87,7 +88,7 @@ def course(folder, framework, *, text=None, budget=15):
     settings = ASSIGNMENT.format(
         language=language,
         libraries=f'java.libraries = ["{framework}"]' * is_java,
-        seconds={"pytest": 0.7, "junit4": 1.5, "junit5": 3}[framework],
+        seconds={"pytest": 0.7, "junit4": 1.5, "junit5": 2.5}[framework],
         budget=budget,
         file=file,
         suite=suite,
@@ -125,6 +126,35 @@ def test_code_that_does_not_load_gets_the_reason(tmp_path):
     part = mark(course(tmp_path, "pytest"), code("python", top="LIMIT = 1 / 0"))
     assert part.score == 0
     assert "ZeroDivisionError" in part.message
+
+
+def test_unittest_cases_and_a_conftest_serve(tmp_path):
+    cases = """\
+import unittest
+from counter import Counter
+
+def test_fixture(counter):
+    assert counter.value() == 0
+
+class Resets(unittest.TestCase):
+    def test_reset(self):
+        counter = Counter()
+        counter.reset()
+        self.assertEqual(counter.value(), 0)
+"""
+    folder = course(tmp_path, "pytest", text=cases).folder
+    conftest = "import pytest, counter as c\n@pytest.fixture\ndef counter():\n    return c.Counter()\n"
+    settings = (folder / "assignment.toml").read_text().replace("suite = [", 'suite = ["suite/conftest.py", ')
+    write_tree(folder, {"suite/conftest.py": conftest, "assignment.toml": settings})
+    part = mark(load_assignment(tmp_path, "counter"), code("python", reset=FAULTS["crashed"]["python"]))
+    assert [result.verdict for result in part.results] == ["crashed", "passed"]
+
+
+def test_a_suite_gets_a_mutation_score(tmp_path):
+    screen = Screen(course(tmp_path, "pytest"))
+    survives = {each.after: screen.judge(each, enough=1).survives for each in screen.candidates()}
+    assert not survives["self.total -= amount"]
+    assert survives["self.total = amount"]
 
 
 def test_hangs_are_bounded_by_the_budget(tmp_path):
