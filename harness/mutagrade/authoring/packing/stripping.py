@@ -90,7 +90,7 @@ def _changed(node: ast.stmt) -> Iterator[str]:
     for inner in ast.walk(node):
         targets: list[ast.expr] = []
         if isinstance(inner, ast.Expr) and isinstance(call := inner.value, ast.Call):
-            targets = [call.func] if isinstance(call.func, ast.Attribute) else [call.func, *call.args]
+            targets = [call.func] if isinstance(call.func, ast.Attribute) else call.args
         elif isinstance(inner, ast.Attribute | ast.Subscript) and not isinstance(inner.ctx, ast.Load):
             targets = [inner]
         for target in targets:

@@ -23,7 +23,7 @@ from mutagrade.intake.select import select
 from mutagrade.results import Verdict
 from mutagrade.text import decode
 
-_LATER = "It is marked after you hand in."
+_LATER = "You will get this mark after you hand in."
 _NOT_DATA = ("starter", "adapter", "suite", "assignment.toml", "README.md")
 
 
