@@ -14,8 +14,9 @@ from benchmarks.students import Form, Student
 from mutagrade.course.model import Assignment, Mutant
 from mutagrade.languages.java.toolchain import find_jdk
 
-PLAIN = Path(__file__).parent / "plain"
-PYTEST = (sys.executable, "-m", "pytest", "-q", "--tb=no", "-p", "no:cacheprovider")
+ROOT = Path(__file__).resolve().parent.parent
+PLAIN = ROOT / "benchmarks" / "plain"
+_PYTEST = (sys.executable, "-m", "pytest", "-q", "--tb=no", "-p", "no:cacheprovider")
 # Whatever plug-ins happen to be installed would slow the baseline, and so flatter us.
 NO_PLUGINS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
 _CONSOLE = Path("/usr/share/java/junit-platform-console-standalone.jar")
@@ -33,8 +34,8 @@ class Baseline:
         ]
         self.bugs = [self._version(bug) for bug in assignment.select(language, "bug", "graded")]
         self.calls = folder / "calls.txt"
-        recording = [sys.executable, "-m", "benchmarks.recording", assignment.folder]
-        self.calls.write_text(run(recording, cwd=PLAIN.parent.parent))
+        recording: Command = [sys.executable, "-m", "benchmarks.recording", assignment.folder]
+        self.calls.write_text(run(recording, cwd=ROOT))
         self.checks = folder / "checks"
         self.checks.mkdir()
         if language == "java":
@@ -83,7 +84,7 @@ class Baseline:
     def _verdict(self, folder: Path, form: Form, version: Path) -> str:
         name = Path(form.tests).stem
         if form.is_suite:
-            command = [*PYTEST, "-x", form.tests] if form.language == "python" else _console(name)
+            command = [*_PYTEST, "-x", form.tests] if form.language == "python" else _console(name)
             status = self._run(command, folder, [version, folder, _CONSOLE]).returncode
             return {0: "CORRECT", 1: "BUG"}.get(status, "")
         # With -m, the tester's own bytecode is cached too.
@@ -95,14 +96,16 @@ class Baseline:
             return ""
 
     def _board_passes(self, folder: Path) -> bool:
-        command = [*PYTEST, "board_checks.py"] if self._language == "python" else _java("BoardChecks")
+        command = [*_PYTEST, "board_checks.py"] if self._language == "python" else _java("BoardChecks")
         return self._run(command, self.checks, [folder, self.checks]).returncode == 0
 
     def _run(
         self, command: Command, folder: Path, path: Sequence[Path], seconds: float = _SECONDS
     ) -> subprocess.CompletedProcess[str]:
         search = {"CLASSPATH": os.pathsep.join(map(str, path))}
-        search = search if self._language == "java" else {"PYTHONPATH": str(path[0])}
+        search = (
+            search if self._language == "java" else {"PYTHONPATH": os.pathsep.join(map(str, (path[0], ROOT)))}
+        )
         environment = os.environ | NO_PLUGINS | search | {"BOARD_CALLS": str(self.calls)}
         return subprocess.run(
             command, cwd=folder, env=environment, timeout=seconds, capture_output=True, text=True, check=False

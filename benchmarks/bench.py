@@ -10,7 +10,7 @@ from random import Random
 from benchmarks.baseline import Baseline
 from benchmarks.marks import Marks, require_intended, require_same
 from benchmarks.meter import Cost, metered, mutagrade, run
-from benchmarks.students import FEEBLE, MIX, Form, Student, make_class, make_student
+from benchmarks.students import FEEBLE, Form, Quality, Student, make_class, make_student
 from mutagrade.course.model import Assignment
 
 
@@ -62,7 +62,7 @@ class Bench:
         return mutagrade("grade", self.assignment.name, folder, "--out", out, "--seed", seed, *parts), out
 
     def warm(self, form: Form) -> None:
-        """Have the course's own builds cached, by grading a student who misses most bugs and is in no class."""
+        """Have the course's own builds cached, by grading a student who misses most bugs."""
         if form in self._warm:
             return
         self._warm.add(form)
@@ -97,10 +97,12 @@ class Bench:
         It is timed on a sample, as many at once as there are cores, and must agree with mutagrade on it.
         """
         rng, mean = Random(self.sizes.seed), Cost()
-        for quality in MIX:
-            group = [student for student in graded.students if student.quality == quality]
-            if not (sample := rng.sample(group, min(len(group), self.sizes.sample))):
-                continue
+        groups: dict[Quality | str, list[Student]] = {}
+        for student in graded.students:
+            quality = student.quality.tester if student.form.is_suite else student.quality
+            groups.setdefault(quality, []).append(student)
+        for group in groups.values():
+            sample = rng.sample(group, min(len(group), self.sizes.sample))
             with metered() as cost, ThreadPoolExecutor(self.sizes.cores) as threads:
                 marks = dict(zip(sample, threads.map(grade, sample), strict=True))
             require_same(graded.out, marks)

@@ -6,7 +6,7 @@ import resource
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,9 +54,16 @@ def _machine_cpu() -> float:
     return (user + nice + system) / os.sysconf("SC_CLK_TCK")
 
 
-def run(command: Command, *, cwd: Path | None = None, allowed: Sequence[int] = (0,)) -> str:
+def run(
+    command: Command,
+    *,
+    cwd: Path | None = None,
+    allowed: Sequence[int] = (0,),
+    settings: Mapping[str, str] | None = None,
+) -> str:
     """Run a command that has to succeed, and return what it printed."""
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    environment = {**os.environ, **(settings or {})}
+    done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, check=False)
     if done.returncode not in allowed:
         words = " ".join(map(str, command))
         raise BenchmarkError(f"{words} exited with {done.returncode}:\n{(done.stdout + done.stderr)[-2000:]}")

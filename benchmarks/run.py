@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import classes
+from benchmarks import breakdown, classes, commands, rival
 from benchmarks.bench import Bench, Sizes, note
 from benchmarks.meter import BenchmarkError
 from benchmarks.students import FORMS
@@ -21,9 +21,14 @@ from mutagrade.sandbox.level import confinement
 
 SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     **{name: partial(classes.against_baseline, name) for name in FORMS},
+    "check50": rival.check50,
+    "check": commands.check,
+    "help": commands.help_imports,
     "mixed": classes.mixed,
     "growth": classes.growth,
     "hang": classes.hang,
+    "extras": breakdown.extras,
+    "games": breakdown.games,
 }
 _COUNT = click.IntRange(1)
 
@@ -50,6 +55,7 @@ def main(only: tuple[str, ...], keep: Path | None, **options: int) -> None:
     failed = []
     with tempfile.TemporaryDirectory(prefix="mutagrade-bench-") as scratch:
         folder = (keep or Path(scratch)).resolve()
+        folder.mkdir(parents=True, exist_ok=True)
         _set_environment(folder)
         bench = Bench(load_assignment(find_course(), "backgammon"), folder, sizes)
         for name in dict.fromkeys(only or SECTIONS):

@@ -131,8 +131,8 @@ PYTHON_HANG = """
 if not correct:
     import time
 
-    deadline = time.monotonic() + 5
-    while time.monotonic() < deadline:
+    deadline = time.process_time() + 4
+    while time.process_time() < deadline:
         pass
 """
 
