@@ -25,23 +25,28 @@ class _Recorder:
     def new(self, name: str) -> Any:
         return self._reference()
 
+    def run(self, script: Script) -> list[Any]:
+        return list(self._answers(script))
+
     def generated(self, make: Callable[[Random, Any], Iterable[Script]]) -> None:
         self(*make(Random(0), self))
 
     def __call__(self, *scripts: Script) -> None:
         for script in scripts:
-            self.lines += self._replay(script)
+            self.run(script)
 
-    def _replay(self, script: Script) -> Iterator[str]:
+    def _answers(self, script: Script) -> Iterator[Any]:
         boards = {}
         for step in steps_of(script):
             if step.target is None:
                 boards[step.id] = self._reference()
-                yield f"{step.id} new"
+                self.lines.append(f"{step.id} new")
+                yield None
                 continue
             answer = getattr(boards[step.target], step.name)(*step.args)
             numbers = [*step.args, *([] if answer is None else [answer])]
-            yield " ".join([str(step.target), step.name, *(str(int(number)) for number in numbers)])
+            self.lines.append(" ".join([str(step.target), step.name, *(str(int(n)) for n in numbers)]))
+            yield answer
 
 
 def record(folder: Path) -> list[str]:

@@ -75,11 +75,13 @@ def refusals(moves: list[Move], colours: tuple[bool, ...] = COLOURS) -> Script:
 
 def require_effect(student: Code, legal: Move, black: bool = WHITE) -> None:
     """Refusing every move earns nothing. The move is to an empty point, and either end is evidence."""
-    board = student.new("BackgammonBoard")
-    source, target = legal.play(board, black)
-    if board.get_point_count(source) != legal.men - 1:
-        message = "This check counts only if a legal move works too, and this one did not."
-        expect(board.get_point_count(target), 1, message, omit=("get_point_count",))
+    script, board = new_board()
+    for point in legal.play(board, black):
+        board.get_point_count(point)
+    *_, left, arrived = student.run(script)
+    if left != legal.men - 1:
+        message = "A board that refuses an illegal move must also make this legal one."
+        expect(arrived, legal.friends + 1, message, omit=("get_point_count",))
 
 
 @check("board", weight=2)

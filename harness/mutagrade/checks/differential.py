@@ -15,6 +15,7 @@ from mutagrade.languages.faults import Fault
 
 # Shrinking only explains, so slow code is given a longer example and not more time.
 _SHRINK_SECONDS = 2.0
+_VOID = {"$": "void"}
 
 
 @dataclass(kw_only=True)
@@ -68,9 +69,10 @@ class Compare:
 
     def _first_difference(self, actual: list[Any], expected: list[Any]) -> int | None:
         for index, (got, wanted) in enumerate(zip(actual, expected, strict=True)):
-            if (got != wanted or (type(got) is dict and tag(got) == "missing")) and not self._agree(
-                got, wanted
-            ):
+            # Nearly every value is settled here, which matters over thousands of calls.
+            if (wanted == _VOID and got in (None, _VOID)) or (got == wanted and type(got) is not dict):
+                continue
+            if not self._agree(got, wanted):
                 return index
         return None
 

@@ -42,7 +42,7 @@ class Code(Caller):
 
     def run(self, script: Script) -> list[Any]:
         """Make a script's calls in one batch. An exception stands among the values as a Raised."""
-        steps = steps_of(script)
+        steps: Sequence[Step] = steps_of(script)
         if offset := self._next_id():
             steps = [
                 Step(
@@ -86,7 +86,7 @@ class Code(Caller):
             self._steps, self._values = [], []
         return len(self._steps)
 
-    def _evaluate(self, steps: list[Step]) -> list[Any]:
+    def _evaluate(self, steps: Sequence[Step]) -> list[Any]:
         fresh, self._fault_at = not self._steps, None
         self._steps += steps
         try:

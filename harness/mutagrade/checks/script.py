@@ -1,11 +1,13 @@
 """Calls as data: a Script collects them, and a Handle stands for a result."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from mutagrade.results import CallKind
 
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _SCALARS = frozenset((int, bool, str, float, type(None)))
 
 
@@ -21,6 +23,14 @@ class Step(NamedTuple):
     def uses(self) -> set[int]:
         """The ids of the results that this call needs."""
         return {*_references(self.args), *(() if self.target is None else (self.target,))}
+
+
+class Batch(tuple[Step, ...]):
+    """Steps that are sent together. Their JSON serves as a request, and as the key of remembered answers."""
+
+    @cached_property
+    def text(self) -> str:
+        return _ENCODER.encode(self)
 
 
 Send = Callable[..., Any]
@@ -74,6 +84,7 @@ class Script(Caller):
 
     def __init__(self) -> None:
         self._steps: list[Step] = []
+        self._batch = Batch()
 
     def __len__(self) -> int:
         return len(self._steps)
@@ -84,8 +95,14 @@ class Script(Caller):
         return Handle(self._send, number)
 
 
-def steps_of(script: Script) -> list[Step]:
-    return script._steps
+def steps_of(script: Script) -> Batch:
+    if len(script._batch) != len(script):
+        script._batch = Batch(script._steps)
+    return script._batch
+
+
+def as_batch(steps: Sequence[Step]) -> Batch:
+    return steps if isinstance(steps, Batch) else Batch(steps)
 
 
 def encode_all(args: Sequence[Any]) -> Sequence[Any]:

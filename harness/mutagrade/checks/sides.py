@@ -1,16 +1,13 @@
 """The two things that calls are sent to: running code, and a reference whose answers are remembered."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 from typing import Any, Protocol
 
-from mutagrade.checks.script import Step
+from mutagrade.checks.script import Step, as_batch
 from mutagrade.errors import MachineError, Stopped
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.programs import run_program
 from mutagrade.languages.runtime import Build
-from mutagrade.languages.runtimes import speller
 from mutagrade.languages.session import Session
 from mutagrade.results import Verdict
 from mutagrade.storage import digest
@@ -39,7 +36,6 @@ class Running:
         self.epoch = 0
         self.output = ""
         self._keep_loaded = False
-        self._name = cache(speller(self.language).name)
 
     def load(self) -> None:
         """Raise Stopped unless the code loads."""
@@ -57,14 +53,9 @@ class Running:
         self.epoch += fresh
         if steps[-1].kind == "program":
             return [self._program(steps[-1])]
-        name = self._name
-        calls = [
-            (number, kind, name(text) if kind in ("method", "function") else text, args, target)
-            for number, kind, text, args, target in steps
-        ]
         fresh &= not (self._keep_loaded and self.session.usable)
         try:
-            values = self.session.ask({"op": "calls", "calls": calls}, fresh=fresh).get("values")
+            values = self.session.ask({"op": "calls"}, fresh=fresh, calls=as_batch(steps).text).get("values")
         finally:
             self._note_output()
         if isinstance(values, list) and len(values) == len(steps):
@@ -158,7 +149,7 @@ class Recorded:
 
 def answer_key(earlier: str, steps: Sequence[Step]) -> str:
     """Names all the calls since a fresh start. Kits store these keys, so a change needs a new kit format."""
-    return digest(earlier, json.dumps(steps))
+    return digest(earlier, as_batch(steps).text)
 
 
 def tag(value: Any) -> str | None:

@@ -66,7 +66,7 @@ def _run_references(language: str, assignments: list[Assignment]) -> str:
         build = version_build(assignment, language)
         session = Session(replace(build, libraries=allowed or build.libraries), Limits(), role="doctor")
         try:
-            session.ask({"op": "calls", "calls": []}, fresh=True)
+            session.ask({"op": "calls"}, fresh=True)
         finally:
             session.close()
     return platform.python_version() if language == "python" else f"{find_jdk().version} in {find_jdk().home}"

@@ -7,7 +7,7 @@ from typing import Any
 from mutagrade.course.model import Limits
 from mutagrade.languages.runtime import Build
 from mutagrade.languages.runtimes import runtime
-from mutagrade.sandbox.process import Process
+from mutagrade.sandbox.process import Process, as_json
 
 
 class Session:
@@ -40,8 +40,11 @@ class Session:
     def usable(self) -> bool:
         return self._process is not None and self._process.alive and not self._spent
 
-    def ask(self, request: Mapping[str, Any], *, fresh: bool) -> dict[str, Any]:
-        """Get the driver's reply, and note what was printed meanwhile. Raises Stopped if there is none."""
+    def ask(self, request: Mapping[str, Any], *, fresh: bool, calls: str = "[]") -> dict[str, Any]:
+        """Get the driver's reply, and note what was printed meanwhile. Raises Stopped if there is none.
+
+        `calls` is that field of the request, already as JSON.
+        """
         if self._process is None or not self._process.alive or (fresh and self._spent):
             self._process = runtime(self.build.language).start(self.build, self.limits, role=self._role)
             self._spent = self._sent = False
@@ -52,7 +55,11 @@ class Session:
             whole = {"fresh": True, "seed": self.seed} | whole
             self.generation += 1
         try:
-            reply = self._process.ask(whole, seconds=self.limits.seconds, output_mb=self.limits.output_mb)
+            reply = self._process.ask(
+                f'{as_json(whole)[:-1]},"calls":{calls}}}',
+                seconds=self.limits.seconds,
+                output_mb=self.limits.output_mb,
+            )
         finally:
             self.stdout, self.stderr = self._process.take_output()
             self.seconds_used = self._process.seconds_used

@@ -39,7 +39,7 @@ class ConfinedStarter:
         with theirs:
             # -I would also ignore PYTHONHASHSEED, and the environment is ours in any case.
             self._launcher = subprocess.Popen(
-                [sys.executable, "-S", "-P", "-B", "-X", "utf8", str(script), *driver],
+                [sys.executable, "-S", "-P", "-X", "utf8", str(script), *driver],
                 stdin=theirs.fileno(),
                 stdout=self._log,
                 stderr=self._log,
@@ -128,14 +128,17 @@ class ConfinedChild:
 
     def send(self, data: bytes) -> None:
         self._unsent = memoryview(bytes(self._unsent) + data)
-        self._poll.register(self._pipes[0], select.POLLOUT)
         self._write()
+        if self._unsent:
+            self._poll.register(self._pipes[0], select.POLLOUT)
 
     def receive(self, timeout: float) -> list[tuple[int, bytes]]:
         arrived = []
         for pipe, _ in self._poll.poll(timeout * 1000):
             if pipe == self._pipes[0]:
                 self._write()
+                if not self._unsent:
+                    self._poll.unregister(pipe)
                 continue
             data = os.read(pipe, 65536)
             if not data:
@@ -163,8 +166,6 @@ class ConfinedChild:
             return
         except BrokenPipeError:
             self._unsent = memoryview(b"")
-        if not self._unsent:
-            self._poll.unregister(self._pipes[0])
 
 
 def _mapped_files() -> list[Path]:

@@ -26,7 +26,7 @@ class PortableStarter:
 
     def __init__(self, folder: Path, driver: tuple[str, ...], environment: dict[str, str]) -> None:
         self._folder = folder
-        self._python = (sys.executable, "-S", "-P", "-B", "-X", "utf8", "-c", _RUN_DRIVER, *driver)
+        self._python = (sys.executable, "-S", "-P", "-X", "utf8", "-c", _RUN_DRIVER, *driver)
         self._environment = environment
 
     def start(self, recipe: Recipe) -> "PortableChild":

@@ -19,6 +19,9 @@ _QUICK = 0.0005
 _MAX_THREADS = 200
 _START_SECONDS = 30
 
+# The form of a request: ASCII, with no white space.
+as_json = json.JSONEncoder(separators=(",", ":")).encode
+
 
 class Exited(Stopped):
     """The process ended by itself, in place of an answer."""
@@ -49,12 +52,12 @@ class Process:
         self.seconds_used = 0.0
         child.send(mark.encode() + b"\n")
 
-    def ask(self, request: dict[str, Any], *, seconds: float, output_mb: int = 64) -> dict[str, Any]:
+    def ask(self, request: str, *, seconds: float, output_mb: int = 64) -> dict[str, Any]:
         """Send a request and wait for its reply. Raises Stopped, with the cause, if none comes."""
         try:
             if not self._ready:
                 self._await_start()
-            self._child.send(json.dumps(request, separators=(",", ":")).encode() + b"\n")
+            self._child.send(request.encode() + b"\n")
             return self._await(seconds, output_mb)
         except BaseException:
             self.end()

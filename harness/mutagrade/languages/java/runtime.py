@@ -18,7 +18,7 @@ from mutagrade.languages.project import Project
 from mutagrade.languages.runtime import Build, trusted_build
 from mutagrade.results import Diagnostic, Verdict
 from mutagrade.sandbox.child import Recipe
-from mutagrade.sandbox.process import Process
+from mutagrade.sandbox.process import Process, as_json
 from mutagrade.sandbox.slot import Slot
 
 _COMPILER = Limits(seconds=20, memory_mb=384)
@@ -36,6 +36,8 @@ _FLAGS = (
     "-Xlog:disable",
     "-Xms16m",
     "-ea",
+    # JDK 17 would generate a class for each much-used method, anew in every class loader.
+    "-Dsun.reflect.inflationThreshold=2147483647",
     "-Dfile.encoding=UTF-8",
     "-Duser.language=en",
     "-Duser.country=US",
@@ -149,7 +151,7 @@ class JavaRuntime:
             options.append("-proc:none")
         request = request | {"options": options, "jars": [self._readable(jar) for jar in jars]}
         try:
-            return compiler.ask(request, seconds=_COMPILER.seconds)
+            return compiler.ask(as_json(request), seconds=_COMPILER.seconds)
         except Stopped as stop:
             verdict = Verdict.TIMEOUT if stop.verdict is Verdict.TIMEOUT else Verdict.BUILD_ERROR
             raise Stopped(verdict, "Your code stalled the compiler. Look for a huge expression.") from None

@@ -14,7 +14,7 @@ from mutagrade.languages.python import toolchain
 from mutagrade.languages.runtime import Build, trusted_build
 from mutagrade.results import Diagnostic, Verdict
 from mutagrade.sandbox.child import Recipe
-from mutagrade.sandbox.process import Process
+from mutagrade.sandbox.process import Process, as_json
 from mutagrade.sandbox.slot import Slot
 
 _DRIVER = Path(__file__).parent / "driver"
@@ -78,7 +78,7 @@ class PythonRuntime:
             empty = Build(language="python", code={}, suite=suite)
             self._compilers[suite] = self.start(empty, _BUILD_LIMITS, role="compiler")
         try:
-            return self._compilers[suite].ask(request, seconds=_BUILD_LIMITS.seconds)
+            return self._compilers[suite].ask(as_json(request), seconds=_BUILD_LIMITS.seconds)
         except Stopped as stop:
             verdict = Verdict.TIMEOUT if stop.verdict is Verdict.TIMEOUT else Verdict.BUILD_ERROR
             raise Stopped(verdict, "Your code stalled the compiler. Look for a huge expression.") from None

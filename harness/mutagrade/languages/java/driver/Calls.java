@@ -19,6 +19,7 @@ final class Calls {
     static final String ADAPTER = "Adapter";
     private static final Object VOID = Json.object("$", "void");
     private static final Object ABSENT = new Object();
+    private static final Map<String, String> CAMEL_CASE = new HashMap<>();
     private static final int MAX_FILE = 4 << 20;
     /** Of several overloads that fit, those whose parameters come early here are taken, as javac would. */
     private static final List<Class<?>> PREFERRED = List.of(int.class, boolean.class, String.class, long.class, double.class);
@@ -75,6 +76,7 @@ final class Calls {
         if (kind.equals("read")) {
             return read(new File(space.root, name));
         }
+        name = kind.equals("new") ? name : camelCase(name);
         Object target = objects.get(call.get(4));
         Object result = ABSENT;
         if (target != null) {
@@ -96,6 +98,25 @@ final class Calls {
             Json.map(value).put("id", call.get(0));
         }
         return value;
+    }
+
+    private static String camelCase(String name) {
+        String known = CAMEL_CASE.get(name);
+        if (known == null) {
+            StringBuilder letters = new StringBuilder(name);
+            for (int at = letters.length() - 2; at > 0; at--) {
+                if (name.charAt(at) == '_' && isLowerOrDigit(name.charAt(at - 1)) && isLowerOrDigit(name.charAt(at + 1))) {
+                    letters.deleteCharAt(at).setCharAt(at, Character.toUpperCase(name.charAt(at + 1)));
+                }
+            }
+            known = letters.toString();
+            CAMEL_CASE.put(name, known);
+        }
+        return known;
+    }
+
+    private static boolean isLowerOrDigit(char letter) {
+        return letter >= 'a' && letter <= 'z' || letter >= '0' && letter <= '9';
     }
 
     private Object function(String name, List<Object> args) throws ReflectiveOperationException {

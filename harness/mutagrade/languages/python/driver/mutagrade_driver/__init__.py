@@ -31,6 +31,7 @@ class Driver:
             from . import suites
 
             self._operations["suite"] = suites.Suite().run
+        sys.dont_write_bytecode = True
         self._space = workspace.Workspace()
         # Student code may replace anything in the json module.
         self._encode = json.JSONEncoder(separators=(",", ":")).encode

@@ -24,7 +24,9 @@ def make(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
     values: list[Any] = []
     for number, kind, name, args, target in request["calls"]:
         try:
-            values.append(_call(space, number, kind, name, _arguments(args, space), target))
+            if list in map(type, args) or dict in map(type, args):
+                args = _arguments(args, space)
+            values.append(_call(space, number, kind, name, args, target))
         except _Missing as missing:
             values.append({"$": "missing", "name": str(missing)})
         except BaseException as error:
@@ -56,9 +58,13 @@ def _call(space: Workspace, number: int, kind: str, name: str, args: list[Any], 
                 return file.read(2**22)
         except OSError:
             return None
-    member = _find(space, name, target)
+    member = getattr(space.objects[target], name, None) if target in space.objects else None
+    if member is None:
+        member = _find(space, name, target)
     result = member(*args) if args or callable(member) else member
     space.objects[number] = result
+    if type(result) is bool or (type(result) is int and abs(result) < 2**63):
+        return result
     if result is None and getattr(member, "__annotations__", {}).get("return", ...) in (None, "None"):
         return _VOID
     value = plain(result, space)

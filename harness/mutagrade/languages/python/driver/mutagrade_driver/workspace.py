@@ -58,6 +58,8 @@ class Workspace:
         self._roots: list[str] = []
         self._written: list[tuple[str, int, int]] | None = None
         self._used = False
+        self._streams = _stream(1), _stream(2)
+        self._specs: dict[str, ModuleSpec | None] = {}
         self._standard_path = list(sys.path)
         self._standard_modules = set(sys.modules)
         self._recursion_limit = sys.getrecursionlimit()
@@ -102,8 +104,9 @@ class Workspace:
         sys.setrecursionlimit(self._recursion_limit)
         self.objects, self.modules, self._used = {}, None, True
         sys.stdin = io.TextIOWrapper(io.BytesIO(), "utf-8")
-        # Unbuffered, so that a line printed just before a hard exit is not lost.
-        sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__ = _stream(1), _stream(2)  # type: ignore[misc]
+        if not all(map(_is_open, self._streams)):
+            self._streams = _stream(1), _stream(2)
+        sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__ = self._streams  # type: ignore[misc]
 
     def flush(self) -> None:
         for stream in (sys.stdout, sys.stderr):
@@ -123,7 +126,7 @@ class Workspace:
     def import_entries(self) -> list[ModuleType]:
         """The adapter, if there is one, and then the entries."""
         if self.modules is None:
-            modules = [importlib.import_module(self._module_name(entry)) for entry in self.entries]
+            modules = [self._import(entry) for entry in self.entries]
             self.modules = ([importlib.import_module(ADAPTER)] if ADAPTER in self._hidden else []) + modules
         return self.modules
 
@@ -148,6 +151,21 @@ class Workspace:
         exec(self._hidden[module.__name__], vars(module))
         self.tracer.depth -= 1
         self.tracer.instrument(module, module.__name__)
+
+    def _import(self, entry: str) -> ModuleType:
+        """Import an entry. The search for it costs more than a check does, so it is made only once."""
+        spec = self._specs.get(entry)
+        if spec is None or spec.name in sys.modules or spec.parent:
+            module = importlib.import_module(self._module_name(entry))
+            self._specs[entry] = module.__spec__ if getattr(module, "__file__", None) == entry else None
+            return module
+        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        try:
+            exec(self.code[entry], vars(module))
+        except BaseException:
+            sys.modules.pop(spec.name, None)
+            raise
+        return module
 
     def _module_name(self, entry: str) -> str:
         root = max(
@@ -189,6 +207,14 @@ def _salted(code: CodeType, salt: str) -> CodeType:
     return code.replace(co_consts=(*constants, salt))
 
 
+def _is_open(stream: io.TextIOWrapper) -> bool:
+    # A stream whose buffer was detached raises when it is asked.
+    with contextlib.suppress(ValueError):
+        return not stream.closed
+    return False
+
+
 def _stream(descriptor: int) -> io.TextIOWrapper:
+    """Unbuffered, so that a line printed just before a hard exit is not lost."""
     raw = io.FileIO(descriptor, "w", closefd=False)
     return io.TextIOWrapper(raw, "utf-8", "backslashreplace", newline="\n", write_through=True)
