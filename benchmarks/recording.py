@@ -51,7 +51,7 @@ class _Recorder:
 
 def record(folder: Path) -> list[str]:
     """The lines for the assignment in `folder`. Its checks import one another, so this changes `sys.path`."""
-    sys.path.insert(0, str(folder))
+    sys.path[:0] = [str(folder), str(folder / "python")]
     reference = runpy.run_path(str(folder / "python" / "backgammon_board.py"))["BackgammonBoard"]
     lines = []
     for file in sorted(folder.glob("checks*.py")):

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from random import Random
+from typing import Any
 
+from backgammon_board import BackgammonBoard
 from checks import COLOURS, DICE, POINTS, Move, read_bar
 
-from mutagrade.checks import Code, Compare, Script, check
+from mutagrade.checks import Compare, Script, check
 
 
 def _situations(rng: Random) -> Iterator[Move]:
@@ -38,9 +40,10 @@ def _situations(rng: Random) -> Iterator[Move]:
 class _Game:
     """A scripted board with the reference played beside it, which tells where the open behaviour lies."""
 
-    def __init__(self, script: Script, reference: Code) -> None:
+    def __init__(self, script: Script) -> None:
         self.board = script.new("BackgammonBoard")
-        self.model = reference.new("BackgammonBoard")
+        # It is asked some 2,000 questions, which would be slow through the `reference` fixture.
+        self.model: Any = BackgammonBoard()
 
     def set_point(self, point: int, count: int, black: bool) -> None:
         self.board.set_point(point, count, black)
@@ -61,10 +64,10 @@ class _Game:
         read_bar(self.board)
 
 
-def _drill(rng: Random, reference: Code, black: bool) -> Script:
+def _drill(rng: Random, black: bool) -> Script:
     """One colour meets every situation, on a board that fills up as it goes."""
     script = Script()
-    idle, game = _Game(script, reference), _Game(script, reference)
+    idle, game = _Game(script), _Game(script)
     moves = list(_situations(rng))
     rng.shuffle(moves)
     for move in moves:
@@ -81,10 +84,10 @@ def _drill(rng: Random, reference: Code, black: bool) -> Script:
     return script
 
 
-def _free_play(rng: Random, reference: Code) -> Script:
+def _free_play(rng: Random) -> Script:
     """Both colours move on from a random position, so that each move builds on the earlier ones."""
     script = Script()
-    game = _Game(script, reference)
+    game = _Game(script)
     for point in rng.sample(POINTS, 12):
         game.set_point(point, rng.randint(1, 5), rng.choice(COLOURS))
     for source in rng.choices(POINTS, k=70):
@@ -97,13 +100,11 @@ def _free_play(rng: Random, reference: Code) -> Script:
     return script
 
 
-def _games(rng: Random, reference: Code) -> list[Script]:
-    return [_drill(rng, reference, black) for black in COLOURS] + [
-        _free_play(rng, reference) for _ in range(4)
-    ]
+def _games(rng: Random) -> list[Script]:
+    return [_drill(rng, black) for black in COLOURS] + [_free_play(rng) for _ in range(4)]
 
 
 @check("board", weight=2, hidden=True)
 def test_random_play(compare: Compare) -> None:
     """Random play gives the same positions as on our board"""
-    compare.generated(_games)
+    compare.generated(lambda rng, _: _games(rng))

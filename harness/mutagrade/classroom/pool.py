@@ -20,7 +20,8 @@ _SECONDS_TO_END = 10
 
 
 class _Worker:
-    def __init__(self, assignment: Assignment, level: str) -> None:
+    def __init__(self, assignment: Assignment, level: str, core: int | None) -> None:
+        self.core = core
         # -P keeps the current folder, which may hold students' modules, off the import path.
         command = [sys.executable, "-P", "-m", "mutagrade.classroom.worker"]
         self.process = subprocess.Popen(
@@ -29,6 +30,9 @@ class _Worker:
             stdout=subprocess.PIPE,
             env=os.environ | {"MUTAGRADE_CONFINEMENT": level},
         )
+        if core is not None:
+            with suppress(OSError):
+                os.sched_setaffinity(self.process.pid, {core})
 
     def grade(self, job: Job) -> Report | None:
         """None if the process died."""
@@ -58,9 +62,14 @@ class _Worker:
 
 
 class Pool:
-    """Has a worker for each thread that is calling `grade`."""
+    """Has a worker for each thread that is calling `grade`.
 
-    def __init__(self, assignment: Assignment, level: str) -> None:
+    Each of the `cores` is given to one worker, with all that it starts. They only ever take turns, and
+    waking each other across cores costs about a quarter of their time.
+    """
+
+    def __init__(self, assignment: Assignment, level: str, cores: Iterable[int] = ()) -> None:
+        self._cores = set(cores)
         self._assignment = assignment
         self._level = level
         self._lock = threading.Lock()
@@ -78,7 +87,7 @@ class Pool:
             with self._lock:
                 if self._closed:
                     raise InterruptedError("the run was stopped")
-                worker = self._idle.pop() if self._idle else _Worker(self._assignment, self._level)
+                worker = self._idle.pop() if self._idle else self._new_worker()
                 self._busy.add(worker)
             report = worker.grade(job)
             with self._lock:
@@ -88,6 +97,10 @@ class Pool:
                     return report
             status = worker.end()
         return failed(self._assignment, job, f"the worker process ended twice, with status {status}.")
+
+    def _new_worker(self) -> _Worker:
+        free = self._cores - {worker.core for worker in self._busy}
+        return _Worker(self._assignment, self._level, min(free, default=None))
 
     def close(self) -> None:
         with self._lock:
@@ -103,8 +116,10 @@ class Pool:
 
 class LocalRunner:
     def __init__(self, assignment: Assignment, level: str, workers: int | None) -> None:
-        self._pool = Pool(assignment, level)
-        self._workers = workers or _cores()
+        cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set()
+        self._workers = workers or len(cores) or os.cpu_count() or 1
+        # With cores to spare, two runs could crowd onto the same ones.
+        self._pool = Pool(assignment, level, cores if self._workers == len(cores) else ())
 
     def inputs(self) -> dict[str, str]:
         return self._pool.inputs()
@@ -125,7 +140,3 @@ class LocalRunner:
         finally:
             self._pool.close()
             threads.shutdown(cancel_futures=True)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -3,6 +3,7 @@
 Both ends of the pipe are ours, and student code holds neither, so they may speak pickle.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -57,6 +58,9 @@ def main() -> None:
     # Ctrl-C is for the coordinator. Unlike SIG_IGN, a handler is not passed on to student code.
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, _leave)
+    # What has been imported lives to the end, so the collector need not look at it.
+    gc.freeze()
+    gc.set_threshold(50_000)
     try:
         with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), requests, replies:
             serve(requests, replies, load_assignment(Path(course), name), expected)

@@ -1,5 +1,6 @@
 """The command line. Each command is a module with a `command`, imported only when it is used."""
 
+import gc
 import importlib
 import io
 import os
@@ -50,6 +51,8 @@ def cli() -> None:
 
 def main() -> None:
     """Run a command. Wrong usage exits with 2, and a fault of ours or of the machine with 3."""
+    # Most objects come from imports and live to the end, so the collector has little to find.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -69,6 +72,7 @@ def main() -> None:
         if os.environ.get("MUTAGRADE_DEBUG"):
             sys.excepthook(type(error), error, error.__traceback__)
         status = _complain(f"a fault in mutagrade: {error!r}. MUTAGRADE_DEBUG=1 shows where.", 3)
+    gc.freeze()
     sys.exit(status or 0)
 
 

@@ -68,6 +68,9 @@ class Runtime(Protocol):
     def start(self, build: Build, limits: Limits, *, role: str) -> Process:
         """Start a driver. Each role has a slot of its own, so this ends only that role's last process."""
 
+    def warm_up(self, assignment: Assignment, roles: Sequence[str]) -> None:
+        """Begin to make these roles' slots ready, and return at once."""
+
     def close(self) -> None: ...
 
 

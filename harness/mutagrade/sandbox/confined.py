@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -168,6 +169,7 @@ class ConfinedChild:
             self._unsent = memoryview(b"")
 
 
+@cache
 def _mapped_files() -> list[Path]:
     lines = Path("/proc/self/maps").read_text(errors="replace").splitlines()
     return sorted({Path(line[line.index("/") :]) for line in lines if "/" in line})
@@ -177,6 +179,7 @@ def _dynamic_loader() -> list[str]:
     return [str(file) for file in _mapped_files() if file.name.startswith("ld-")]
 
 
+@cache
 def _system_libraries() -> list[str]:
     """The shared libraries beside libc. Their folder may also hold site-packages, as /usr/lib64 does."""
     folders = {file.parent for file in _mapped_files() if file.name.startswith(("libc.so", "libc-", "ld-"))}

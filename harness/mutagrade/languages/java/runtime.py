@@ -29,7 +29,12 @@ _FLAGS = (
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
     "-XX:-UsePerfData",
+    # Moving the JDK's shared classes to a random address would copy them all, at every start.
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:ArchiveRelocationMode=0",
     "-XX:-UseContainerSupport",
+    # Code must see the same machine wherever it is marked, even in a worker that keeps to one core.
+    "-XX:ActiveProcessorCount=2",
     "-XX:+DisableAttachMechanism",
     "-XX:-OmitStackTraceInFastThrow",
     "-XX:MaxMetaspaceSize=192m",
@@ -126,6 +131,10 @@ class JavaRuntime:
         jars += [jar for name in build.libraries for jar in libraries.jars(name)]
         return self._launch(role, ("mutagrade.driver.Driver",), jars, limits)
 
+    def warm_up(self, assignment: Assignment, roles: Sequence[str]) -> None:
+        for role in roles:
+            self._slot(role)
+
     def close(self) -> None:
         for slot in self._slots.values():
             slot.close()
@@ -144,9 +153,8 @@ class JavaRuntime:
             options += ["-processor", "lombok.launch.AnnotationProcessorHider$AnnotationProcessor"]
         else:
             if self._compiler is None or not self._compiler.alive:
-                self._compiler = self._launch(
-                    "compiler", ("-Xss16m", "mutagrade.driver.Compiler"), [], _COMPILER
-                )
+                arguments = ("-Xss16m", "-Xms128m", "mutagrade.driver.Compiler")
+                self._compiler = self._launch("compiler", arguments, [], _COMPILER)
             compiler = self._compiler
             options.append("-proc:none")
         request = request | {"options": options, "jars": [self._readable(jar) for jar in jars]}
@@ -159,10 +167,13 @@ class JavaRuntime:
             if compiler is not self._compiler:
                 compiler.end()
 
-    def _launch(self, role: str, arguments: Sequence[str], jars: Sequence[Path], limits: Limits) -> Process:
+    def _slot(self, role: str) -> Slot:
         if role not in self._slots:
             self._slots[role] = Slot(self._level)
-        slot = self._slots[role]
+        return self._slots[role]
+
+    def _launch(self, role: str, arguments: Sequence[str], jars: Sequence[Path], limits: Limits) -> Process:
+        slot = self._slot(role)
         path = [self._readable(jar) for jar in (driver_jar(self._jdk), *jars)]
         # The warm compiler may later be asked to compile against any library.
         later = (

@@ -2,7 +2,7 @@
 
 import sys
 import sysconfig
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -63,14 +63,22 @@ class PythonRuntime:
 
     def start(self, build: Build, limits: Limits, *, role: str) -> Process:
         packages = toolchain.packages(build.libraries, suite=build.suite)
-        key = role, build.suite, build.libraries
-        if key not in self._slots:
-            self._slots[key] = Slot(self._level, (_DRIVER, {"packages": packages, "suite": build.suite}))
-        return self._slots[key].start(_recipe(tuple(packages.values()), limits))
+        return self._slot(role, build.libraries, build.suite).start(_recipe(tuple(packages.values()), limits))
+
+    def warm_up(self, assignment: Assignment, roles: Sequence[str]) -> None:
+        for role in roles:
+            self._slot(role, () if role == "compiler" else assignment.languages["python"].libraries, False)
 
     def close(self) -> None:
         for slot in self._slots.values():
             slot.close()
+
+    def _slot(self, role: str, libraries: tuple[str, ...], suite: bool) -> Slot:
+        key = role, suite, libraries
+        if key not in self._slots:
+            settings = {"packages": toolchain.packages(libraries, suite=suite), "suite": suite}
+            self._slots[key] = Slot(self._level, (_DRIVER, settings))
+        return self._slots[key]
 
     def _compile(self, request: dict[str, Any], suite: bool) -> dict[str, Any]:
         """Compiling runs none of the code, so one confined process serves every student."""

@@ -23,15 +23,21 @@ _SUITE_MODULES = (
 
 
 def versions(libraries: tuple[str, ...]) -> dict[str, str]:
+    # This loads none of pytest's code, and is far quicker than reading its metadata.
+    from _pytest import __version__
+
+    return {"python": platform.python_version(), "pytest": __version__} | {
+        name: _version(name) for name in libraries
+    }
+
+
+def _version(library: str) -> str:
     from importlib import metadata
 
-    found = {"python": platform.python_version()}
-    for name in ("pytest", *libraries):
-        try:
-            found[name] = metadata.version(name)
-        except metadata.PackageNotFoundError:
-            found[name] = "missing"
-    return found
+    try:
+        return metadata.version(library)
+    except metadata.PackageNotFoundError:
+        return "missing"
 
 
 @cache
