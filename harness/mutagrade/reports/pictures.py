@@ -1,6 +1,8 @@
 """A counterexample's picture as inline SVG. It may hold a student's values, so nothing in it is trusted."""
 
+import json
 import re
+from functools import lru_cache
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -22,10 +24,14 @@ _GEOMETRY = {
 
 def svg(picture: Picture | None) -> Markup:
     """Empty unless the whole picture is valid: half a board would mislead."""
-    if picture is None:
-        return Markup()
+    return Markup() if picture is None else _svg(json.dumps(picture))
+
+
+# A class makes the same few mistakes, and each is drawn on two pages.
+@lru_cache(maxsize=128)
+def _svg(text: str) -> Markup:
     try:
-        return Markup(_picture(picture))
+        return Markup(_picture(json.loads(text)))
     except (KeyError, TypeError, ValueError):
         return Markup()
 
