@@ -1,5 +1,6 @@
 """What the sections of one benchmark run share."""
 
+import shutil
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -21,18 +22,30 @@ class Sizes:
     mixed: int
     growth: int
     repeats: int
+    rounds: int
     seed: int
     cores: int
 
 
 @dataclass(frozen=True)
-class Graded:
-    """A class after its cold run."""
+class Cohort:
+    """A class, the command that grades it, and the folder that this writes."""
 
     students: list[Student]
     command: list[str | Path]
     out: Path
-    cost: Cost
+
+    def cold(self) -> Cost:
+        """Run the real command, with no stored result."""
+        shutil.rmtree(self.out, ignore_errors=True)
+        with metered() as cost:
+            run(self.command)
+        note(
+            f"{len(self.students)} students: {cost.wall:.1f} s, {cost.cpu:.1f} CPU s; "
+            f"the whole machine used {cost.machine:.1f} CPU s"
+        )
+        require_intended(self.out, self.students)
+        return cost
 
 
 def note(text: str) -> None:
@@ -46,7 +59,7 @@ class Bench:
     sizes: Sizes
     _warm: set[Form] = field(default_factory=set)
     _baselines: dict[str, Baseline] = field(default_factory=dict)
-    _graded: dict[tuple[tuple[Form, ...], int], Graded] = field(default_factory=dict)
+    _cohorts: dict[tuple[tuple[Form, ...], int], Cohort] = field(default_factory=dict)
 
     def baseline(self, language: str) -> Baseline:
         if language not in self._baselines:
@@ -76,37 +89,37 @@ class Bench:
             self.warm(form)
         return make_class(self.folder / f"{name}-{size}", forms, size, self.sizes.seed)
 
-    def graded(self, forms: tuple[Form, ...], size: int) -> Graded:
-        """A class that the real command has graded, with no stored result. Sections share it."""
-        if (forms, size) not in self._graded:
+    def cohort(self, forms: tuple[Form, ...], size: int) -> Cohort:
+        """Sections share each class."""
+        if (forms, size) not in self._cohorts:
             students = self.new_class("+".join(form.tests for form in forms), forms, size)
-            command, out = self.command(students)
-            with metered() as cost:
-                run(command)
-            note(
-                f"{size} students: {cost.wall:.1f} s, {cost.cpu:.1f} CPU s; "
-                f"the whole machine used {cost.machine:.1f} CPU s"
-            )
-            require_intended(out, students)
-            self._graded[forms, size] = Graded(students, command, out, cost)
-        return self._graded[forms, size]
+            self._cohorts[forms, size] = Cohort(students, *self.command(students))
+        return self._cohorts[forms, size]
 
-    def sampled(self, graded: Graded, grade: Callable[[Student], Marks]) -> Cost:
+    def race(self, form: Form, rival: Callable[[Student], Marks]) -> tuple[Cost, Cost]:
+        """Our mean cost for each student, and the rival's. They take turns, as a machine's speed drifts."""
+        cohort, ours, theirs = self.cohort((form,), self.sizes.students), Cost(), Cost()
+        # A suite's baseline is slow enough for one round to even out.
+        rounds = 1 if form.is_suite else self.sizes.rounds
+        for _ in range(rounds):
+            ours.add(cohort.cold(), 1 / len(cohort.students) / rounds)
+            theirs.add(self._sampled(cohort, rival), 1 / rounds)
+        return ours, theirs
+
+    def _sampled(self, cohort: Cohort, grade: Callable[[Student], Marks]) -> Cost:
         """What `grade` costs for each student: the mean for each quality, weighted by its share of the class.
 
         It is timed on a sample, as many at once as there are cores, and must agree with mutagrade on it.
         """
         rng, mean = Random(self.sizes.seed), Cost()
         groups: dict[Quality | str, list[Student]] = {}
-        for student in graded.students:
+        for student in cohort.students:
             quality = student.quality.tester if student.form.is_suite else student.quality
             groups.setdefault(quality, []).append(student)
-        for group in groups.values():
+        for group in groups.values() if self.sizes.sample else ():
             sample = rng.sample(group, min(len(group), self.sizes.sample))
             with metered() as cost, ThreadPoolExecutor(self.sizes.cores) as threads:
                 marks = dict(zip(sample, threads.map(grade, sample), strict=True))
-            require_same(graded.out, marks)
-            weight = len(group) / len(graded.students) / len(sample)
-            mean.cpu += cost.cpu * weight
-            mean.wall += cost.wall * weight
+            require_same(cohort.out, marks)
+            mean.add(cost, len(group) / len(cohort.students) / len(sample))
         return mean

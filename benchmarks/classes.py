@@ -14,13 +14,12 @@ _GOALS = {"java": (8, 20), "python": (5, 10), "pytest": (5, 10), "junit": (12, 2
 
 def against_baseline(name: str, bench: Bench) -> Iterator[Row]:
     form, size = FORMS[name], bench.sizes.students
-    graded = bench.graded((form,), size)
-    measure, ours = f"{form.title}, each of {size}", graded.cost.cpu / size
-    if not bench.sizes.sample:
-        yield Row(measure, seconds(ours, "CPU s"))
-        return
-    plain = bench.sampled(graded, bench.baseline(form.language).grade)
-    yield faster(measure, (ours, plain.cpu), "CPU s", *_GOALS[name])
+    measure = f"{form.title}, each of {size}"
+    ours, plain = bench.race(form, bench.baseline(form.language).grade)
+    if bench.sizes.sample:
+        yield faster(measure, (ours.cpu, plain.cpu), "CPU s", *_GOALS[name])
+    else:
+        yield Row(measure, seconds(ours.cpu, "CPU s"))
 
 
 def hang(bench: Bench) -> Iterator[Row]:
@@ -39,12 +38,12 @@ def hang(bench: Bench) -> Iterator[Row]:
 
 def mixed(bench: Bench) -> Iterator[Row]:
     size = bench.sizes.mixed
-    graded = bench.graded((FORMS["java"], FORMS["python"]), size)
-    cold = graded.cost.wall
+    cohort = bench.cohort((FORMS["java"], FORMS["python"]), size)
+    cold = cohort.cold().wall
     reach = target("under 60 s", cold < 60) if size == 300 else ""
     yield Row(f"{size} students, half Java and half Python", seconds(cold), reach=reach)
     with metered() as again:
-        run(graded.command)
+        run(cohort.command)
     yield faster("The same again with nothing changed, against the cold run", (again.wall, cold), "s", 20)
 
 

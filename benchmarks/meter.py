@@ -27,6 +27,10 @@ class Cost:
     # The CPU time that the whole machine spent meanwhile. Far above `cpu`, it shows a busy machine.
     machine: float = 0
 
+    def add(self, other: "Cost", weight: float) -> None:
+        self.wall += other.wall * weight
+        self.cpu += other.cpu * weight
+
 
 @contextmanager
 def metered() -> Iterator[Cost]:

@@ -34,14 +34,13 @@ def check50(bench: Bench) -> Iterator[Row]:
         "BOARD_CALLS": str(baseline.calls),
         "PYTHONPATH": str(ROOT),
     }
-    graded = bench.graded((FORMS["python"],), size)
     grade = partial(_grade, command, settings)
     # The first run caches bytecode.
-    grade(graded.students[0])
-    theirs = bench.sampled(graded, grade)
+    grade(bench.cohort((FORMS["python"],), size).students[0])
+    ours, theirs = bench.race(FORMS["python"], grade)
     measure = f"Python, each of {size}, against check50 {_VERSION}"
-    yield faster(measure, (graded.cost.wall / size, theirs.wall), "s", 10)
-    yield faster("The same in CPU time", (graded.cost.cpu / size, theirs.cpu), "CPU s")
+    yield faster(measure, (ours.wall, theirs.wall), "s", 10)
+    yield faster("The same in CPU time", (ours.cpu, theirs.cpu), "CPU s")
 
 
 def _installed() -> Path:

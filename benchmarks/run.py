@@ -43,7 +43,8 @@ _COUNT = click.IntRange(1)
 @click.option(
     "--growth", type=click.IntRange(10), default=3000, help="The class compared with a tenth of it."
 )
-@click.option("--repeats", type=_COUNT, default=7, help="Runs of each single command.")
+@click.option("--repeats", type=_COUNT, default=15, help="Runs of each single command.")
+@click.option("--rounds", type=_COUNT, default=3, help="Turns that a class of testers and its baseline take.")
 @click.option("--seed", default=1, help="The seed of the classes, the samples and the grading.")
 @click.option("--keep", type=click.Path(path_type=Path), help="Work in this new folder, and leave it there.")
 def main(only: tuple[str, ...], keep: Path | None, **options: int) -> None:
