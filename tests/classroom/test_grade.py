@@ -164,3 +164,19 @@ def test_wrong_usage(room):
     assert "--deadline: " in room.grade("--deadline", "soon", status=2).stderr
     room.write("out/.run/run.json", '{"format": 1, "assignment": "other"}')
     assert "holds the marks of other" in room.grade(status=2).stderr
+
+
+def test_a_link_to_the_answers_or_to_a_classmate_earns_nothing(room):
+    room.hand_in(honest=room.right)
+    links = {
+        "kept-elsewhere": room.write("elsewhere/sums.py", room.no_negate).parent,
+        "reference": room.course / "reference/sums/python",
+        "one-file.py": room.course / "reference/sums/python/sums.py",
+        "classmate": "honest",
+        "everything": room.top,
+    }
+    for name, target in links.items():
+        (room.work / name).symlink_to(target)
+    assert "It is a link" in room.grade().stdout
+    unmarked = dict.fromkeys(("reference", "one-file", "classmate", "everything"), "")
+    assert room.scores() == {"honest": "10", "kept-elsewhere": "6"} | unmarked

@@ -13,7 +13,7 @@ from pathlib import Path
 from mutagrade.classroom import downloads, git
 from mutagrade.classroom.downloads import GRADESCOPE_METADATA, Upload
 from mutagrade.classroom.roster import Student
-from mutagrade.classroom.sources import Members, Source, Stored, open_download
+from mutagrade.classroom.sources import BarredLink, Members, Source, Stored, open_download
 from mutagrade.errors import UsageError
 
 _OURS = re.compile(r"expected\.toml|commits(-\w+)?\.csv")
@@ -40,24 +40,40 @@ class Layout:
     strays: list[str]
 
 
-def discover(path: Path, *, accounts: Container[str] = (), ignore: Collection[Path] = ()) -> Layout:
-    """`accounts` are the roster's Canvas ids, and `ignore` the run's own files, which may lie in `path`."""
+def discover(
+    path: Path,
+    *,
+    accounts: Container[str] = (),
+    ignore: Collection[Path] = (),
+    answers: Collection[Path] = (),
+) -> Layout:
+    """`accounts` are the roster's Canvas ids, and `ignore` the run's own files, which may lie in `path`.
+
+    A submission may be a link, but not one to the `answers` or to another student's work.
+    """
     if not path.exists():
         raise UsageError(f"{path}: there is no such folder or file")
     path = path.resolve()
-    layout = _folder(path, accounts, ignore) if path.is_dir() else _zip(path, accounts)
+    layout = _folder(path, accounts, ignore, answers) if path.is_dir() else _zip(path, accounts)
     if not layout.hand_ins:
         raise UsageError(f"{path}: holds no submissions. Each student needs a folder or a file of their own.")
     return layout
 
 
-def _folder(path: Path, accounts: Container[str], ignore: Collection[Path]) -> Layout:
+def _folder(
+    path: Path, accounts: Container[str], ignore: Collection[Path], answers: Collection[Path]
+) -> Layout:
     entries = [entry for entry in sorted(path.iterdir()) if _visible(entry.name) and entry not in ignore]
     names = [entry.name for entry in entries]
     if len(entries) == 1 and (entries[0] / GRADESCOPE_METADATA).is_file():
-        return _folder(entries[0], accounts, ignore)
+        return _folder(entries[0], accounts, ignore, answers)
     deep = GRADESCOPE_METADATA in names or any("_assignsubmission_" in name for name in names)
-    paths = [file for entry in entries for file in _files(entry, deep=deep)]
+    barred = {entry for entry in entries if _leads_to(entry, [path, *answers])}
+    paths = [
+        file
+        for entry in entries
+        for file in ([f"{entry.name}/"] if entry in barred else _files(entry, deep=deep))
+    ]
     if layout := _download(path, {file: file for file in paths}, accounts):
         return layout
     folders = {entry: git.git_folder(entry) for entry in entries if entry.is_dir()}
@@ -66,12 +82,21 @@ def _folder(path: Path, accounts: Container[str], ignore: Collection[Path]) -> L
     # A few students zip their .git folder with the rest. What they handed in is still the files beside it.
     if 2 * len(repositories) <= len(work):
         repositories = {entry: found for entry, found in repositories.items() if found == entry}
+    sources: dict[Path, Source | Path] = {**repositories, **dict.fromkeys(barred, BarredLink())}
     hand_ins = [
-        HandIn(_plain(entry.name, folder=entry in folders), repositories.get(entry) or Stored(entry))
+        HandIn(_plain(entry.name, folder=entry in folders), sources.get(entry) or Stored(entry))
         for entry in work
     ]
     strays = [entry.name for entry in entries if entry not in folders and not _is_work(entry.name)]
     return Layout("git" if repositories else "folder", hand_ins, strays)
+
+
+def _leads_to(entry: Path, folders: Collection[Path]) -> bool:
+    """Whether it is a link to something in one of the folders, or to a folder that holds one."""
+    if not entry.is_symlink():
+        return False
+    target = Path(os.path.realpath(entry))
+    return any(target.is_relative_to(folder) or folder.is_relative_to(target) for folder in folders)
 
 
 def _files(entry: Path, *, deep: bool) -> list[str]:

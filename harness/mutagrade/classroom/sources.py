@@ -45,6 +45,18 @@ class Stored:
 
 
 @dataclass(frozen=True)
+class BarredLink:
+    """A link in a class's folder. Where students can write there, it could earn marks for others' work."""
+
+    def digest(self) -> str:
+        return "barred link"
+
+    def load(self, name: str) -> Submission:
+        message = "It is a link to the course or to other submissions. Put the work itself in its place."
+        return Submission(name=name, problem=(Verdict.PENDING, message))
+
+
+@dataclass(frozen=True)
 class Members:
     """Some files of a download, which is a zip or a folder: the student's name for each, to its own."""
 
