@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from mutagrade.languages.java.source import package_of
+from mutagrade.languages.java.source_scan import Outline
 from support import write_tree
 
 RUNNER = """
@@ -130,7 +130,7 @@ def built(take, counter, tmp_path_factory):
         supplied = counter.tree("java") if part == "tester" else {}
         projects[case] = project, write_tree(top / str(index), {**supplied, **project.sources})
         path = project.entries[0]
-        name = f"{package_of(project.sources[path])}.{path.rpartition('/')[2].removesuffix('.java')}"
+        name = f"{Outline(project.sources[path]).package}.{path.rpartition('/')[2].removesuffix('.java')}"
         arguments += [projects[case][1], name.lstrip(".")]
     command = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", top / "Runner.java", *arguments]
     subprocess.run(command, check=True, timeout=240)
@@ -146,7 +146,7 @@ def test_repaired_code_builds_and_runs_with_its_lines_in_place(case, built):
         assert project.sources[path].count("\n") == files[origin].count("\n")
     if part == "counter":
         assert project.entries[0].endswith("TallyCounter.java")
-        assert {package_of(text) for text in project.sources.values()} == {case[1]}
+        assert {Outline(text).package for text in project.sources.values()} == {case[1]}
 
 
 def test_each_repair_is_listed(take):

@@ -22,11 +22,6 @@ from mutagrade.languages.source_model import (
 _RESOURCES = ("src/test/resources", "src/main/resources", "resources", "res")
 
 
-def package_of(text: str) -> str:
-    """The package that a file declares, or "" for the default package."""
-    return Outline(text).package
-
-
 class JavaSyntax:
     suffix = ".java"
     suite_hint = "a JUnit class with @Test methods"
