@@ -1,8 +1,8 @@
 """What authors of checks use, and the only public module. docs/checks.md describes each name."""
 
 from mutagrade.checks.differential import Compare
+from mutagrade.checks.marker import check
 from mutagrade.checks.outcomes import Feedback, Missing, Raised, expect
-from mutagrade.checks.plugin import check
 from mutagrade.checks.proxy import Code, Output
 from mutagrade.checks.script import Handle, Script
 

@@ -14,7 +14,8 @@ from typing import Any
 import pytest
 from _pytest.config import _prepareconfig
 
-from mutagrade.checks.plugin import MARKER, Bench, Fixtures, Marking
+from mutagrade.checks.marker import MARKER, Marking
+from mutagrade.checks.plugin import Bench, Fixtures
 from mutagrade.course.model import Assignment
 from mutagrade.course.modules import importing_from
 from mutagrade.errors import CourseError, MachineError

@@ -1,7 +1,7 @@
-"""The marker and the fixtures of checks."""
+"""The fixtures of checks."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,31 +10,6 @@ import pytest
 from mutagrade.checks.differential import Compare
 from mutagrade.checks.outcomes import Feedback
 from mutagrade.checks.proxy import Code
-
-MARKER = "mutagrade_check"
-
-
-@dataclass(frozen=True)
-class Marking:
-    """The arguments of `check`."""
-
-    part: str
-    weight: float
-    hidden: bool
-    penalty: float
-    needs: tuple[str, ...]
-
-
-def check(
-    part: str, *, weight: float = 1, hidden: bool = False, penalty: float = 0, needs: Sequence[str] = ()
-) -> pytest.MarkDecorator:
-    """Mark a test as a check of one part."""
-    if weight < 0 or penalty < 0:
-        raise ValueError("a check's weight and penalty cannot be negative")
-    names = (needs,) if isinstance(needs, str) else tuple(needs)
-    marking = Marking(part, 0 if penalty else weight, hidden, penalty, names)
-    # pytest.mark would warn of an unknown marker wherever this file is imported outside the harness.
-    return pytest.MarkDecorator(pytest.Mark(MARKER, (marking,), {}, _ispytest=True), _ispytest=True)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,6 +13,7 @@ from mutagrade.course.kit import KIT_FOLDER
 from mutagrade.course.load import assignment_names, find_course, load_assignment
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
+from mutagrade.grading.grade import grade
 from mutagrade.grading.head_start import head_start
 from mutagrade.intake.read import read_submission
 from mutagrade.reports import formats
@@ -65,8 +66,6 @@ def command(
     def check() -> int:
         submission = replace(read_submission(path), use=choices)
         head_start(assignment, submission)
-        from mutagrade.grading.grade import grade
-
         report = grade(assignment, submission, parts=parts, seed=seed, challenge=challenge)
         publish(report, assignment, places, hints=1 + hint)
         if os.environ.get("GITHUB_ACTIONS") == "true":

@@ -7,7 +7,6 @@ from functools import partial
 from mutagrade.course.model import Assignment, Part
 from mutagrade.errors import CourseError, MachineError, Stopped
 from mutagrade.grading.files_part import grade_files, grade_manual
-from mutagrade.grading.implementation import grade_implementation
 from mutagrade.grading.inputs import inputs
 from mutagrade.grading.kits import within_kit
 from mutagrade.grading.own_tests import grade_own_tests
@@ -103,6 +102,9 @@ def _grade_code(workbench: Workbench, part: Part, selection: Selection) -> PartR
     if part.shared_process:
         return grade_shared_suite(workbench, part, selection.project)
     if part.kind == "implementation":
+        # This loads pytest, which takes longer than marking a tester.
+        from mutagrade.grading.implementation import grade_implementation
+
         return grade_implementation(workbench, part, selection.project)
     if part.own_code:
         return grade_own_tests(workbench, part, selection.project)

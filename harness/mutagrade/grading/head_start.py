@@ -1,5 +1,7 @@
-"""Start a submission's launchers early. This imports no pytest, so that they boot while it is loaded."""
+"""Get a single grading's slow steps under way together: the launchers' start, and the import of pytest."""
 
+import importlib
+import threading
 from contextlib import suppress
 
 from mutagrade.course.model import Assignment
@@ -18,3 +20,4 @@ def head_start(assignment: Assignment, submission: Submission) -> None:
         with suppress(MachineError, OSError):
             if roles:
                 runtime(language).warm_up(assignment, roles)
+    threading.Thread(target=importlib.import_module, args=["pytest"]).start()

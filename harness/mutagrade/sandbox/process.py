@@ -119,7 +119,7 @@ class Process:
         except BadReply as fault:
             raise Stopped(Verdict.BAD_OUTPUT, f"Your code could not be marked: {fault}.") from None
         # A quicker answer than this cannot have filled much, and most answers are quicker.
-        if self.seconds_used > _QUICK:
+        if self._ready and self.seconds_used > _QUICK:
             self._enforce_disk(0)
         return reply
 

@@ -19,6 +19,8 @@ from mutagrade.sandbox.slot import Slot
 
 _DRIVER = Path(__file__).parent / "driver"
 _BUILD_LIMITS = Limits(seconds=10, memory_mb=512)
+# Loaded before the fork, so that no student's time goes on them. `threading` would slow every fork.
+_COMMON = ("collections", "copy", "dataclasses", "enum", "functools", "itertools", "math", "re", "typing")
 _ADAPTER = "mutagrade_adapter.py"
 
 
@@ -76,7 +78,11 @@ class PythonRuntime:
     def _slot(self, role: str, libraries: tuple[str, ...], suite: bool) -> Slot:
         key = role, suite, libraries
         if key not in self._slots:
-            settings = {"packages": toolchain.packages(libraries, suite=suite), "suite": suite}
+            settings: dict[str, Any] = {
+                "packages": toolchain.packages(libraries, suite=suite),
+                "suite": suite,
+            }
+            settings["preload"] = _COMMON if role == "student" else ()
             self._slots[key] = Slot(self._level, (_DRIVER, settings))
         return self._slots[key]
 

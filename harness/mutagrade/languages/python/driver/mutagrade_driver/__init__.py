@@ -10,8 +10,6 @@ from typing import Any, NoReturn
 
 from . import calls, compiling, programs, workspace
 
-# Loaded before the fork, so that no student's time goes on them. `threading` would slow every fork.
-_COMMON = "collections copy dataclasses enum functools itertools math re typing"
 # The most that every system writes to a pipe in one piece, less the mark.
 _PIECE = 4000 if sys.platform == "linux" else 480
 
@@ -20,7 +18,7 @@ class Driver:
     """Its constructor does all that is the same for every student, and is run before the fork."""
 
     def __init__(self, settings: dict[str, Any]) -> None:
-        for name in _COMMON.split():
+        for name in settings["preload"]:
             importlib.import_module(name)
         # Without `site` there is no exit() or quit().
         importlib.import_module("site").setquit()
