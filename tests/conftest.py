@@ -5,11 +5,12 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-# The user's own settings must not choose the course or the confinement of a test.
+# The user's own settings must not choose a test's course, confinement or line width.
 for name in (
     "MUTAGRADE_COURSE",
     "MUTAGRADE_CONFINEMENT",
     "MUTAGRADE_JARS",
+    "COLUMNS",
     "GITHUB_ACTIONS",
     "GITHUB_STEP_SUMMARY",
 ):

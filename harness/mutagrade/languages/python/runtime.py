@@ -20,7 +20,7 @@ from mutagrade.sandbox.slot import Slot
 _DRIVER = Path(__file__).parent / "driver"
 _BUILD_LIMITS = Limits(seconds=10, memory_mb=512)
 # Loaded before the fork, so that no student's time goes on them. `threading` would slow every fork.
-_COMMON = ("collections", "copy", "dataclasses", "enum", "functools", "itertools", "math", "re", "typing")
+_COMMON = "collections copy dataclasses enum functools itertools math pathlib re string typing"
 _ADAPTER = "mutagrade_adapter.py"
 
 
@@ -82,7 +82,8 @@ class PythonRuntime:
                 "packages": toolchain.packages(libraries, suite=suite),
                 "suite": suite,
             }
-            settings["preload"] = _COMMON if role == "student" else ()
+            # These two fork once, so loading modules early would gain them nothing.
+            settings["preload"] = [] if role in ("compiler", "reference") else _COMMON.split()
             self._slots[key] = Slot(self._level, (_DRIVER, settings))
         return self._slots[key]
 
