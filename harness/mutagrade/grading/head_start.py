@@ -1,4 +1,4 @@
-"""Get a single grading's slow steps under way together: the launchers' start, and the import of pytest."""
+"""Get the slow steps of a single grading under way together, where they would each wait for the last."""
 
 import importlib
 import threading
@@ -6,13 +6,14 @@ from contextlib import suppress
 
 from mutagrade.course.model import Assignment
 from mutagrade.errors import MachineError
+from mutagrade.grading.inputs import inputs
 from mutagrade.intake.model import Submission
 from mutagrade.languages.runtimes import runtime
 from mutagrade.languages.syntax import SYNTAXES
 
 
 def head_start(assignment: Assignment, submission: Submission) -> None:
-    """What fails here fails again in grading, where it becomes a part's verdict."""
+    """What fails here fails again in grading, which reports it."""
     for index, language in enumerate(assignment.languages):
         written = any(path.endswith(SYNTAXES[language].suffix) for path in submission.files)
         roles = ["compiler", "student"] if written else []
@@ -20,4 +21,10 @@ def head_start(assignment: Assignment, submission: Submission) -> None:
         with suppress(MachineError, OSError):
             if roles:
                 runtime(language).warm_up(assignment, roles)
-    threading.Thread(target=importlib.import_module, args=["pytest"]).start()
+    threading.Thread(target=_fill_caches, args=[assignment]).start()
+
+
+def _fill_caches(assignment: Assignment) -> None:
+    with suppress(ImportError, OSError):
+        importlib.import_module("pytest")
+        inputs(assignment)
