@@ -1,9 +1,12 @@
 """Helpers that many tests share."""
 
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 
 from mutagrade.checks import Code
@@ -37,6 +40,19 @@ def write_tree(folder, files):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return folder
+
+
+def lend_to_system_python(packages):
+    """Make a folder of our packages serve /usr/bin/python3 too. Only rpds has to be compiled for it."""
+    ask = ["/usr/bin/python3", "-c", "import sys; print(*sys.version_info[:2], sep='.', end='')"]
+    version = subprocess.run(ask, capture_output=True, text=True, check=True).stdout
+    if sys.version.startswith(f"{version}."):
+        return
+    with tempfile.TemporaryDirectory() as fetched:
+        pip = [sys.executable, "-m", "pip", "install", "-q", "--only-binary=:all:", "--target", fetched]
+        wanted = f"rpds-py=={metadata.version('rpds-py')}"
+        subprocess.run([*pip, "--python-version", version, wanted], check=True)
+        shutil.copytree(Path(fetched, "rpds"), packages / "rpds", dirs_exist_ok=True)
 
 
 @cache

@@ -14,7 +14,7 @@ import pytest
 from counter import CHECKS, write_course
 from mutagrade.authoring.packing.student import pack_student
 from mutagrade.course.load import load_assignment
-from support import ROOT, write_tree
+from support import ROOT, lend_to_system_python, write_tree
 
 HIDDEN = '''
 
@@ -119,8 +119,11 @@ class Installer:
         packages = home / "packages"
         packages.mkdir()
         for entry in Path(sysconfig.get_path("purelib")).iterdir():
-            if not any(word in entry.name for word in ("mutagrade", "hypothesis", "xdist", ".pth")):
+            if entry.name == "rpds":
+                shutil.copytree(entry, packages / entry.name)
+            elif not any(word in entry.name for word in ("mutagrade", "hypothesis", "xdist", ".pth")):
                 (packages / entry.name).symlink_to(entry)
+        lend_to_system_python(packages)
         build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", home]
         subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
         self.wheel = next(home.glob("*.whl"))

@@ -119,7 +119,8 @@ def test_no_other_process_can_be_signalled_or_limited():
     try:
         pid = bystander.pid
         assert refused("python", f"os.kill({pid}, 15)")
-        assert refused("python", f"os.pidfd_open({pid})")
+        # This is pidfd_open, which some builds of Python lack.
+        assert refused("python", f"import ctypes; os.close(ctypes.CDLL(None).syscall(434, {pid}, 0))")
         assert refused("python", f"resource.prlimit({pid}, resource.RLIMIT_NOFILE, (9, 9))")
         assert refused("python", f"import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {pid})")
         kill = f"if (ProcessHandle.of({pid}).map(ProcessHandle::destroy).orElse(false)) return;"

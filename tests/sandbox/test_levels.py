@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from counter import code, program, write_course
-from support import ROOT, mutagrade, write_tree
+from support import ROOT, lend_to_system_python, mutagrade, write_tree
 
 # What Windows lacks, taken away before the harness starts.
 WITHOUT_UNIX = """
@@ -90,6 +90,7 @@ def test_landlock_confines_an_ordinary_user_too():
         (home / "packages").mkdir()
         subprocess.run(["cp", "-r", ROOT / "harness", ROOT / "schemas", home], check=True)
         subprocess.run(["cp", "-r", *packages, home / "packages"], check=True)
+        lend_to_system_python(home / "packages")
         secret = write_course(home / "course") / "reference/counter/checks.py"
         peek = f"try: open('{secret}'); return\nexcept PermissionError: pass"
         write_tree(home / "work", code("python", reset=peek) | program("java"))
