@@ -51,21 +51,21 @@ class ConfinedStarter:
 
     def start(self, recipe: Recipe) -> "ConfinedChild":
         if self._recipe is not recipe and self._recipe != recipe:
-            self._tell("define", self._order(recipe))
+            self._tell(json.dumps(self._order(recipe)))
             self._recipe = recipe
         (their_input, our_input), (output, their_output), (errors, their_errors) = (
             os.pipe() for _ in range(3)
         )
         theirs = [their_input, their_output, their_errors]
         try:
-            self._tell("start", None, theirs)
+            self._tell("start", theirs)
         finally:
             for pipe in theirs:
                 os.close(pipe)
         return ConfinedChild(self, self._answer(), (our_input, output, errors), recipe.processes > 0)
 
     def end(self, pid: int) -> int:
-        self._tell("end", pid)
+        self._tell(str(pid))
         return self._answer()
 
     def close(self) -> None:
@@ -99,10 +99,13 @@ class ConfinedStarter:
             "own_pid": seccomp.OWN_PID,
         }
 
-    def _tell(self, verb: str, detail: Any, pipes: list[int] | None = None) -> None:
+    def _tell(self, message: str, pipes: list[int] | None = None) -> None:
         # A launcher that has died is noticed when its answer is missing.
         with suppress(ConnectionError):
-            socket.send_fds(self._channel, [json.dumps([verb, detail]).encode()], pipes or [])
+            if pipes:
+                socket.send_fds(self._channel, [message.encode()], pipes)
+            else:
+                self._channel.send(message.encode())
 
     def _answer(self) -> int:
         with suppress(ConnectionError, ValueError):

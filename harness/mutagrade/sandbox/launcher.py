@@ -109,7 +109,7 @@ class _Cell:
         self._pid_places = [at for at in range(4, len(code), 8) if code[at : at + 4] == placeholder]
         self.ruleset = _ruleset(order["grants"]) if order["grants"] else None
 
-    def enter(self, pipes: list[int], driver: Any) -> NoReturn:
+    def enter(self, pipes: tuple[int, ...], driver: Any) -> NoReturn:
         """In a child: take on the confinement, and become the driver or the command."""
         order = self._order
         try:
@@ -156,23 +156,19 @@ def _end(pid: int) -> int:
 
 
 def _serve(channel: socket.socket, driver: Any) -> None:
+    """A message is an order in JSON, three pipes to start a child on, or the id of a child to end."""
     cell: _Cell | None = None
     children = set()
     with open("/proc/self/statm") as memory:  # noqa: PTH123
         size = int(memory.read().split()[0]) * resource.getpagesize()
+    buffer = bytearray(200_000)
     with contextlib.suppress(ConnectionError):
         while True:
-            data, pipes, _, _ = socket.recv_fds(channel, 200_000, 3)
-            if not data:
+            length, enclosed, _, _ = channel.recvmsg_into([buffer], 64)
+            if not length:
                 break
-            verb, detail = json.loads(data)
-            if verb == "define":
-                if cell is None:
-                    _restrict_launcher(detail)
-                elif cell.ruleset is not None:
-                    os.close(cell.ruleset)
-                cell = _Cell(detail, size)
-            elif verb == "start" and cell:
+            if enclosed and cell:
+                pipes = struct.unpack("3i", enclosed[0][2])
                 if (pid := os.fork()) == 0:
                     channel.detach()
                     cell.enter(pipes, driver)
@@ -180,9 +176,17 @@ def _serve(channel: socket.socket, driver: Any) -> None:
                 for pipe in pipes:
                     os.close(pipe)
                 channel.send(b"%d" % pid)
+            elif buffer.startswith(b"{"):
+                order = json.loads(buffer[:length])
+                if cell is None:
+                    _restrict_launcher(order)
+                elif cell.ruleset is not None:
+                    os.close(cell.ruleset)
+                cell = _Cell(order, size)
             else:
-                children.remove(detail)
-                channel.send(b"%d" % _end(detail))
+                pid = int(buffer[:length])
+                children.remove(pid)
+                channel.send(b"%d" % _end(pid))
     for pid in children:
         _end(pid)
 
