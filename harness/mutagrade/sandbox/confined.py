@@ -45,7 +45,8 @@ class ConfinedStarter:
                 stdout=self._log,
                 stderr=self._log,
                 cwd=folder,
-                env=environment,
+                # Every fork would otherwise look up the same library functions.
+                env=environment | {"LD_BIND_NOW": "1"},
                 start_new_session=True,
             )
 

@@ -194,6 +194,7 @@ def _serve(channel: socket.socket, driver: Any) -> None:
 def main() -> None:
     channel = socket.socket(fileno=os.dup(0))
     _prctl(36, 1)  # PR_SET_CHILD_SUBREAPER, so that a child's own children can be waited for
+    del os.environ["LD_BIND_NOW"]
     driver = None
     if len(sys.argv) > 1:
         sys.path.insert(0, sys.argv[1])

@@ -14,6 +14,16 @@ from . import calls, compiling, programs, workspace
 _PIECE = 4000 if sys.platform == "linux" else 480
 
 
+def _line(pipe: int) -> bytes:
+    """The harness sends one line and then waits, so no buffer is needed."""
+    pieces = [b""]
+    while not pieces[-1].endswith(b"\n"):
+        pieces.append(os.read(pipe, 2**16))
+        if not pieces[-1]:
+            os._exit(0)
+    return b"".join(pieces)
+
+
 class Driver:
     """Its constructor does all that is the same for every student, and is run before the fork."""
 
@@ -33,24 +43,38 @@ class Driver:
         self._space = workspace.Workspace()
         # Student code may replace anything in the json module.
         self._encode = json.JSONEncoder(separators=(",", ":")).encode
-        self._decode = json.JSONDecoder().decode
+        self._decode = json.JSONDecoder().raw_decode
+        # A program's end shuts `threading` down, which must not happen before the fork.
+        if settings["preload"] and "threading" not in sys.modules:
+            self._rehearse()
 
     def serve(self) -> NoReturn:
         """Answer requests until the harness closes the pipe."""
-        requests, replies = open(os.dup(0), "rb"), os.dup(1)  # noqa: PTH123, SIM115
+        requests, replies = os.dup(0), os.dup(1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         if sys.platform == "win32":
-            importlib.import_module("msvcrt").setmode(replies, os.O_BINARY)
-        mark = requests.readline().strip()
+            for pipe in (requests, replies):
+                importlib.import_module("msvcrt").setmode(pipe, os.O_BINARY)
+        mark = _line(requests).strip()
         data = b"{}"
         while True:
             for start in range(0, len(data), _PIECE):
                 more = b"+" if start + _PIECE < len(data) else b"."
                 os.write(replies, mark + more + data[start : start + _PIECE] + b"\n")
-            line = requests.readline()
-            if not line:
-                os._exit(0)
-            data = self._encode(self._answer(self._decode(line.decode()))).encode()
+            data = self._reply(_line(requests))
+
+    def _rehearse(self) -> None:
+        """Run a program of ours. Python's caches then need no filling, and so no copying, in each fork."""
+        sources = {"main.py": "import version", "version.py": "class Empty: pass"}
+        code = compiling.compile_all(sources, [])["code"]
+        version = {"": "", "version.py": code.pop("version.py")}
+        project = {"code": code, "entries": list(code), "roots": [""], "data": {}}
+        request = {"op": "program", "args": [], "files": {}, "stdin": "", "fresh": True, "seed": 0}
+        self._reply(self._encode(request | {"project": project, "version": version}).encode())
+        self._space.clear()
+
+    def _reply(self, line: bytes) -> bytes:
+        return self._encode(self._answer(self._decode(line.decode())[0])).encode()
 
     def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
         space = self._space

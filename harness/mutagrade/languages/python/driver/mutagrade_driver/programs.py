@@ -19,7 +19,8 @@ def run(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
     main.__file__ = entry
     sys.argv = [entry, *request["args"]]
     sys.path.insert(0, os.path.dirname(entry))  # noqa: PTH120
-    sys.stdin = io.TextIOWrapper(io.BytesIO(request["stdin"].encode()), "utf-8")
+    if request["stdin"]:
+        sys.stdin = io.TextIOWrapper(io.BytesIO(request["stdin"].encode()), "utf-8")
     atexit._clear()
     reply: dict[str, Any] = {"status": 0}
     try:

@@ -58,7 +58,7 @@ class Workspace:
         self._roots: list[str] = []
         self._written: list[tuple[str, int, int]] | None = None
         self._used = False
-        self._streams = _stream(1), _stream(2)
+        self._streams = _streams()
         self._specs: dict[str, ModuleSpec | None] = {}
         self._standard_path = list(sys.path)
         self._standard_modules = set(sys.modules)
@@ -100,13 +100,19 @@ class Workspace:
             places = vars(sys.modules[name]) if isinstance(sys.modules[name], ModuleType) else {}
             if name in self._hidden or str(places.get("__file__") or self.root).startswith(self.root):
                 del sys.modules[name]
+        if self._used and not all(map(_is_open, self._streams)):
+            self._streams = _streams()
         sys.path[:] = self._roots + self._standard_path
         sys.setrecursionlimit(self._recursion_limit)
         self.objects, self.modules, self._used = {}, None, True
-        sys.stdin = io.TextIOWrapper(io.BytesIO(), "utf-8")
-        if not all(map(_is_open, self._streams)):
-            self._streams = _stream(1), _stream(2)
-        sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__ = self._streams  # type: ignore[misc]
+        sys.stdin, sys.stdout, sys.stderr = self._streams
+        sys.__stdout__, sys.__stderr__ = self._streams[1:]  # type: ignore[misc]
+
+    def clear(self) -> None:
+        """Be as new, with no project."""
+        self.receive({"project": {"code": {}, "entries": [], "roots": [], "data": {}}})
+        self.refresh()
+        self._used = False
 
     def flush(self) -> None:
         for stream in (sys.stdout, sys.stderr):
@@ -212,6 +218,10 @@ def _is_open(stream: io.TextIOWrapper) -> bool:
     with contextlib.suppress(ValueError):
         return not stream.closed
     return False
+
+
+def _streams() -> tuple[io.TextIOWrapper, io.TextIOWrapper, io.TextIOWrapper]:
+    return io.TextIOWrapper(io.BytesIO(), "utf-8"), _stream(1), _stream(2)
 
 
 def _stream(descriptor: int) -> io.TextIOWrapper:
