@@ -1,5 +1,6 @@
 """The sections that grade whole classes."""
 
+import shutil
 from collections.abc import Iterator
 
 from benchmarks.bench import Bench
@@ -49,26 +50,23 @@ def mixed(bench: Bench) -> Iterator[Row]:
 
 def growth(bench: Bench) -> Iterator[Row]:
     small, large = bench.sizes.growth // 10, bench.sizes.growth
-    (before, _), (after, peak) = (_watched(bench, size) for size in (small, large))
+    few, many = (bench.cohort((FORMS["python"],), size) for size in (small, large))
+    # A short run feels the machine's drift most, so the small class is timed on both sides of the large one.
+    first = few.cold().wall
+    shutil.rmtree(many.out, ignore_errors=True)
+    with metered() as cost:
+        peak = peak_megabytes(many.command)
+    require_intended(many.out, many.students)
+    short, long = (first + few.cold().wall) / 2, cost.wall
     yield Row(
         f"{large:,} Python students, against {small:,}",
-        seconds(after),
-        seconds(before),
-        f"{after / before:.1f} times as long",
-        target("at most 11", after <= 11 * before),
+        seconds(long),
+        seconds(short),
+        f"{long / short:.1f} times as long",
+        target("at most 11", long <= 11 * short),
     )
     yield Row(
         f"The coordinator's peak memory for {large:,}",
         f"{peak:.0f} MB",
         reach=target("under 300 MB", peak < 300),
     )
-
-
-def _watched(bench: Bench, size: int) -> tuple[float, float]:
-    """The wall time of a cold run, and the coordinator's peak memory."""
-    students = bench.new_class("growth", [FORMS["python"]], size)
-    command, out = bench.command(students)
-    with metered() as cost:
-        peak = peak_megabytes(command)
-    require_intended(out, students)
-    return cost.wall, peak

@@ -52,7 +52,8 @@ def cli() -> None:
 def main() -> None:
     """Run a command. Wrong usage exits with 2, and a fault of ours or of the machine with 3."""
     # Most objects come from imports and live to the end, so the collector has little to find.
-    gc.set_threshold(50_000)
+    # One Python `check` stays under this number, and so never pays for a collection.
+    gc.set_threshold(150_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
