@@ -241,7 +241,7 @@ def test_a_hidden_hang_does_not_skip_a_visible_check(make_course):
     assert [result.verdict for result in report.parts[0].results] == ["timeout", "passed", "passed"]
 
 
-@pytest.mark.parametrize("source", ["mutagrade", "https://me:pw@example.org/a.whl", "a/b\nc", "a/${{ x }}"])
+@pytest.mark.parametrize("source", ["mutagrade", "git+https://me:pw@example.org/a", "a/b\nc", "a/${{ x }}"])
 def test_a_source_that_is_unsafe_is_refused(make_course, source):
     with pytest.raises(UsageError, match="--source"):
         pack(make_course(), source=source)
