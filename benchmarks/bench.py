@@ -10,7 +10,7 @@ from random import Random
 
 from benchmarks.baseline import Baseline
 from benchmarks.marks import Marks, require_intended, require_same
-from benchmarks.meter import Cost, metered, mutagrade, run
+from benchmarks.meter import Command, Cost, metered, mutagrade, run
 from benchmarks.students import FEEBLE, Form, Quality, Student, make_class, make_student
 from mutagrade.course.model import Assignment
 
@@ -35,11 +35,11 @@ class Cohort:
     command: list[str | Path]
     out: Path
 
-    def cold(self) -> Cost:
+    def cold(self, launch: Callable[[Command], object] = run) -> Cost:
         """Run the real command, with no stored result."""
         shutil.rmtree(self.out, ignore_errors=True)
         with metered() as cost:
-            run(self.command)
+            launch(self.command)
         note(
             f"{len(self.students)} students: {cost.wall:.1f} s, {cost.cpu:.1f} CPU s; "
             f"the whole machine used {cost.machine:.1f} CPU s"

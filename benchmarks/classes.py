@@ -1,10 +1,9 @@
 """The sections that grade whole classes."""
 
-import shutil
 from collections.abc import Iterator
 
 from benchmarks.bench import Bench
-from benchmarks.marks import require_intended, require_same
+from benchmarks.marks import require_same
 from benchmarks.meter import metered, peak_megabytes, run
 from benchmarks.students import FORMS, HANGS, make_student
 from benchmarks.table import Row, faster, seconds, target
@@ -53,11 +52,9 @@ def growth(bench: Bench) -> Iterator[Row]:
     few, many = (bench.cohort((FORMS["python"],), size) for size in (small, large))
     # A short run feels the machine's drift most, so the small class is timed on both sides of the large one.
     first = few.cold().wall
-    shutil.rmtree(many.out, ignore_errors=True)
-    with metered() as cost:
-        peak = peak_megabytes(many.command)
-    require_intended(many.out, many.students)
-    short, long = (first + few.cold().wall) / 2, cost.wall
+    peaks: list[float] = []
+    long = many.cold(lambda command: peaks.append(peak_megabytes(command))).wall
+    short, peak = (first + few.cold().wall) / 2, peaks[0]
     yield Row(
         f"{large:,} Python students, against {small:,}",
         seconds(long),
