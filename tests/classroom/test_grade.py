@@ -172,11 +172,12 @@ def test_a_link_to_the_answers_or_to_a_classmate_earns_nothing(room):
         "kept-elsewhere": room.write("elsewhere/sums.py", room.no_negate).parent,
         "reference": room.course / "reference/sums/python",
         "one-file.py": room.course / "reference/sums/python/sums.py",
+        "example": write_tree(room.course / "submissions/sums/right", {"sums.py": room.right}),
         "classmate": "honest",
         "everything": room.top,
     }
     for name, target in links.items():
         (room.work / name).symlink_to(target)
     assert "It is a link" in room.grade().stdout
-    unmarked = dict.fromkeys(("reference", "one-file", "classmate", "everything"), "")
+    unmarked = dict.fromkeys(("reference", "one-file", "example", "classmate", "everything"), "")
     assert room.scores() == {"honest": "10", "kept-elsewhere": "6"} | unmarked

@@ -14,7 +14,7 @@ Expectations = dict[str, Any]
 
 def examples(assignment: Assignment) -> dict[Path, Expectations]:
     """Each example submission, with what is expected of each of its parts."""
-    folder = assignment.course / "submissions" / assignment.name
+    folder = assignment.examples_folder
     path = folder / "expected.toml"
     entries = {entry.name: entry for entry in sorted(folder.glob("[!.]*")) if entry != path}
     entries.pop("README.md", None)

@@ -71,7 +71,7 @@ def read_term(assignment: Assignment, request: Request, notice: Callable[[str], 
         notice(f"In {gradebook.file}, marks out of {out_of} are scaled to the sheet's {gradebook.out_of}.")
     accounts = {student.account for student in roster.students} if roster else set()
     own = {path.resolve() for path in (request.out, *request.sheets())}
-    answers = [assignment.folder.resolve()]
+    answers = [assignment.folder.resolve(), assignment.examples_folder.resolve()]
     layout = discover(request.submissions, accounts=accounts, ignore=own, answers=answers)
     system = _SYSTEMS.get(layout.system, f"a {layout.system} download")
     notice(f"Found {counted(len(layout.hand_ins), 'submission')} in {system}.")

@@ -165,6 +165,10 @@ class Assignment:
     def folder(self) -> Path:
         return self.course / "reference" / self.name
 
+    @property
+    def examples_folder(self) -> Path:
+        return self.course / "submissions" / self.name
+
     def part(self, part_id: str) -> Part:
         for part in self.parts:
             if part.id == part_id:

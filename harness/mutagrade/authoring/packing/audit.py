@@ -49,7 +49,7 @@ def _secrets(assignment: Assignment) -> Iterator[tuple[str, str]]:
                 versions = _code(assignment.sources(language, mutant)).items()
                 changed = (text for path, text in versions if text != assignment.texts[f"{language}/{path}"])
                 yield from ((f"the mutant {mutant.id}", text) for text in changed)
-    examples = read_tree(assignment.course / "submissions" / assignment.name)
+    examples = read_tree(assignment.examples_folder)
     for path, text in _code({path: decode(data) for path, data in examples.items()}).items():
         if not any(_squeezed(text) in _squeezed(starter) for starter in assignment.tree("starter").values()):
             yield f"the example submission {path}", text
