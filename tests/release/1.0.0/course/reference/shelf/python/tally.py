@@ -1,0 +1,6 @@
+import sys
+
+with open(sys.argv[1], encoding="utf-8") as file:
+    words = file.read().split() + sys.stdin.read().split()
+print(len(words), "words")
+sys.exit(0 if words else 1)

@@ -1,0 +1,44 @@
+name: mutagrade
+
+on:
+  push:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: mutagrade-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  check:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: "17"
+      - name: Install mutagrade
+        env:
+          MUTAGRADE_SOURCE: "git+https://example.org/staff/mutagrade.git"
+          MUTAGRADE_PACKAGES: "libseccomp2 junit4"
+          MUTAGRADE_LIBRARIES: ""
+        run: |
+          : "${MUTAGRADE_SOURCE:?is not set. Ask your instructor to add it as an Actions variable.}"
+          read -ra packages <<< "$MUTAGRADE_PACKAGES"
+          read -ra libraries <<< "$MUTAGRADE_LIBRARIES"
+          if ! dpkg --status "${packages[@]}" > /dev/null 2>&1; then
+            sudo apt-get update -qq
+            sudo apt-get install -qq --no-install-recommends "${packages[@]}" > /dev/null
+          fi
+          python -P -m pip install --quiet "$MUTAGRADE_SOURCE" "${libraries[@]}"
+      - name: Check the work
+        run: mutagrade check
