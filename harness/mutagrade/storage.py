@@ -50,11 +50,14 @@ def cache_folder() -> Path:
 
 
 def cached(kind: str, key: str, make: Callable[[], bytes]) -> bytes:
-    """What `make` returned for this key, now or in an earlier run."""
-    path = cache_folder() / kind / key
+    """What `make` returned for this key, now or in an earlier run. A damaged entry is made again."""
+    # The suffix keeps these apart from the entries of earlier releases, which have no seal.
+    path = cache_folder() / kind / f"{key}.sealed"
     with suppress(OSError):
-        return path.read_bytes()
+        seal, _, content = path.read_bytes().partition(b"\n")
+        if seal == digest(key, content).encode():
+            return content
     content = make()
     with suppress(OSError):
-        write_atomically(path, content)
+        write_atomically(path, digest(key, content).encode() + b"\n" + content)
     return content

@@ -14,6 +14,7 @@ import psutil
 import pytest
 
 from counter import code, program
+from jars import junit5_without
 from mutagrade.cli.autograder import lateness
 from mutagrade.course.load import load_assignment
 from support import write_tree
@@ -69,6 +70,16 @@ def autograder(installer, installed, course):
         made = Autograder(root, installer.environment)
         subprocess.run([root / "source/setup.sh"], env=made.environment, check=True)
         yield made
+
+
+@needs_root
+def test_a_junit_that_the_driver_cannot_use_fails_the_images_build(autograder, tmp_path):
+    jars = junit5_without(tmp_path, "org/junit/platform/launcher/core/LauncherConfig$Builder.class")
+    environment = autograder.environment | {"MUTAGRADE_JARS": str(jars)}
+    setup = autograder.root / "source/setup.sh"
+    done = subprocess.run([setup], env=environment, capture_output=True, text=True, check=False)
+    assert done.returncode != 0
+    assert "cannot mark work that uses junit5. Choose a newer base image" in done.stderr
 
 
 @needs_root

@@ -18,6 +18,8 @@ from mutagrade.errors import CourseError, MachineError, UsageError
 from mutagrade.grading.grade import grade
 from mutagrade.grading.versions import adapter_code, version_build
 from mutagrade.intake.read import read_submission
+from mutagrade.languages.java.runtime import JavaRuntime
+from mutagrade.languages.runtimes import runtime
 from mutagrade.reports import gradescope
 from mutagrade.sandbox.level import confinement
 from mutagrade.storage import write_atomically
@@ -27,7 +29,7 @@ _METADATA = "submission_metadata.json"
 
 
 def prepare(root: Path) -> None:
-    """Fill the cache. It runs only the course's own code, and fails the image's build if that is broken."""
+    """Fill the cache. A broken course or library fails the image's build, and not a student."""
     assignment, _ = _open(root)
     collect(assignment)
     for language in assignment.languages:
@@ -35,6 +37,21 @@ def prepare(root: Path) -> None:
         used = [m for m in assignment.mutants if m.set == "graded" and m.covers(language)]
         for mutant in (None, *used):
             version_build(assignment, language, mutant)
+    if "java" in assignment.languages:
+        _try_libraries(assignment.languages["java"].libraries)
+
+
+def _try_libraries(names: tuple[str, ...]) -> None:
+    java = runtime("java")
+    assert isinstance(java, JavaRuntime)
+    for name in names:
+        try:
+            java.try_library(name)
+        except MachineError as fault:
+            raise MachineError(
+                f"This image cannot mark work that uses {name}. Choose a newer base image, or take {name} "
+                f"out of java.libraries. {fault}"
+            ) from None
 
 
 def run(root: Path) -> None:

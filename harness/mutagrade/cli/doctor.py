@@ -40,7 +40,7 @@ def command(course: Path | None) -> int:
         if works and language == "java":
             listed = {name for assignment in users for name in assignment.languages["java"].libraries}
             for name in libraries.LIBRARIES:
-                healthy &= _examine(name, partial(_compile_sample, name), needed=name in listed)
+                healthy &= _examine(name, partial(_try_sample, name), needed=name in listed)
     return 0 if healthy else 3
 
 
@@ -72,7 +72,7 @@ def _run_references(language: str, assignments: list[Assignment]) -> str:
     return platform.python_version() if language == "python" else f"{find_jdk().version} in {find_jdk().home}"
 
 
-def _compile_sample(name: str) -> str:
+def _try_sample(name: str) -> str:
     java = runtime("java")
     assert isinstance(java, JavaRuntime)
     java.try_library(name)

@@ -36,6 +36,9 @@ class Child(Protocol):
 
     def usage(self) -> Usage: ...
 
+    def has_ended(self) -> bool:
+        """Whether it has ended, or is ending, with no help from `end`."""
+
     def end(self) -> int:
         """Kill it with all that it started, and return its exit status."""
 
@@ -44,5 +47,8 @@ class Starter(Protocol):
     """Starts processes in one scratch folder, one at a time."""
 
     def start(self, recipe: Recipe) -> Child: ...
+
+    def works(self) -> bool:
+        """False once it can start no more."""
 
     def close(self) -> None: ...

@@ -3,6 +3,7 @@
 import json
 import os
 import select
+import signal
 import socket
 import subprocess
 import sys
@@ -15,8 +16,9 @@ from typing import Any
 from mutagrade.errors import MachineError
 from mutagrade.sandbox import seccomp
 from mutagrade.sandbox.child import Recipe
+from mutagrade.sandbox.launcher import landlock_version
 from mutagrade.sandbox.level import seccomp_obstacle, unused_user
-from mutagrade.sandbox.usage import Usage, cpu_seconds, look
+from mutagrade.sandbox.usage import Usage, cpu_seconds, is_exiting, look
 
 _MB = 2**20
 _DEVICES = ("/dev/random", "/dev/urandom", "/dev/zero")
@@ -34,6 +36,7 @@ class ConfinedStarter:
         if self._user:
             os.chown(folder, self._user, self._user)
         self._recipe: Recipe | None = None
+        self._silent = False
         self._channel, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the launcher)
         script = Path(__file__).with_name("launcher.py")
@@ -67,7 +70,14 @@ class ConfinedStarter:
 
     def end(self, pid: int) -> int:
         self._tell(str(pid))
-        return self._answer()
+        try:
+            return self._answer()
+        except MachineError:
+            # The kernel kills a launcher's children with it.
+            return -signal.SIGKILL
+
+    def works(self) -> bool:
+        return not self._silent and self._launcher.poll() is None
 
     def close(self) -> None:
         self._channel.close()
@@ -95,6 +105,7 @@ class ConfinedStarter:
             "folder": str(self._folder),
             "user": self._user,
             "grants": None if self._user else grants,
+            "landlock": landlock_version(),
             "rlimits": rlimits,
             "filters": [] if seccomp_obstacle() else [seccomp.program(layer).hex() for layer in layers],
             "own_pid": seccomp.OWN_PID,
@@ -111,6 +122,7 @@ class ConfinedStarter:
     def _answer(self) -> int:
         with suppress(ConnectionError, ValueError):
             return int(self._channel.recv(32))
+        self._silent = True
         self._log.seek(0)
         raise MachineError(
             f"The sandbox's launcher stopped. {self._log.read().decode(errors='replace')[-400:]}"
@@ -156,6 +168,9 @@ class ConfinedChild:
 
     def usage(self) -> Usage:
         return look(self._pid, with_children=self._forks)
+
+    def has_ended(self) -> bool:
+        return is_exiting(self._pid)
 
     def end(self) -> int:
         try:

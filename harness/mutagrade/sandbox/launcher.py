@@ -50,8 +50,7 @@ def landlock_version() -> int:
         return 0
 
 
-def _ruleset(grants: dict[str, list[str]]) -> int:
-    version = landlock_version()
+def _ruleset(grants: dict[str, list[str]], version: int) -> int:
     # Version 2 adds the right to move files between folders, and version 3 the right to truncate.
     handled = (1 << min(12 + version, 15)) - 1
     scopes = 3 if version >= 6 else 0
@@ -107,7 +106,7 @@ class _Cell:
         self._program, self._buffer = _filter(code)
         placeholder = struct.pack("I", order["own_pid"])
         self._pid_places = [at for at in range(4, len(code), 8) if code[at : at + 4] == placeholder]
-        self.ruleset = _ruleset(order["grants"]) if order["grants"] else None
+        self.ruleset = _ruleset(order["grants"], order["landlock"]) if order["grants"] else None
 
     def enter(self, pipes: tuple[int, ...], driver: Any) -> NoReturn:
         """In a child: take on the confinement, and become the driver or the command."""

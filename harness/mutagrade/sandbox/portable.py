@@ -45,6 +45,9 @@ class PortableStarter:
             raise MachineError(f"Cannot start {error.filename}: {error.strerror}") from None
         return PortableChild(process)
 
+    def works(self) -> bool:
+        return True
+
     def close(self) -> None:
         """There is no launcher to stop."""
 
@@ -55,6 +58,7 @@ class PortableChild:
     def __init__(self, process: subprocess.Popen[bytes]) -> None:
         self._process = process
         self._ended = False
+        self._pipe_closed = False
         # The bound makes a process that prints without end wait for us.
         self._arrived: queue.Queue[tuple[int, bytes]] = queue.Queue(64)
         self._unsent: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -77,6 +81,12 @@ class PortableChild:
     def usage(self) -> Usage:
         return Usage(cpu=time.monotonic(), busy=True)
 
+    def has_ended(self) -> bool:
+        # A process closes its pipes a moment before it can be waited for.
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(1 if self._pipe_closed else 0)
+        return self._process.returncode is not None
+
     def end(self) -> int:
         self._ended = True
         self._unsent.put(b"")
@@ -97,6 +107,8 @@ class PortableChild:
             data = b"?"
             while data:
                 data = pipe.read(65536)
+                if not data:
+                    self._pipe_closed = True
                 while not self._ended:
                     with suppress(queue.Full):
                         self._arrived.put((number, data), timeout=0.1)

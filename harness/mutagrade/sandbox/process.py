@@ -18,6 +18,8 @@ _TICK = 0.025
 _QUICK = 0.0005
 _MAX_THREADS = 200
 _START_SECONDS = 30
+# The status after SIGKILL, which Windows has no name for.
+_KILLED = -9
 
 # The form of a request: ASCII, with no white space.
 as_json = json.JSONEncoder(separators=(",", ":")).encode
@@ -30,7 +32,9 @@ class Exited(Stopped):
         how = f"exited with status {status}"
         if status < 0:
             names = {number.value: number.name for number in signal.Signals}
-            how = f"was ended by the signal {names.get(-status, -status)}"
+            name = names.get(-status, -status)
+            # See `seccomp`.
+            how = "killed its own process" if name == "SIGSYS" else f"was ended by the signal {name}"
         super().__init__(Verdict.CRASHED, f"Your code {how}.")
         self.status = status
 
@@ -53,15 +57,30 @@ class Process:
         child.send(mark.encode() + b"\n")
 
     def ask(self, request: str, *, seconds: float, output_mb: int = 64) -> dict[str, Any]:
-        """Send a request and wait for its reply. Raises Stopped, with the cause, if none comes."""
+        """Send a request and wait for its reply.
+
+        Raises Stopped, with the cause, if none comes. Raises MachineError if the process was killed from
+        outside, or if the disk had no room for what it may write, since no outcome can then be trusted.
+        """
         try:
             if not self._ready:
+                self._require_room()
                 self._await_start()
             self._child.send(request.encode() + b"\n")
-            return self._await(seconds, output_mb)
+            reply = self._await(seconds, output_mb)
+            self._require_room()
+        except Stopped:
+            if self.alive:
+                self._end_stopped()
+            raise
         except BaseException:
             self.end()
             raise
+        return reply
+
+    def works(self) -> bool:
+        """Whether it can be asked again. One that has waited a while may have been killed meanwhile."""
+        return self.alive and not self._child.has_ended()
 
     def take_output(self) -> tuple[str, str]:
         """Standard output and standard error since the last time, with long middles cut out."""
@@ -142,7 +161,30 @@ class Process:
             if self._open_streams:
                 self._take_in(_TICK)
         self._enforce_disk(0)
-        raise Exited(self.end())
+        raise Exited(self._end_stopped())
+
+    def _end_stopped(self) -> int:
+        """End a process that gave no answer. Returns its status, unless the machine is to blame."""
+        try:
+            ended_first = self._child.has_ended()
+            self._require_room()
+        finally:
+            status = self.end()
+        if ended_first and status == _KILLED:
+            raise MachineError(
+                "The process was killed from outside (SIGKILL). The machine may be short of memory."
+            )
+        return status
+
+    def _require_room(self) -> None:
+        """Raise MachineError unless the disk can hold all that the process may write."""
+        free = self._scratch.free()
+        lacking = self._recipe.disk_mb * _MB - free
+        if lacking > 0 and not self._scratch.exceeds(lacking - self._child.usage().unlinked - 1):
+            raise MachineError(
+                f"The disk that holds {self._scratch.path.parent} is nearly full: {free // _MB} MB are free, "
+                f"and code may write {self._recipe.disk_mb} MB. Make room, or set TMPDIR to another disk."
+            )
 
     def _enforce(self, threads: int, children: int, resident: int) -> None:
         recipe = self._recipe

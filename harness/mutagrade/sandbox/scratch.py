@@ -1,6 +1,8 @@
 """A scratch folder. The harness measures and empties it, but never opens a file in it."""
 
 import os
+import shutil
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +15,14 @@ class Scratch:
 
     def __init__(self) -> None:
         self.path = Path(tempfile.mkdtemp(prefix="mutagrade-")).resolve()
+
+    def free(self) -> int:
+        """The bytes that its disk has left. Each file takes a block, so a want of inodes counts too."""
+        if sys.platform == "win32":
+            return shutil.disk_usage(self.path).free
+        disk = os.statvfs(self.path)
+        room = disk.f_bavail * disk.f_frsize
+        return min(room, disk.f_favail * _BLOCK) if disk.f_files else room
 
     def exceeds(self, limit: int) -> bool:
         """Whether it holds more than `limit` bytes, counting each entry as at least one block."""

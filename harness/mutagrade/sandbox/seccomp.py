@@ -2,7 +2,7 @@
 
 import errno
 import os
-import tempfile
+import signal
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -27,15 +27,16 @@ _DENIED = """
 """.split()  # noqa: SIM905 (a list would take 70 lines)
 # Honest code calls these through shutil.copy, and Landlock does not cover them.
 _PRETENDED = ("chmod", "fchmod", "fchmodat", "utime", "utimes", "futimesat", "utimensat")
-_SIGNALS = ("kill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
+# Each call that sends a signal, and which of its arguments that is.
+_SIGNALS = {"kill": 1, "tgkill": 2, "rt_sigqueueinfo": 1, "rt_tgsigqueueinfo": 2}
 # From 424 on, all architectures share their numbers, and libseccomp may not know the names. Libraries
-# fall back to older calls, so all are absent but close_range, openat2, faccessat2 and Landlock's own.
-_NEWER = sorted(set(range(424, 500)) - {436, 437, 439, 444, 445, 446})
+# fall back to older calls, so all are absent but close_range, faccessat2 and Landlock's own.
+_NEWER = sorted(set(range(424, 500)) - {436, 439, 444, 445, 446})
 _CLONE_THREAD = 0x10000
 _CLONE_NEWUSER = 0x10000000
 
 Layer = Literal["shared", "single", "forking"]
-# The error to answer with, the call, and any conditions on its arguments.
+# The error to answer with (None ends the process by SIGSYS), the call, and any conditions on its arguments.
 Rule = tuple[Any, ...]
 
 
@@ -55,8 +56,10 @@ def _compile(layer: Layer) -> bytes:
 
     rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
     for number, call, *conditions in _shared() if layer == "shared" else _own(layer == "forking"):
-        rules.add_rule(pyseccomp.ERRNO(number), call, *conditions)
-    with tempfile.TemporaryFile() as file:
+        action = pyseccomp.KILL_PROCESS if number is None else pyseccomp.ERRNO(number)
+        rules.add_rule(action, call, *conditions)
+    # A file in memory, which a full disk cannot cut short.
+    with os.fdopen(os.memfd_create("filter"), "w+b") as file:
         rules.export_bpf(file)
         file.seek(0)
         return file.read()
@@ -67,6 +70,11 @@ def _shared() -> Iterator[Rule]:
     yield from ((0, name) for name in _PRETENDED)
     yield from ((errno.ENOSYS, number) for number in _NEWER)
     yield errno.EOPNOTSUPP, "fallocate"
+    # Before its version 3, Landlock lets O_TRUNC empty a file that is not opened for writing. The flags of
+    # openat2 are out of a filter's sight, so that call is among the absent ones.
+    for name, flags in (("open", 1), ("openat", 2)):
+        for mode in (os.O_RDONLY, os.O_ACCMODE):
+            yield errno.EACCES, name, _equal(flags, mode | os.O_TRUNC, mask=os.O_ACCMODE | os.O_TRUNC)
     yield errno.EPERM, "prlimit64", _other_than(0)
     # asyncio needs a stream pair. A datagram pair could be aimed at any address.
     yield errno.EPERM, "socketpair", _equal(1, 2, mask=2)
@@ -79,6 +87,9 @@ def _shared() -> Iterator[Rule]:
 
 def _own(may_fork: bool) -> Iterator[Rule]:
     yield from ((errno.EPERM, name, _other_than(OWN_PID)) for name in _SIGNALS)
+    # Code that sends itself SIGKILL dies of SIGSYS instead, so that a SIGKILL always comes from outside.
+    for name, index in _SIGNALS.items():
+        yield None, name, _equal(0, OWN_PID), _equal(index, signal.SIGKILL)
     # With a session of its own, or without PR_SET_PDEATHSIG, it could outlive the harness.
     yield errno.EPERM, "setsid"
     yield errno.EPERM, "prctl", _equal(0, 1)

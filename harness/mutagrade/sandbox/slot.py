@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from mutagrade.errors import MachineError
 from mutagrade.sandbox.child import Recipe, Starter
 from mutagrade.sandbox.process import Process
 from mutagrade.sandbox.scratch import Scratch
@@ -14,7 +15,10 @@ class Slot:
     """`driver` is a folder that holds a `mutagrade_driver` package, with the settings to prepare it with."""
 
     def __init__(self, level: str, driver: tuple[Path, dict[str, Any]] | None = None) -> None:
-        self._scratch = Scratch()
+        try:
+            self._scratch = Scratch()
+        except OSError as error:
+            raise MachineError(f"No temporary folder can be made: {error}") from None
         self._process: Process | None = None
         folder = self._scratch.path
         arguments = (str(driver[0]), json.dumps(driver[1])) if driver else ()
@@ -40,6 +44,10 @@ class Slot:
     @property
     def folder(self) -> Path:
         return self._scratch.path
+
+    def works(self) -> bool:
+        """False once its launcher has died. Its owner then closes it, and makes another."""
+        return self._starter.works()
 
     def start(self, recipe: Recipe) -> Process:
         """End the slot's last process, and start another."""

@@ -7,6 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+# PF_EXITING, among a thread's flags.
+_EXITING = 4
+
 
 @dataclass(frozen=True)
 class Usage:
@@ -50,6 +53,14 @@ def look(pid: int, *, with_children: bool) -> Usage:
                 file.st_size for file in files if stat.S_ISREG(file.st_mode) and not file.st_nlink
             )
     return Usage(cpu, "R" in states or "D" in states, len(states), len(others), resident, unlinked)
+
+
+def is_exiting(pid: int) -> bool:
+    """Whether no thread of the process will run again. That is so before its pipes close."""
+    with suppress(OSError):
+        threads = [_stat(str(task)) for task in Path(f"/proc/{pid}/task").iterdir()]
+        return all(fields[0] == "0" or int(fields[6]) & _EXITING for fields in threads)
+    return True
 
 
 def _stat(folder: str) -> list[str]:

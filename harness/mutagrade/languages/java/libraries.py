@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mutagrade.errors import MachineError
 
-_SYSTEM_FOLDERS = ("/usr/share/java", "/usr/local/share/java", "/opt/homebrew/share/java")
+SYSTEM_FOLDERS = ("/usr/share/java", "/usr/local/share/java", "/opt/homebrew/share/java")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,8 +20,14 @@ class Library:
     # A pattern for the packages whose use shows that code needs this library.
     packages: str
     artifacts: tuple[str, ...]
+    # A pattern for the names of the artifacts that must all be of one release.
+    in_step: str = ""
+    # The first release that the driver works with.
+    oldest: tuple[int, ...] = ()
     debian: str
+    # Code that uses the library. A test framework's has a test that `passes` and one that `fails`.
     sample: str
+    is_framework: bool = False
 
 
 LIBRARIES = {
@@ -30,7 +36,12 @@ LIBRARIES = {
         packages=r"org\.junit\.(?!jupiter|platform)|junit\.framework\.|org\.hamcrest\.",
         artifacts=("junit:junit4|junit", "org.hamcrest:hamcrest|hamcrest-core"),
         debian="junit4",
-        sample="public class Sample { @org.junit.Test public void adds() { } }",
+        sample="""import org.junit.*;
+            public class Sample {
+                @Test public void passes() { Assert.assertEquals(2, 1 + 1); }
+                @Test public void fails() { Assert.assertEquals(3, 1 + 1); }
+            }""",
+        is_framework=True,
     ),
     "junit5": Library(
         title="JUnit 5",
@@ -41,8 +52,18 @@ LIBRARIES = {
             "org.opentest4j:opentest4j",
             "org.apiguardian:apiguardian-api",
         ),
+        in_step="junit-",
+        oldest=(5, 8),
         debian="junit5",
-        sample="class Sample { @org.junit.jupiter.api.Test void adds() { } }",
+        sample="""import org.junit.jupiter.api.*;
+            import org.junit.jupiter.params.*;
+            import org.junit.jupiter.params.provider.*;
+            class Sample {
+                @ParameterizedTest @ValueSource(ints = 2)
+                void passes(int sum) { Assertions.assertEquals(sum, 1 + 1); }
+                @Test void fails() { Assertions.assertEquals(3, 1 + 1); }
+            }""",
+        is_framework=True,
     ),
     "gson": Library(
         title="Gson",
@@ -57,6 +78,7 @@ LIBRARIES = {
         artifacts=tuple(
             f"com.fasterxml.jackson.core:jackson-{name}" for name in ("databind", "core", "annotations")
         ),
+        in_step="jackson-",
         debian="libjackson2-databind-java",
         sample="class Sample { Object mapper = new com.fasterxml.jackson.databind.ObjectMapper(); }",
     ),
@@ -70,6 +92,8 @@ LIBRARIES = {
 }
 # Debian's junit-jupiter-params leaves out the CSV parser that Maven's has inside it.
 _EXTRAS = {"junit5": ("com.univocity:univocity-parsers",)}
+# One jar that holds all of JUnit 4 and JUnit 5.
+_STANDALONE = "org.junit.platform:junit-platform-console-standalone"
 
 
 def used(code: Iterable[str]) -> tuple[str, ...]:
@@ -83,30 +107,70 @@ def jars(name: str) -> tuple[Path, ...]:
     library = LIBRARIES[name]
     if not (found := find(name)):
         artifacts = ", ".join(library.artifacts).replace("junit4|", "")
+        wanted = library.title
+        if library.oldest:
+            wanted += f" ({'.'.join(map(str, library.oldest))} or newer)"
+        agreeing = ", in jars of one release" if library.in_step else ""
+        standalone = ", or junit-platform-console-standalone," if library.is_framework else ""
         raise MachineError(
-            f"{library.title} is not installed. On Debian or Ubuntu, run: apt-get install {library.debian}. "
-            f"Elsewhere, put the jars of {artifacts} in a folder and name it in MUTAGRADE_JARS."
+            f"{wanted} is not installed{agreeing}. On a recent Debian or Ubuntu, run: apt-get install "
+            f"{library.debian}. Elsewhere, put the jars of {artifacts}{standalone} in a folder and name it "
+            "in MUTAGRADE_JARS."
         )
     return found
 
 
 def find(name: str) -> tuple[Path, ...]:
-    """All the library's jars from the first place that has them all, so that their versions agree."""
+    """All the library's jars from the first place that has them all in versions that agree."""
     return _find(name, os.environ.get("MUTAGRADE_JARS", ""))
 
 
 @cache
 def _find(name: str, named: str) -> tuple[Path, ...]:
-    for place in [*filter(None, named.split(os.pathsep)), *_SYSTEM_FOLDERS, None]:
-        found = [_jar(artifact, place) for artifact in LIBRARIES[name].artifacts]
-        if all(found):
-            extras = [_jar(artifact, place) for artifact in _EXTRAS.get(name, ())]
-            return tuple(jar.resolve() for jar in found + extras if jar)
+    library = LIBRARIES[name]
+    for place in [*filter(None, named.split(os.pathsep)), *SYSTEM_FOLDERS, None]:
+        if found := _one_release(library, library.artifacts, place):
+            found += tuple(jar for extra in _EXTRAS.get(name, ()) for jar in _jars(extra, place)[:1])
+        elif library.is_framework:
+            found = _one_release(library, (_STANDALONE,), place)
+        if found:
+            return tuple(jar.resolve() for jar in found)
     return ()
 
 
-def _jar(artifact: str, place: str | None) -> Path | None:
-    """The newest jar of the artifact in a folder, or with no folder, in Maven's local repository."""
+def _one_release(library: Library, artifacts: tuple[str, ...], place: str | None) -> tuple[Path, ...]:
+    """A jar of each artifact, of the newest release that is all there.
+
+    Jars agree if their first two numbers do, as in Debian's JUnit, but an exact match is better. A jar
+    with no version in its name agrees with any.
+    """
+    offered = [_jars(artifact, place) for artifact in artifacts]
+    if not all(offered):
+        return ()
+    sets = []
+    for release in map(_release, offered[0]):
+        chosen = []
+        for candidates in offered:
+            if library.in_step and release and re.match(library.in_step, candidates[0].name):
+                near = [jar for jar in candidates if _release(jar)[:2] in (release[:2], ())]
+                candidates = [jar for jar in near if _release(jar) == release] or near
+            chosen += candidates[:1]
+        too_old = any(() < _release(jar) < library.oldest for jar in chosen if jar.name.startswith("junit"))
+        if len(chosen) == len(artifacts) and not too_old:
+            # JUnit 6 goes by the names of JUnit 5 and needs Java 17, so it is the last choice.
+            sets.append((bool(library.oldest) and release[:1] > library.oldest[:1], tuple(chosen)))
+    return min(sets, key=lambda entry: entry[0])[1] if sets else ()
+
+
+def _release(jar: Path) -> tuple[int, ...]:
+    """The numbers in a jar's name. JUnit's Platform 1.x is counted as the JUnit 5.x that it belongs to."""
+    version = re.search(r"-(\d[\d.]*)\.jar$", jar.name)
+    numbers = tuple(map(int, re.findall(r"\d+", version[1]))) if version else ()
+    return (5, *numbers[1:]) if jar.name.startswith("junit-platform") and numbers[:1] == (1,) else numbers
+
+
+def _jars(artifact: str, place: str | None) -> list[Path]:
+    """The artifact's jars, newest first, in a folder, or with no folder, in Maven's local repository."""
     group, _, names = artifact.partition(":")
     for name in names.split("|"):
         if place:
@@ -114,10 +178,11 @@ def _jar(artifact: str, place: str | None) -> Path | None:
         else:
             candidates = tuple(Path("~/.m2/repository", *group.split("."), name).expanduser().glob("*/*.jar"))
         # JUnit 3 goes by the same name as JUnit 4.
-        pattern = r"junit-4[\d.]*\.jar" if name == "junit" else rf"{name}(-\d[\d.]*)?\.jar"
-        if matches := [jar for jar in candidates if re.fullmatch(pattern, jar.name)]:
-            return max(matches, key=lambda jar: [int(number) for number in re.findall(r"\d+", jar.name)])
-    return None
+        pattern = re.compile(r"junit-4[\d.]*\.jar" if name == "junit" else rf"{name}(-\d[\d.]*)?\.jar")
+        if matches := [jar for jar in candidates if pattern.fullmatch(jar.name)]:
+            # Debian gives each jar two names, of which one has the version.
+            return sorted(list(filter(_release, matches)) or matches, key=_release, reverse=True)
+    return []
 
 
 @cache

@@ -1,8 +1,6 @@
 """Build and run Java: one warm compiler, and a JVM for each part of each submission."""
 
 import os
-import shutil
-import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -12,14 +10,17 @@ from typing import Any
 from mutagrade.course.model import Assignment, Limits
 from mutagrade.errors import MachineError, Stopped
 from mutagrade.languages.java import libraries
+from mutagrade.languages.java.shelf import Shelf
 from mutagrade.languages.java.source_scan import Outline
 from mutagrade.languages.java.toolchain import Jdk, driver_jar, find_jdk
 from mutagrade.languages.project import Project
+from mutagrade.languages.proof import prove_framework
 from mutagrade.languages.runtime import Build, trusted_build
 from mutagrade.results import Diagnostic, Verdict
 from mutagrade.sandbox.child import Recipe
 from mutagrade.sandbox.process import Process, as_json
 from mutagrade.sandbox.slot import Slot
+from mutagrade.storage import digest
 
 _COMPILER = Limits(seconds=20, memory_mb=384)
 # What a JVM needs beside its heap: classes, compiled code and the stacks of its threads.
@@ -44,6 +45,8 @@ _FLAGS = (
     # JDK 17 would generate a class for each much-used method, anew in every class loader.
     "-Dsun.reflect.inflationThreshold=2147483647",
     "-Dfile.encoding=UTF-8",
+    # `%n` and `println` end a line in the same way on Windows.
+    "-Dline.separator=\n",
     "-Duser.language=en",
     "-Duser.country=US",
     "-Djava.awt.headless=true",
@@ -60,7 +63,9 @@ class JavaRuntime:
         self._jdk: Jdk = find_jdk()
         self._slots: dict[str, Slot] = {}
         self._compiler: Process | None = None
-        self._copies: Path | None = None
+        # Another user cannot read ~/.m2.
+        self._shelf = Shelf(self._jdk, copy_all=level == "user")
+        self._proved: set[str] = set()
 
     def build(
         self, project: Project, assignment: Assignment, *, suite: bool = False, against: Build | None = None
@@ -70,6 +75,9 @@ class JavaRuntime:
         used = libraries.used(Outline(text).code for text in project.sources.values())
         if forbidden := [libraries.LIBRARIES[name].title for name in used if name not in dialect.libraries]:
             raise Stopped(Verdict.BUILD_ERROR, f"This assignment does not allow {' or '.join(forbidden)}.")
+        for name in used:
+            if suite and libraries.LIBRARIES[name].is_framework:
+                self.try_library(name)
         # A suite with nothing to compile against holds the code that it tests, which must then be watched.
         watch = [path for path in project.sources if path not in project.entries and suite and not against]
         request = {
@@ -106,12 +114,35 @@ class JavaRuntime:
         )
 
     def try_library(self, name: str) -> None:
-        """Raise MachineError unless a sample that uses the library compiles."""
+        """Raise MachineError unless a sample that uses the library compiles, and a framework's also runs."""
+        if name in self._proved:
+            return
+        library, jars = libraries.LIBRARIES[name], libraries.jars(name)
+        if library.is_framework:
+            stamps = (f"{jar} {jar.stat().st_size} {jar.stat().st_mtime_ns}" for jar in jars)
+            key = digest(self._level, str(self._jdk), self.identity(), driver_jar(self._jdk, name), *stamps)
+            advice = (
+                f"Its jars are {', '.join(map(str, jars))}. Put those of one release, or "
+                "junit-platform-console-standalone, in a folder and name it in MUTAGRADE_JARS."
+            )
+            try:
+                prove_framework(library.title, key, lambda: self._build_sample(name), advice)
+            finally:
+                if slot := self._slots.pop("proof", None):
+                    slot.close()
+        else:
+            self._build_sample(name)
+        self._proved.add(name)
+
+    def _build_sample(self, name: str) -> Build:
         library = libraries.LIBRARIES[name]
         request = {"sources": {"Sample.java": library.sample}, "classes": {}, "watch": []}
         with suppress(Stopped):
-            if not self._compile(request, (name,), self._jdk.feature)["faults"]:
-                return
+            reply = self._compile(request, (name,), self._jdk.feature)
+            if not reply["faults"]:
+                return Build(
+                    language="java", code=reply["code"], entries=("Sample",), libraries=(name,), suite=True
+                )
         raise MachineError(
             f"{libraries.jars(name)[0]} does not work with Java {self._jdk.feature}. Put a newer "
             f"{library.title} in a folder and name it in MUTAGRADE_JARS, or set JAVA_HOME to an older JDK."
@@ -124,11 +155,12 @@ class JavaRuntime:
         )
 
     def identity(self) -> str:
-        return driver_jar(self._jdk).name
+        return digest(self._jdk.version, driver_jar(self._jdk))
 
     def start(self, build: Build, limits: Limits, *, role: str) -> Process:
-        jars = [driver_jar(self._jdk, name) for name in build.libraries if build.suite and "junit" in name]
-        jars += [jar for name in build.libraries for jar in libraries.jars(name)]
+        frameworks = [name for name in build.libraries if libraries.LIBRARIES[name].is_framework]
+        jars = [self._shelf.driver(name) for name in frameworks if build.suite]
+        jars += self._shelf.libraries(build.libraries)
         return self._launch(role, ("mutagrade.driver.Driver",), jars, limits)
 
     def warm_up(self, assignment: Assignment, roles: Sequence[str]) -> None:
@@ -138,12 +170,11 @@ class JavaRuntime:
     def close(self) -> None:
         for slot in self._slots.values():
             slot.close()
-        if self._copies:
-            shutil.rmtree(self._copies)
+        self._shelf.remove()
 
     def _compile(self, request: dict[str, Any], used: Sequence[str], release: int) -> dict[str, Any]:
-        jars = [jar for name in used for jar in libraries.jars(name)]
-        jars += [driver_jar(self._jdk)] if request["watch"] else []
+        jars = self._shelf.libraries(used)
+        jars += [self._shelf.driver()] if request["watch"] else []
         options = ["-g:lines,source", "-XDstringConcat=inline", "-implicit:none", "-Xlint:none"]
         # javac opens its table of older releases anew for each task, so it is asked only when it must be.
         options += ["--release", str(release)] if release != self._jdk.feature else []
@@ -152,12 +183,12 @@ class JavaRuntime:
             compiler = self._launch("lombok", (*_LOMBOK_FLAGS, "mutagrade.driver.Compiler"), jars, _COMPILER)
             options += ["-processor", "lombok.launch.AnnotationProcessorHider$AnnotationProcessor"]
         else:
-            if self._compiler is None or not self._compiler.alive:
+            if self._compiler is None or not self._compiler.works():
                 arguments = ("-Xss16m", "-Xms128m", "mutagrade.driver.Compiler")
                 self._compiler = self._launch("compiler", arguments, [], _COMPILER)
             compiler = self._compiler
             options.append("-proc:none")
-        request = request | {"options": options, "jars": [self._readable(jar) for jar in jars]}
+        request = request | {"options": options, "jars": [str(jar) for jar in jars]}
         try:
             return compiler.ask(as_json(request), seconds=_COMPILER.seconds)
         except Stopped as stop:
@@ -168,25 +199,29 @@ class JavaRuntime:
                 compiler.end()
 
     def _slot(self, role: str) -> Slot:
+        if role in self._slots and not self._slots[role].works():
+            self._slots.pop(role).close()
         if role not in self._slots:
             self._slots[role] = Slot(self._level)
         return self._slots[role]
 
     def _launch(self, role: str, arguments: Sequence[str], jars: Sequence[Path], limits: Limits) -> Process:
         slot = self._slot(role)
-        path = [self._readable(jar) for jar in (driver_jar(self._jdk), *jars)]
-        # The warm compiler may later be asked to compile against any library.
-        later = (
-            [jar for name in libraries.LIBRARIES for jar in libraries.find(name)]
-            if role == "compiler"
-            else []
-        )
-        command = [self._jdk.tool("java"), *_FLAGS, f"-Xmx{limits.memory_mb}m", "-cp", os.pathsep.join(path)]
-        command += [f"-Djava.io.tmpdir={slot.folder}", f"-Duser.home={slot.folder}", *arguments]
+        path = [self._shelf.driver(), *jars]
+        later: list[Path | str] = []
+        if role == "compiler":
+            # It may be asked to compile against any library, and javac fails if it cannot read the jars that
+            # a manifest leads to, as Debian's do.
+            later += [jar for name in libraries.LIBRARIES for jar in libraries.find(name)]
+            later += libraries.SYSTEM_FOLDERS
+        class_path = os.pathsep.join(_argument(jar, slot) for jar in path)
+        scratch = _argument(slot.folder, slot)
+        command = [self._jdk.tool("java"), *_FLAGS, f"-Xmx{limits.memory_mb}m", "-cp", class_path]
+        command += [f"-Djava.io.tmpdir={scratch}", f"-Duser.home={scratch}", *arguments]
         recipe = Recipe(
             command=tuple(command),
             environment=slot.environment,
-            read=(*path, *map(str, later), *self._linked_files),
+            read=(*map(str, (self._shelf.folder, *path, *later)), *self._linked_files),
             run=(str(self._jdk.home),),
             memory_mb=limits.memory_mb + _OVERHEAD_MB,
             disk_mb=limits.disk_mb,
@@ -198,18 +233,10 @@ class JavaRuntime:
     def _linked_files(self) -> list[str]:
         return self._jdk.linked_files()
 
-    def _readable(self, jar: Path) -> str:
-        """Another user cannot read our cache or ~/.m2, and so gets a copy."""
-        if self._level != "user":
-            return str(jar)
-        if self._copies is None:
-            self._copies = Path(tempfile.mkdtemp(prefix="mutagrade-jars-"))
-            self._copies.chmod(0o755)
-        copy = self._copies / jar.name
-        if not copy.exists():
-            shutil.copyfile(jar, copy)
-            copy.chmod(0o644)
-        return str(copy)
+
+def _argument(path: Path, slot: Slot) -> str:
+    """Java cannot read an argument outside the system's code page, and a user's name is in many paths."""
+    return str(path) if str(path).isascii() else os.path.relpath(path, slot.folder)
 
 
 create = JavaRuntime

@@ -1,5 +1,6 @@
 """Find the JDK, and build the driver with it."""
 
+import io
 import os
 import re
 import shutil
@@ -12,7 +13,7 @@ from pathlib import Path
 
 from mutagrade.errors import MachineError
 from mutagrade.languages.java import libraries
-from mutagrade.storage import cache_folder, digest
+from mutagrade.storage import cached, digest, digest_tree
 
 _DRIVER = Path(__file__).parent / "driver"
 _OLDEST = 11
@@ -90,37 +91,47 @@ def _stamp(jars: tuple[Path, ...]) -> str:
 
 
 @cache
-def driver_jar(jdk: Jdk, framework: str | None = None) -> Path:
+def driver_jar(jdk: Jdk, framework: str | None = None) -> bytes:
     """The compiled driver, or the part of it that runs one test framework. Built once and kept."""
     frameworks = {_DRIVER / f"{name.title()}.java" for name in ("junit4", "junit5")}
-    sources = sorted(set(_DRIVER.glob("*.java")) - frameworks)
-    needs: tuple[Path, ...] = ()
+    sources = (
+        [_DRIVER / f"{framework.title()}.java"] if framework else set(_DRIVER.glob("*.java")) - frameworks
+    )
+    files = {source.name: source.read_bytes() for source in sources}
+    needs = libraries.jars(framework) if framework else ()
     if framework:
-        sources = [_DRIVER / f"{framework.title()}.java"]
-        needs = (driver_jar(jdk), *libraries.jars(framework))
-    key = digest(jdk.version, _stamp(needs), *map(Path.read_bytes, sources))
-    jar = cache_folder() / "java" / f"{framework or 'driver'}-{key}.jar"
-    if jar.is_file():
-        return jar
-    jdk.require(_OLDEST)
-    jar.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=jar.parent) as name:
-        folder = Path(name)
+        files["driver.jar"] = driver_jar(jdk)
+
+    def build() -> bytes:
+        jdk.require(_OLDEST)
+        what = f"The driver for {libraries.LIBRARIES[framework].title}" if framework else "The driver"
+        try:
+            return _compile_to_jar(jdk, files | {jar.name: jar.read_bytes() for jar in needs})
+        except subprocess.CalledProcessError as failure:
+            cause = failure.stderr[:400] or f"javac ended with status {failure.returncode}"
+            against = f" and {needs[0]}" if needs else ""
+            raise MachineError(f"{what} does not compile with Java {jdk.version}{against}: {cause}") from None
+        except OSError as error:
+            raise MachineError(f"{what} could not be built: {error}") from None
+
+    return cached("java", digest(jdk.version, _stamp(needs), digest_tree(files)), build)
+
+
+def _compile_to_jar(jdk: Jdk, files: dict[str, bytes]) -> bytes:
+    """Compile the sources among `files` against the jars among them. The same files give the same bytes."""
+    with tempfile.TemporaryDirectory(prefix="mutagrade-javac-") as temporary:
+        folder = Path(temporary)
+        for name, content in files.items():
+            (folder / name).write_bytes(content)
         # Inline concatenation spares each JVM the start-up of invokedynamic.
-        options = ["-J-XX:TieredStopAtLevel=1", "-XDstringConcat=inline", "-proc:none", "-nowarn", "-d", name]
-        options += ["-cp", os.pathsep.join(map(str, needs or [folder]))]
-        done = subprocess.run(
-            [jdk.tool("javac"), *options, *sources], capture_output=True, text=True, check=False
-        )
-        if done.returncode:
-            what = (
-                f"{libraries.LIBRARIES[framework].title} is too old for us, or" if framework else "The driver"
-            )
-            raise MachineError(f"{what} does not compile with Java {jdk.version}: {done.stderr[:400]}")
-        with zipfile.ZipFile(folder / "draft.jar", "w") as archive:
+        options = ["-J-XX:TieredStopAtLevel=1", "-XDstringConcat=inline", "-proc:none", "-nowarn"]
+        # Every path is relative, as Java cannot read an argument outside the system's code page.
+        options += ["-encoding", "UTF-8", "-d", "."]
+        options += ["-cp", os.pathsep.join(name for name in files if name.endswith(".jar")) or "."]
+        command = [jdk.tool("javac"), *options, *sorted(name for name in files if name.endswith(".java"))]
+        subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=True)
+        jar = io.BytesIO()
+        with zipfile.ZipFile(jar, "w") as archive:
             for file in sorted(folder.rglob("*.class")):
-                archive.write(file, file.relative_to(folder))
-        # Another process may be using the jar that it built meanwhile.
-        if not jar.exists():
-            (folder / "draft.jar").replace(jar)
-    return jar
+                archive.writestr(zipfile.ZipInfo(file.relative_to(folder).as_posix()), file.read_bytes())
+    return jar.getvalue()

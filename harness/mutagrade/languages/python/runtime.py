@@ -10,18 +10,21 @@ from typing import Any
 from mutagrade.course.model import Assignment, Limits
 from mutagrade.errors import Stopped
 from mutagrade.languages.project import Project
+from mutagrade.languages.proof import prove_framework
 from mutagrade.languages.python import toolchain
 from mutagrade.languages.runtime import Build, trusted_build
 from mutagrade.results import Diagnostic, Verdict
 from mutagrade.sandbox.child import Recipe
 from mutagrade.sandbox.process import Process, as_json
 from mutagrade.sandbox.slot import Slot
+from mutagrade.storage import digest
 
 _DRIVER = Path(__file__).parent / "driver"
 _BUILD_LIMITS = Limits(seconds=10, memory_mb=512)
 # Loaded before the fork, so that no student's time goes on them. `threading` would slow every fork.
 _COMMON = "collections copy dataclasses enum functools itertools math pathlib re string typing"
 _ADAPTER = "mutagrade_adapter.py"
+_SAMPLE = {"test_sample.py": "def test_passes(): assert 1 + 1 == 2\ndef test_fails(): assert 1 + 1 == 3\n"}
 
 
 class PythonRuntime:
@@ -29,10 +32,16 @@ class PythonRuntime:
         self._level = level
         self._slots: dict[tuple[str, bool, tuple[str, ...]], Slot] = {}
         self._compilers: dict[bool, Process] = {}
+        self._proved = False
 
     def build(
         self, project: Project, assignment: Assignment, *, suite: bool = False, against: Build | None = None
     ) -> Build:
+        if suite and not self._proved:
+            self._prove_pytest()
+        return self._build(project, assignment.languages["python"].libraries, suite)
+
+    def _build(self, project: Project, libraries: tuple[str, ...], suite: bool) -> Build:
         tests = [path for path in project.sources if path in project.entries or path.endswith("conftest.py")]
         reply = self._compile(
             {"op": "compile", "sources": dict(project.sources), "tests": tests * suite}, suite
@@ -51,7 +60,7 @@ class PythonRuntime:
             entries=project.entries,
             roots=project.roots,
             data={**project.data, **sources},
-            libraries=assignment.languages["python"].libraries,
+            libraries=libraries,
             suite=suite,
         )
 
@@ -75,8 +84,21 @@ class PythonRuntime:
         for slot in self._slots.values():
             slot.close()
 
+    def _prove_pytest(self) -> None:
+        sample = Project(language="python", sources=_SAMPLE, entries=tuple(_SAMPLE))
+        found = repr((toolchain.versions(()), toolchain.packages((), suite=True)))
+        key = digest(self._level, found, *map(Path.read_bytes, sorted(_DRIVER.rglob("*.py"))))
+        try:
+            prove_framework("pytest", key, lambda: self._build(sample, (), True), "Install mutagrade again.")
+        finally:
+            if slot := self._slots.pop(("proof", True, ()), None):
+                slot.close()
+        self._proved = True
+
     def _slot(self, role: str, libraries: tuple[str, ...], suite: bool) -> Slot:
         key = role, suite, libraries
+        if key in self._slots and not self._slots[key].works():
+            self._slots.pop(key).close()
         if key not in self._slots:
             settings: dict[str, Any] = {
                 "packages": toolchain.packages(libraries, suite=suite),
@@ -89,7 +111,7 @@ class PythonRuntime:
 
     def _compile(self, request: dict[str, Any], suite: bool) -> dict[str, Any]:
         """Compiling runs none of the code, so one confined process serves every student."""
-        if suite not in self._compilers or not self._compilers[suite].alive:
+        if suite not in self._compilers or not self._compilers[suite].works():
             empty = Build(language="python", code={}, suite=suite)
             self._compilers[suite] = self.start(empty, _BUILD_LIMITS, role="compiler")
         try:

@@ -20,6 +20,8 @@ _SUITE_MODULES = (
     "pygments",
     "pytest_jsonreport",
 )
+# A compiled module's name may hold a tag, as in `.abi3.so` or `.cp312-win_amd64.pyd`.
+_MODULE_SUFFIX = re.compile(r"\.py$|(\.[\w-]+)?\.(so|pyd)$")
 
 
 def versions(libraries: tuple[str, ...]) -> dict[str, str]:
@@ -88,8 +90,7 @@ def _top_level_names(libraries: tuple[str, ...]) -> set[str]:
                     f"Run: {sys.executable} -m pip install {wanted}"
                 ) from None
             continue
-        tops = (file.parts[0].removesuffix(".py") for file in distribution.files or ())
-        names |= {top.partition(".cpython")[0] for top in tops}
+        names |= {_MODULE_SUFFIX.sub("", file.parts[0]) for file in distribution.files or ()}
         needed = (line for line in distribution.requires or () if "extra ==" not in line)
         waiting += [re.split(r"[^\w.-]", line, maxsplit=1)[0] for line in needed]
     # Ours holds the bundled course.
