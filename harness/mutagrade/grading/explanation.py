@@ -1,7 +1,8 @@
 """Work out why a bug was missed, from the calls that the tests made.
 
 The tests are run again on the reference and on the bug, with every outermost call recorded as three
-digests: its name, its result, and the state of its arguments afterwards. No mark depends on these runs.
+digests: its name, its result, and the state of its arguments afterwards. The record of the
+reference also shows whether the tests call the code at all. No other mark depends on these runs.
 """
 
 from collections.abc import Sequence
@@ -11,7 +12,10 @@ from typing import Any
 from mutagrade.course.model import Mutant
 from mutagrade.errors import CourseError
 from mutagrade.grading.campaign import Campaign, Run
+from mutagrade.grading.trials import Trial
 from mutagrade.results import WhyMissed
+
+_MOST_CALLS = 20_000
 
 
 @dataclass(frozen=True)
@@ -24,15 +28,39 @@ class _Trace:
     fields: Any
 
 
-def why_missed(campaign: Campaign, bugs: Sequence[Mutant]) -> dict[Mutant, WhyMissed]:
-    """The reason for each of these bugs that has one."""
-    reference = _trace(campaign, None, None) if bugs else None
+def record(
+    campaign: Campaign, version: Mutant | None = None, fields: Any = None, *, brief: bool = False
+) -> Trial:
+    """A run that records its calls or, if `brief`, only whether there are any."""
+    try:
+        return campaign.run(Run(version), trace={"fields": fields, "most": 0 if brief else _MOST_CALLS})
+    except CourseError:
+        # Some sources do not build once they are instrumented.
+        return Trial()
+
+
+def never_calls(campaign: Campaign, recorded: Trial) -> bool:
+    """Whether a record shows that the tests leave the code alone. A run that left no record shows nothing."""
+    if not _shows_no_call(recorded):
+        return False
+    # Python's recording wraps the functions, which can upset tests that inspect them before their first call.
+    return _shows_no_call(campaign.run(Run(None), trace={"fields": None, "most": 0, "unwrapped": True}))
+
+
+def _shows_no_call(recorded: Trial) -> bool:
+    trace = recorded.reply.get("trace")
+    return isinstance(trace, dict) and trace.get("called") is not True
+
+
+def why_missed(campaign: Campaign, recorded: Trial, bugs: Sequence[Mutant]) -> dict[Mutant, WhyMissed]:
+    """The reason for each of these bugs that has one. `recorded` is the record of the reference."""
+    reference = _trace(recorded) if bugs else None
     if reference is None:
         return {}
-    traces = {bug: _trace(campaign, bug, reference.fields) for bug in bugs}
+    traces = {bug: _trace(record(campaign, bug, reference.fields)) for bug in bugs}
     reasons = {bug: why for bug, trace in traces.items() if trace and (why := _reason(reference, trace))}
     # A difference is the bug's doing only if two runs on the reference show none.
-    if set(reasons.values()) - {"never_triggered"} and _trace(campaign, None, None) != reference:
+    if set(reasons.values()) - {"never_triggered"} and _trace(record(campaign)) != reference:
         return {}
     return reasons
 
@@ -48,13 +76,8 @@ def _reason(reference: _Trace, bug: _Trace) -> WhyMissed | None:
     return "never_triggered" if reference.states == bug.states else "never_read"
 
 
-def _trace(campaign: Campaign, version: Mutant | None, fields: Any) -> _Trace | None:
-    try:
-        trial = campaign.run(Run(version), trace={"fields": fields})
-    except CourseError:
-        # Some sources do not build once they are instrumented.
-        return None
-    match trial.reply.get("trace"):
+def _trace(trial: Trial) -> _Trace | None:
+    match None if trial.accident else trial.reply.get("trace"):
         case {"calls": list(calls), "whole": bool(whole), "fields": dict(seen)} if not trial.failed:
             if all(isinstance(call, list) and len(call) == 3 for call in calls):
                 names, results, states = zip(*calls, strict=True) if calls else ((), (), ())

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from mutagrade.course.model import Part
+from mutagrade.grading.patience import Patience, longest_run
 from mutagrade.grading.scoring import scored, stopped
-from mutagrade.grading.trials import nothing_ran, run_trial
+from mutagrade.grading.trials import nothing_ran
 from mutagrade.grading.workbench import Workbench
 from mutagrade.languages.project import Project
 from mutagrade.languages.runtimes import runtime
@@ -16,7 +17,8 @@ from mutagrade.text import counted
 def grade_own_tests(workbench: Workbench, part: Part, project: Project) -> PartReport:
     """All or nothing: every test passes, and at least one calls the code."""
     build = runtime(project.language).build(project, workbench.assignment, suite=True)
-    trial = run_trial(workbench.keep(Session(build, part.limits, seed=workbench.seed)), {"watch": True})
+    session = workbench.keep(Session(build, part.limits))
+    trial = Patience(session).run({"watch": True}, seconds=longest_run(part.limits))
     if stop := trial.accident or (nothing_ran(trial) if not (trial.passed or trial.failed) else None):
         return replace(stopped(part, stop.verdict, stop.message), output=trial.output)
     fault = ""

@@ -5,10 +5,11 @@ from contextlib import closing
 from dataclasses import replace
 from functools import cache
 
-from mutagrade.course.model import Assignment, Part
+from mutagrade.course.model import Assignment, Limits, Part
 from mutagrade.errors import CourseError, Stopped
+from mutagrade.grading.patience import Patience, longest_run, paced
 from mutagrade.grading.scoring import scored, stopped
-from mutagrade.grading.trials import Trial, nothing_ran, run_trial
+from mutagrade.grading.trials import Trial, nothing_ran
 from mutagrade.grading.workbench import Workbench
 from mutagrade.languages.project import Project
 from mutagrade.languages.runtimes import runtime
@@ -20,19 +21,23 @@ from mutagrade.text import counted, shorten
 def grade_shared_suite(workbench: Workbench, part: Part, project: Project) -> PartReport:
     """Each test that passes on the reference weighs 1, and earns it only by being reported as passed."""
     tests = suite_tests(workbench.assignment, part.id, project.language)
+    pace = _on_reference(workbench.assignment, part.id, project.language).seconds
     with closing(_session(workbench.assignment, part, project)) as session:
-        whole = run_trial(session, {})
+        patience = Patience(session)
+        whole = patience.run({}, seconds=paced(part.limits, pace))
         cut_short = whole.accident or any(error.is_accident for error in whole.errors)
         if not (cut_short or whole.passed or whole.failed):
             stop = nothing_ran(whole)
             return replace(stopped(part, stop.verdict, stop.message), output=whole.output)
-        report = scored(part, list(_results(session, tests, whole)))
+        report = scored(part, list(_results(patience, part.limits, pace, tests, whole)))
     return report if report.verdict is Verdict.PASSED else replace(report, output=whole.output)
 
 
-def _results(session: Session, tests: Mapping[str, str], whole: Trial) -> Iterator[Result]:
+def _results(
+    patience: Patience, limits: Limits, pace: float, tests: Mapping[str, str], whole: Trial
+) -> Iterator[Result]:
     """A test that the whole run left without an outcome is run alone, so a hang costs only its own test."""
-    limits, hung = session.limits, 0.0
+    hung = 0.0
     for name, selector in tests.items():
         result = Result(id=name, kind="test", name=name, verdict=Verdict.SKIPPED)
         if name in whole.passed or name in whole.failed:
@@ -43,7 +48,7 @@ def _results(session: Session, tests: Mapping[str, str], whole: Trial) -> Iterat
                 result, message=f"Not run: earlier time-outs used up this part's {budget} for hangs."
             )
         else:
-            result = _judged(result, run_trial(session, {"only": selector}))
+            result = _judged(result, patience.run({"only": selector}, seconds=paced(limits, pace)))
             hung += limits.seconds * (result.verdict is Verdict.TIMEOUT)
             yield result
 
@@ -69,6 +74,14 @@ def _session(assignment: Assignment, part: Part, project: Project) -> Session:
 @cache
 def suite_tests(assignment: Assignment, part_id: str, language: str) -> dict[str, str]:
     """The tests that pass on the reference, by name, each with what tells the driver to run only it."""
+    trial = _on_reference(assignment, part_id, language)
+    selectors = trial.reply.get("selectors", {})
+    names = {shorten(name, 300): name for name, *_ in trial.reply["tests"]}
+    return {name: selectors.get(names[name], names[name]) for name in sorted(trial.passed)}
+
+
+@cache
+def _on_reference(assignment: Assignment, part_id: str, language: str) -> Trial:
     part = assignment.part(part_id)
     where = assignment.folder / part.languages[language].suite[0]
     try:
@@ -77,11 +90,9 @@ def suite_tests(assignment: Assignment, part_id: str, language: str) -> dict[str
         faults = "".join(f"\n{fault.file}:{fault.line}: {fault.message}" for fault in stop.diagnostics)
         raise CourseError(f"{where}: does not build with the reference.{faults or f' {stop}'}") from None
     with closing(session):
-        trial = run_trial(session, {"selectors": True})
+        trial = Patience(session).run({"selectors": True}, seconds=longest_run(part.limits))
     if trial.accident or trial.failed or trial.errors or not trial.passed:
         failed = "; ".join(f"{name}: {message}" for name, message in trial.failed.items())
         cause = trial.accident or failed or nothing_ran(trial)
         raise CourseError(f"{where}: does not pass on the reference: {cause}")
-    selectors = trial.reply.get("selectors", {})
-    names = {shorten(name, 300): name for name, *_ in trial.reply["tests"]}
-    return {name: selectors.get(names[name], names[name]) for name in sorted(trial.passed)}
+    return trial

@@ -6,7 +6,8 @@ from dataclasses import replace
 from mutagrade.course.model import Mutant, Part
 from mutagrade.errors import CourseError
 from mutagrade.grading.campaign import Campaign, Run
-from mutagrade.grading.explanation import why_missed
+from mutagrade.grading.explanation import never_calls, record, why_missed
+from mutagrade.grading.luck import repeatable
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.grading.trials import PROGRAM, Trial, nothing_ran
 from mutagrade.grading.versions import latitude_groups
@@ -24,6 +25,12 @@ _NO_CATCH = {
     Verdict.BAD_OUTPUT: "Your code gave no clear verdict on this one.",
     Verdict.SKIPPED: "Not run: earlier time-outs used up this part's budget for hangs.",
 }
+_LUCK = "A failure on this one did not repeat often enough to be told from chance, so it is not a catch."
+_FLAKY = "It is flaky: on one correct version it both passed and failed."
+_NO_CALL = (
+    "Your tests never call the code that they should test, so no failure of theirs is a catch. "
+    "Call it, and compare what it does with the handout."
+)
 
 Trials = Mapping[Run, Trial]
 
@@ -44,17 +51,30 @@ def grade_tests(workbench: Workbench, part: Part, selection: Selection) -> PartR
             message = f"{trial.accident} That was on a correct version, so no catch counts."
             return replace(stopped(part, trial.accident.verdict, message), output=trial.output)
     alarms = _false_alarms([*first.items(), *trials.items()])
-    trusted = frozenset.intersection(*(trial.passed for trial in correct)) - alarms.keys()
+    failed = {
+        test for run, trial in (*first.items(), *trials.items()) if run.is_correct for test in trial.failed
+    }
+    trusted = frozenset.intersection(*(trial.passed for trial in correct)) - failed
     if alarms and (part.false_alarm == "part" or not trusted):
         return _false_alarm_report(part, alarms, correct)
     if not trusted:
         stop = nothing_ran(correct[0])
         return replace(stopped(part, stop.verdict, stop.message), output=correct[0].output)
 
-    results = [_bug_result(number, bug, trials[Run(bug)], trusted) for number, bug in enumerate(bugs, 1)]
+    catches = {run: tests for run in map(Run, bugs) if (tests := trials[run].catches(trusted))}
     # A test that was left out may well have noticed the bug, which would make any reason untrue.
-    missed = [bug for bug, result in zip(bugs, results, strict=True) if result.verdict is Verdict.FAILED]
-    reasons = {} if alarms else why_missed(campaign, missed)
+    missed = [] if alarms else [bug for bug in bugs if _went_unnoticed(trials[Run(bug)], trusted)]
+    recorded = record(campaign, brief=not missed) if catches or missed else Trial()
+    # Calls that are made in another process cannot be seen.
+    if catches and not part.limits.processes and never_calls(campaign, recorded):
+        return stopped(part, Verdict.FAILED, _NO_CALL)
+    flaky = any(alarm.message.startswith(_FLAKY) for alarm in alarms.values())
+    counting = repeatable(campaign, catches, trusted, flaky=flaky) if catches else {}
+    results = [
+        _bug_result(number, bug, trials[Run(bug)], trusted, counting.get(Run(bug), ()))
+        for number, bug in enumerate(bugs, 1)
+    ]
+    reasons = why_missed(campaign, recorded, missed)
     results = [
         replace(result, why_missed=reasons.get(bug)) for bug, result in zip(bugs, results, strict=True)
     ]
@@ -76,7 +96,7 @@ def _second_round(campaign: Campaign, part: Part, first: Trials) -> Trials:
     if not campaign.is_suite or any(trial.accident for trial in correct):
         return {}
     trusted = frozenset.intersection(*(trial.passed for trial in correct))
-    unsettled = [run for run, trial in first.items() if trial.failed and not _catch(trial, trusted)]
+    unsettled = [run for run, trial in first.items() if trial.failed and not trial.catches(trusted)]
     if not unsettled:
         return {}
     lost = part.false_alarm == "part" and any(trial.failed for trial in correct)
@@ -84,8 +104,17 @@ def _second_round(campaign: Campaign, part: Part, first: Trials) -> Trials:
     return campaign.run_all([*campaign.correct, *bugs], stop=False)
 
 
-def _catch(trial: Trial, trusted: frozenset[str]) -> list[str]:
-    return [test for test in trial.failed if test in trusted and test not in trial.timed_out]
+def _went_unnoticed(trial: Trial, trusted: frozenset[str]) -> bool:
+    return not trial.catches(trusted) and _miss(trial, trusted) is Verdict.FAILED
+
+
+def _miss(trial: Trial, trusted: frozenset[str]) -> Verdict:
+    """The verdict on a bug that no test failed on."""
+    if trial.accident:
+        return trial.accident.verdict
+    if trial.timed_out:
+        return Verdict.TIMEOUT
+    return Verdict.CRASHED if trial.errors and not trusted <= trial.passed else Verdict.FAILED
 
 
 def _false_alarms(trials: Sequence[tuple[Run, Trial]]) -> dict[str, Result]:
@@ -94,8 +123,10 @@ def _false_alarms(trials: Sequence[tuple[Run, Trial]]) -> dict[str, Result]:
     alarms: dict[str, Result] = {}
     for version, trial in correct:
         for test, message in trial.failed.items():
+            if test in trial.groups_of_failed:
+                continue
             if any(test in other.passed for same, other in correct if same is version):
-                message = f"It is flaky: on one correct version it both passed and failed. {message}".strip()
+                message = f"{_FLAKY} {message}".strip()
             elif test in alarms:
                 continue
             alarms[test] = Result(
@@ -115,7 +146,9 @@ def _false_alarm_report(part: Part, alarms: dict[str, Result], correct: Sequence
     return replace(stopped(part, Verdict.FALSE_ALARM, message), results=results, output=output)
 
 
-def _bug_result(number: int, bug: Mutant, trial: Trial, trusted: frozenset[str]) -> Result:
+def _bug_result(
+    number: int, bug: Mutant, trial: Trial, trusted: frozenset[str], caught: Sequence[str]
+) -> Result:
     graded = bug.set == "graded"
     result = Result(
         id=bug.id,
@@ -126,15 +159,12 @@ def _bug_result(number: int, bug: Mutant, trial: Trial, trusted: frozenset[str])
         title=bug.title,
         hints=bug.hints,
     )
-    if caught := _catch(trial, trusted):
+    if caught:
         return replace(result, verdict=Verdict.PASSED, credit=1, caught_by=caught[0])
-    if trial.accident:
-        result = replace(result, verdict=trial.accident.verdict)
-    elif trial.timed_out:
-        result = replace(result, verdict=Verdict.TIMEOUT)
-    elif trial.errors and not trusted <= trial.passed:
-        result = replace(result, verdict=Verdict.CRASHED)
-    return replace(result, message=_NO_CATCH.get(result.verdict, ""))
+    if trial.catches(trusted):
+        return replace(result, message=_LUCK)
+    verdict = _miss(trial, trusted)
+    return replace(result, verdict=verdict, message=_NO_CATCH.get(verdict, ""))
 
 
 def _summary(campaign: Campaign, results: Sequence[Result], alarms: Mapping[str, Result]) -> str:
@@ -166,6 +196,6 @@ def _open_behaviour(campaign: Campaign, trusted: frozenset[str]) -> list[str]:
 def _rejecter(campaign: Campaign, variant: Mutant, trusted: frozenset[str]) -> str | None:
     """Who would lose marks if this variant were a correct version of ours."""
     trial = campaign.run(Run(variant))
-    if rejecting := _catch(trial, trusted):
+    if rejecting := trial.catches(trusted):
         return rejecting[0] or "Your tester"
     return "Your code" if trial.accident and trial.accident.verdict is not Verdict.SKIPPED else None

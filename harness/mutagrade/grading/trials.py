@@ -1,12 +1,12 @@
 """One run of a student's tests, whether they are a BUG/CORRECT program or a suite."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mutagrade.errors import Stopped
 from mutagrade.languages.faults import Fault
-from mutagrade.languages.programs import run_program
+from mutagrade.languages.programs import Ending, run_program
 from mutagrade.languages.session import Session
 from mutagrade.results import Verdict
 from mutagrade.text import shorten
@@ -14,7 +14,7 @@ from mutagrade.text import shorten
 # The one "test" that a BUG/CORRECT program amounts to.
 PROGRAM = ""
 _EXCERPT = 400
-_TIME_OUTS = ("TimeoutException", "TestTimedOutException")
+_TIME_OUTS = ("TimeoutException", "TestTimedOutException", "TimeoutExpired")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,37 +26,53 @@ class Trial:
     failed: Mapping[str, str] = field(default_factory=dict)
     # Failed tests that only ran out of the time that they gave themselves.
     timed_out: frozenset[str] = frozenset()
+    # The groups that failed because a case of theirs did.
+    groups_of_failed: frozenset[str] = frozenset()
     # What could not be collected or set up.
     errors: tuple[Fault, ...] = ()
     accident: Stopped | None = None
     output: str = ""
     reply: Mapping[str, Any] = field(default_factory=dict)
+    seconds: float = 0
+
+    @property
+    def hung(self) -> bool:
+        return self.accident is not None and self.accident.verdict is Verdict.TIMEOUT
+
+    def catches(self, trusted: frozenset[str]) -> list[str]:
+        """The trusted tests that failed, other than by running out of time."""
+        return [test for test in self.failed if test in trusted and test not in self.timed_out]
 
 
-def run_trial(session: Session, extra: Mapping[str, Any], *, stop: bool = False) -> Trial:
+def run_trial(session: Session, extra: Mapping[str, Any], *, seconds: float, stop: bool = False) -> Trial:
     """Run the session's tests afresh. `extra` is added to the driver's request."""
+    reply: Mapping[str, Any] = {}
     try:
-        if not session.build.suite:
-            return _program_trial(session, extra)
-        request = {"op": "suite", "stop": stop, "libraries": session.build.libraries, **extra}
-        return _suite_trial(session.ask(request, fresh=True), session)
+        if session.build.suite:
+            request = {"op": "suite", "stop": stop, "libraries": session.build.libraries, **extra}
+            reply = session.ask(request, fresh=True, seconds=seconds)
+            trial = _suite_trial(reply, session, grouped="version" in extra)
+        else:
+            ending = run_program(session, extra=extra, seconds=seconds)
+            reply = ending.reply
+            trial = _program_trial(ending, session)
     except Stopped as accident:
-        return Trial(accident=accident, output=_printed(session))
+        trial = Trial(accident=accident, output=_printed(session))
+    return replace(trial, reply=reply, seconds=session.seconds_used)
 
 
 def _printed(session: Session) -> str:
-    return shorten(session.stdout + session.stderr, _EXCERPT)
+    return shorten(shorten(session.stdout, _EXCERPT) + shorten(session.stderr, _EXCERPT), _EXCERPT)
 
 
-def _program_trial(session: Session, extra: Mapping[str, Any]) -> Trial:
-    ending = run_program(session, extra=extra)
+def _program_trial(ending: Ending, session: Session) -> Trial:
     if ending.fault:
         raise ending.fault.stop("Your tester")
     said = session.stdout.rstrip()
     if said == "CORRECT":
-        return Trial(passed=frozenset([PROGRAM]), reply=ending.reply)
+        return Trial(passed=frozenset([PROGRAM]))
     if said == "BUG":
-        return Trial(failed={PROGRAM: ""}, output=shorten(session.stderr, _EXCERPT), reply=ending.reply)
+        return Trial(failed={PROGRAM: ""}, output=shorten(session.stderr, _EXCERPT))
     if not said and ending.status:
         raise Stopped(Verdict.CRASHED, f"Your tester exited with status {ending.status} and printed nothing.")
     advice = " Send anything else to standard error." if said else " It printed nothing."
@@ -65,15 +81,24 @@ def _program_trial(session: Session, extra: Mapping[str, Any]) -> Trial:
     )
 
 
-def _suite_trial(reply: dict[str, Any], session: Session) -> Trial:
+def _suite_trial(reply: Mapping[str, Any], session: Session, *, grouped: bool) -> Trial:
+    """If `grouped`, a class, a file or a parametrised test as a whole counts as one more test."""
     tests, errors = reply.get("tests"), reply.get("errors")
-    if not (isinstance(tests, list) and isinstance(errors, list)) or any(
-        not isinstance(test, list) or len(test) != 3 for test in tests
+    groups, families = (reply.get("groups", []), reply.get("families", {})) if grouped else ([], {})
+    if not (
+        isinstance(tests, list)
+        and isinstance(errors, list)
+        and isinstance(groups, list)
+        and isinstance(families, dict)
+        and all(isinstance(test, list) and len(test) == 3 for test in (*tests, *groups))
     ):
         raise Stopped(
             Verdict.BAD_OUTPUT, "Your tests could not be marked: they garbled the grader's messages."
         )
-    outcomes = {shorten(str(name), 300): (outcome, error) for name, outcome, error in tests}
+    outcomes = {shorten(str(name), 300): (outcome, error) for name, outcome, error in (*tests, *groups)}
+    if grouped:
+        # Such an error is also its group's failure.
+        errors = [error for error in errors if not (isinstance(error, dict) and error.get("grouped"))]
     faults = {name: Fault.read(error) for name, (outcome, error) in outcomes.items() if outcome == "failed"}
     return Trial(
         passed=frozenset(name for name, (outcome, _) in outcomes.items() if outcome == "passed"),
@@ -81,9 +106,11 @@ def _suite_trial(reply: dict[str, Any], session: Session) -> Trial:
             name: f"It {fault}." if fault.is_accident else fault.summary() for name, fault in faults.items()
         },
         timed_out=frozenset(name for name, fault in faults.items() if _is_time_out(fault)),
+        groups_of_failed=frozenset(
+            shorten(str(group), 300) for case, group in families.items() if shorten(case, 300) in faults
+        ),
         errors=tuple(map(Fault.read, errors[:10])),
         output=_printed(session),
-        reply=reply,
     )
 
 

@@ -25,11 +25,12 @@ def run_program(
     files: Mapping[str, str] | None = None,
     stdin: str = "",
     extra: Mapping[str, Any] | None = None,
+    seconds: float | None = None,
 ) -> Ending:
     """Raises Stopped for a time-out, a limit or a signal. A hard exit is an ending like any other."""
     request = {"op": "program", "args": list(args), "files": dict(files or {}), "stdin": stdin}
     try:
-        reply = session.ask(request | dict(extra or {}), fresh=True)
+        reply = session.ask(request | dict(extra or {}), fresh=True, seconds=seconds)
     except Exited as exited:
         if exited.status < 0:
             raise

@@ -1,17 +1,28 @@
 """One build, running in a driver that is started again whenever it has to be."""
 
 import base64
+import time
 from collections.abc import Mapping
 from typing import Any
 
 from mutagrade.course.model import Limits
+from mutagrade.errors import Stopped
 from mutagrade.languages.runtime import Build
 from mutagrade.languages.runtimes import runtime
+from mutagrade.results import Verdict
 from mutagrade.sandbox.process import Process, as_json
+from mutagrade.text import counted
+
+# What a new process may spend on loading the test framework. Python's is loaded before the fork.
+_COLD_SECONDS = {"java": 3}
 
 
 class Session:
-    """`role` names the slot: two sessions with one role cannot be in use at once."""
+    """`role` names the slot: two sessions with one role cannot be in use at once.
+
+    Student code can read all that its driver is sent. So no request holds the run's seed, or a value drawn
+    from it, and Python's `random` starts from 0 unless the request says otherwise.
+    """
 
     def __init__(self, build: Build, limits: Limits, *, role: str = "student", seed: int = 0) -> None:
         self.limits = limits
@@ -20,6 +31,8 @@ class Session:
         self.generation = 0
         self.stdout = self.stderr = ""
         self.seconds_used = 0.0
+        # Whether the last request had to load the test framework, and whether it waited long for a core.
+        self.was_cold = self.was_starved = False
         self._role = role
         self._process: Process | None = None
         self._spent = False
@@ -40,29 +53,42 @@ class Session:
     def usable(self) -> bool:
         return self._process is not None and self._process.alive and not self._spent
 
-    def ask(self, request: Mapping[str, Any], *, fresh: bool, calls: str = "[]") -> dict[str, Any]:
+    def ask(
+        self, request: Mapping[str, Any], *, fresh: bool, calls: str = "[]", seconds: float | None = None
+    ) -> dict[str, Any]:
         """Get the driver's reply, and note what was printed meanwhile. Raises Stopped if there is none.
 
-        `calls` is that field of the request, already as JSON.
+        `calls` is that field of the request, already as JSON. `seconds` replaces the usual time limit.
         """
+        seconds = seconds or self.limits.seconds
+        allowance = 0
         if self._process is None or not self._process.alive or (fresh and self._spent):
             self._process = runtime(self.build.language).start(self.build, self.limits, role=self._role)
             self._spent = self._sent = False
+            allowance = _COLD_SECONDS.get(self.build.language, 0) if self.build.suite else 0
         whole = dict(request)
         if not self._sent:
             whole["project"], self._sent, fresh = self._project, True, True
         if fresh:
-            whole = {"fresh": True, "seed": self.seed} | whole
+            whole = {"fresh": True, "seed": 0} | whole
             self.generation += 1
+        began = time.monotonic()
         try:
             reply = self._process.ask(
                 f'{as_json(whole)[:-1]},"calls":{calls}}}',
-                seconds=self.limits.seconds,
+                seconds=seconds + allowance,
                 output_mb=self.limits.output_mb,
             )
+        except Stopped as stop:
+            if allowance and stop.verdict is Verdict.TIMEOUT:
+                message = f"Your code did not finish in {counted(seconds, 'second')}."
+                raise Stopped(Verdict.TIMEOUT, message) from None
+            raise
         finally:
             self.stdout, self.stderr = self._process.take_output()
             self.seconds_used = self._process.seconds_used
+        self.was_cold = allowance > 0
+        self.was_starved = time.monotonic() - began > 1.5 * self.seconds_used + 0.05 + 0.1 * allowance
         self._spent |= bool(reply.get("spent"))
         return reply
 

@@ -86,6 +86,7 @@ final class Instrumenter extends TreeScanner<Void, Void> {
         // A record's constructor may not mention `this`, and a private method is never called by a test.
         boolean ofRecord = method.getReturnType() == null && owner.getKind().name().equals("RECORD");
         if (ofRecord || method.getModifiers().getFlags().contains(Modifier.PRIVATE)) {
+            insert(start, TRACE + "touch();");
             return null;
         }
         boolean isStatic = method.getModifiers().getFlags().contains(Modifier.STATIC);

@@ -84,6 +84,8 @@ public abstract class Run implements Runnable {
 
     /** Runs to the end, and gives the reply. */
     final Map<String, Object> finish() throws InterruptedException {
+        // A suite's test may run a program inside it.
+        Run outer = current;
         current = this;
         Thread thread = new Thread(null, this, "main", STACK);
         thread.start();
@@ -95,7 +97,7 @@ public abstract class Run implements Runnable {
         if (!hasExited()) {
             thread.join();
         }
-        current = null;
+        current = outer;
         if (parked > MOST_PARKED) {
             reply.put("spent", true);
         }

@@ -17,7 +17,6 @@ import java.util.Set;
 
 /** Records the calls that tests make on an instrumented version: what each returned, and the state that it left. */
 public final class Trace {
-    private static final int MOST_CALLS = 20_000;
     private static volatile Trace current;
 
     /** The fields that count as state, by class. If null, all do, and their names are noted. */
@@ -26,24 +25,37 @@ public final class Trace {
     private final Map<Class<?>, List<Field>> fields = new HashMap<>();
     private final Map<Object, Object> inside = new IdentityHashMap<>();
     private final List<Object> calls = new ArrayList<>();
+    private final int most;
+    private volatile boolean called;
     private int depth;
     private Object result;
 
-    private Trace(Map<String, Object> known) {
+    private Trace(Map<String, Object> known, int most) {
         this.known = known;
+        this.most = most;
     }
 
     static void begin(Map<String, Object> settings) {
-        current = new Trace(Json.map(settings.get("fields")));
+        current = new Trace(Json.map(settings.get("fields")), ((Number) settings.get("most")).intValue());
     }
 
     static Map<String, Object> end() {
         Trace trace = current;
         current = null;
-        return Json.object("calls", trace.calls, "whole", trace.calls.size() < MOST_CALLS, "fields", trace.seen);
+        return Json.object("calls", trace.calls, "whole", trace.calls.size() < trace.most, "fields", trace.seen,
+                "called", trace.called);
+    }
+
+    /** Notes that the version was called, whether or not the call is recorded. */
+    public static void touch() {
+        Trace trace = current;
+        if (trace != null) {
+            trace.called = true;
+        }
     }
 
     public static void enter() {
+        touch();
         Trace trace = current;
         if (trace != null && trace.depth++ == 0) {
             trace.result = null;
@@ -64,7 +76,7 @@ public final class Trace {
         if (trace == null) {
             return;
         }
-        if (trace.depth == 1 && trace.calls.size() < MOST_CALLS) {
+        if (trace.depth == 1 && trace.calls.size() < trace.most) {
             int state = trace.digest(trace.result, true);
             for (Object argument : arguments) {
                 state = 31 * state + trace.touched(argument);

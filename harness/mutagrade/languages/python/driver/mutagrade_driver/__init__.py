@@ -84,6 +84,8 @@ class Driver:
         if request.get("fresh"):
             space.refresh()
             random.seed(request["seed"])
+        if space.tracer:
+            space.tracer.begin(request["trace"])
         reply: dict[str, Any] = self._operations[request["op"]](request, space)
         space.flush()
         if space.tracer:

@@ -2,32 +2,55 @@
 
 import enum
 import functools
+import importlib
 import marshal
 import os
+import sys
 import zlib
-from collections.abc import Callable, Collection
-from types import FunctionType, ModuleType
+from collections.abc import Callable, Mapping
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
-_MOST_CALLS = 20_000
 _MAX_DEPTH = 30
 
 
 class Tracer:
     """`fields` are the attributes that count as state. With None, all do, and their names are noted."""
 
-    def __init__(self, fields: dict[str, list[str]] | None, modules: Collection[str]) -> None:
+    def __init__(self, fields: dict[str, list[str]] | None, modules: Mapping[str, CodeType]) -> None:
         self.depth = 0
         self._modules = modules
         self._known = fields
         self._seen: dict[str, list[str]] = {}
         self._calls: list[tuple[int, int, int]] = []
+        self._most = 0
+        self._called = self._unwrapped = False
+        self._files = {code.co_filename for code in modules.values()}
+
+    def begin(self, settings: Mapping[str, Any]) -> None:
+        """Record at `most` so many calls. If `unwrapped`, leave the version as it is, and only watch."""
+        self._most = settings["most"]
+        self._unwrapped = settings.get("unwrapped", False)
+        if self._unwrapped:
+            importlib.import_module("threading").settrace(self._watch)
+        sys.settrace(self._watch)
 
     def report(self) -> dict[str, Any]:
-        return {"calls": self._calls, "whole": len(self._calls) < _MOST_CALLS, "fields": self._seen}
+        sys.settrace(None)
+        whole = len(self._calls) < self._most
+        return {"calls": self._calls, "whole": whole, "fields": self._seen, "called": self._called}
+
+    def _watch(self, frame: FrameType, event: str, argument: object) -> None:
+        """Notice the first use of the version, even if unrecorded: an operator, or a run as a script."""
+        if frame.f_code.co_filename in self._files and not self.depth:
+            self._called = True
+        if self._called:
+            sys.settrace(None)
 
     def instrument(self, owner: ModuleType | type, module: str) -> None:
         """Wrap the public functions, methods and properties that the module defines."""
+        if self._unwrapped:
+            return
         for name, member in list(vars(owner).items()):
             if name.startswith("_") and name not in ("__init__", "__len__", "__getitem__", "__contains__"):
                 continue
@@ -47,7 +70,8 @@ class Tracer:
 
         @functools.wraps(function)
         def traced(*args: Any, **keys: Any) -> Any:
-            if self.depth or len(self._calls) >= _MOST_CALLS:
+            self._called |= not self.depth
+            if self.depth or len(self._calls) >= self._most:
                 return function(*args, **keys)
             self.depth = 1
             result = None

@@ -1,0 +1,75 @@
+"""How long tests may run, and what becomes of a time limit of their own that a busy machine set off."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from mutagrade.course.model import Limits
+from mutagrade.errors import MachineError
+from mutagrade.grading.trials import Trial, run_trial
+from mutagrade.languages.session import Session
+
+_SLACK = 3
+_LONGEST = 10
+_MOST_TRIES = 6
+
+
+def longest_run(limits: Limits) -> float:
+    """The limit for tests on correct code. One hang there ends the part, so it may use the whole budget."""
+    return max(limits.seconds, min(limits.hang_budget, _LONGEST * limits.seconds))
+
+
+def paced(limits: Limits, seconds_on_reference: float) -> float:
+    """The limit for tests that took this long on correct code."""
+    needed = _SLACK * seconds_on_reference
+    return limits.seconds if needed <= limits.seconds else math.ceil(needed)
+
+
+class Patience:
+    """Runs a session's tests, and again if their own time limits may have run out through no fault of theirs.
+
+    Such limits, like JUnit's assertTimeout, read the wall clock. So they count the wait for a core, and the
+    loading of classes in a new JVM.
+    """
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        # Tests that ran out of their time in one try, and not in another.
+        self._squeezed: set[str] = set()
+
+    def run(
+        self, request: Mapping[str, Any], *, seconds: float, stop: bool = False, should_pass: bool = True
+    ) -> Trial:
+        """Raises MachineError if the machine was too busy in every try.
+
+        Code that need not pass may really hang, so there the machine is blamed only for a test that it is
+        known to have squeezed, and only if no other test failed.
+        """
+        session = self._session
+        trial = run_trial(session, request, stop=stop, seconds=seconds)
+        if not trial.timed_out or not (should_pass or session.was_cold or session.was_starved):
+            return trial
+        for _ in range(_MOST_TRIES - 1):
+            again = run_trial(session, request, seconds=seconds)
+            if again.accident:
+                return again if should_pass else trial
+            before, trial = trial, _merged(trial, again)
+            self._squeezed |= before.timed_out - trial.timed_out
+            if not trial.timed_out or not session.was_starved:
+                return trial
+        undecided = trial.timed_out == trial.failed.keys() and trial.timed_out & self._squeezed
+        if should_pass or undecided:
+            raise MachineError(
+                "The machine is so busy that the tests' own time limits run out. Try again when it is not."
+            )
+        return trial
+
+
+def _merged(earlier: Trial, later: Trial) -> Trial:
+    """The later try, with the earlier outcome of each test that only then finished in its time."""
+    settled = later.timed_out & (earlier.passed | earlier.failed.keys()) - earlier.timed_out
+    failed = {test: message for test, message in later.failed.items() if test not in settled}
+    failed |= {test: message for test, message in earlier.failed.items() if test in settled}
+    passed = later.passed | (settled & earlier.passed)
+    return replace(later, passed=passed, failed=failed, timed_out=later.timed_out - settled)
