@@ -1,32 +1,45 @@
 """Small helpers for text that people wrote or will read."""
 
-import codecs
 import difflib
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 # Control characters, surrogates, and the marks that reorder or break the text around them.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]",
 )
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_CODING_LINE = re.compile(
+    rb"(?:[^\r\n]{0,200}(?:\r\n?|\n))??[ \t]{0,40}#[^\r\n]{0,200}?coding[:=][ \t]*([-\w.]+)"
 )
 
 
-def decode(data: bytes) -> str:
-    """The text of a file as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ends."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and data[:2].count(0) == 1:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def encoding_of(data: bytes, others: Iterable[str] = ()) -> str:
+    """The encoding of a file: Unicode, Windows-1252, or what its coding line names, or else one of `others`.
+
+    The choice is narrow, because a few accented words fit dozens of code pages equally well.
+    """
+    # Nearly every file is UTF-8, and is spared the 50 ms that chardet takes to import.
+    if 0 not in data[:2]:
+        with suppress(UnicodeDecodeError):
+            data.decode("utf-8")
+            return "utf-8"
+    import chardet
+    from chardet.registry import lookup_encoding
+
+    line = _CODING_LINE.match(data)
+    declared = lookup_encoding(line[1].decode()) if line else None
+    choices = [*_USUAL_ENCODINGS, *([declared] if declared else others)]
+    found = chardet.detect(data, max_bytes=len(data), prefer_superset=True, include_encodings=choices)
+    return found["encoding"] or "Windows-1252"
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """The text of a file as editors save it, with plain line ends and no byte-order mark."""
+    text = data.decode(encoding or encoding_of(data), "replace")
+    # Old Windows tools end a file with Ctrl-Z.
+    return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def printable(text: str) -> str:

@@ -7,11 +7,11 @@ program is to fetch a missing object, so every transport is forbidden.
 import io
 import os
 import shutil
+import stat
 import subprocess
 import tempfile
 import threading
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,21 +62,42 @@ class Blob(NamedTuple):
 
 def git_folder(path: Path) -> Path | None:
     """Where the repository at `path`, a clone or a bare one, keeps its objects."""
+    # Unlike Path's methods, these do not raise where access is denied.
+    is_file, is_folder = os.path.isfile, os.path.isdir
     for folder in (path / ".git", path):
-        if (folder / "HEAD").is_file() and (folder / "objects").is_dir() and (folder / "refs").is_dir():
+        # A .git that we may not enter is still a repository, and the files beside it must not count instead.
+        shut = folder != path and is_folder(folder) and not os.access(folder, os.X_OK)
+        if shut or (
+            is_file(folder / "HEAD") and is_folder(folder / "objects") and is_folder(folder / "refs")
+        ):
             return None if folder != path and folder.is_symlink() else folder
     return None
 
 
 def stamp(repository: Path) -> str:
-    """Changes whenever a branch moves. It starts no process, so an unchanged class is quick to confirm."""
+    """Changes whenever a branch moves. It starts no process, so an unchanged class is quick to confirm.
+
+    Raises GitError if a branch cannot be read, since git would pass over it and find no commits.
+    """
+
+    def refuse(error: OSError) -> None:
+        raise GitError(f"{error.filename}: {error.strerror}")
+
     files = [repository / name for name in ("HEAD", "packed-refs", "shallow", "reftable/tables.list")]
-    files += [Path(top, name) for top, _, names in os.walk(repository / "refs") for name in names]
+    files += [
+        Path(top, name) for top, _, names in os.walk(repository / "refs", onerror=refuse) for name in names
+    ]
     marks = []
     for file in sorted(files):
-        with suppress(OSError):
+        try:
             status = file.stat()
+            if stat.S_ISREG(status.st_mode):
+                file.open("rb").close()
             marks.append(f"{file} {status.st_ino} {status.st_size} {status.st_ctime_ns}")
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            refuse(error)
     return digest(*marks)
 
 

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import stat
 import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Container, Mapping
@@ -19,6 +20,8 @@ from mutagrade.errors import UsageError
 _OURS = re.compile(r"expected\.toml|commits(-\w+)?\.csv")
 _NOT_WORK = (".csv", ".tsv", ".xlsx", ".xls", ".toml", ".md", ".json", ".yml", ".yaml", ".log", ".sh")
 _LITTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+# Unlike the methods of Path, these do not raise for one student's folder that we may not read.
+_is_file, _is_folder = os.path.isfile, os.path.isdir
 
 
 @dataclass(frozen=True)
@@ -51,10 +54,13 @@ def discover(
 
     A submission may be a link, but not one to the `answers` or to another student's work.
     """
-    if not path.exists():
-        raise UsageError(f"{path}: there is no such folder or file")
-    path = path.resolve()
-    layout = _folder(path, accounts, ignore, answers) if path.is_dir() else _zip(path, accounts)
+    try:
+        if not path.exists():
+            raise UsageError(f"{path}: there is no such folder or file")
+        path = path.resolve()
+        layout = _folder(path, accounts, ignore, answers) if path.is_dir() else _zip(path, accounts)
+    except OSError as error:
+        raise UsageError(f"{error.filename or path}: {error.strerror or error}") from None
     if not layout.hand_ins:
         raise UsageError(f"{path}: holds no submissions. Each student needs a folder or a file of their own.")
     return layout
@@ -65,7 +71,7 @@ def _folder(
 ) -> Layout:
     entries = [entry for entry in sorted(path.iterdir()) if _visible(entry.name) and entry not in ignore]
     names = [entry.name for entry in entries]
-    if len(entries) == 1 and (entries[0] / GRADESCOPE_METADATA).is_file():
+    if len(entries) == 1 and _is_file(entries[0] / GRADESCOPE_METADATA):
         return _folder(entries[0], accounts, ignore, answers)
     deep = GRADESCOPE_METADATA in names or any("_assignsubmission_" in name for name in names)
     barred = {entry for entry in entries if _leads_to(entry, [path, *answers])}
@@ -76,7 +82,7 @@ def _folder(
     ]
     if layout := _download(path, {file: file for file in paths}, accounts):
         return layout
-    folders = {entry: git.git_folder(entry) for entry in entries if entry.is_dir()}
+    folders = {entry: git.git_folder(entry) for entry in entries if _is_folder(entry)}
     repositories = {entry: found for entry, found in folders.items() if found}
     work = [entry for entry in entries if entry in folders or _is_work(entry.name)]
     # A few students zip their .git folder with the rest. What they handed in is still the files beside it.
@@ -102,12 +108,25 @@ def _leads_to(entry: Path, folders: Collection[Path]) -> bool:
 def _files(entry: Path, *, deep: bool) -> list[str]:
     """Paths from the entry's parent. Links are left out, as a download that was unpacked may hold any."""
     if entry.is_symlink() or not entry.is_dir():
-        return [entry.name] if entry.is_file() and not (deep and entry.is_symlink()) else [f"{entry.name}/"]
+        return [entry.name] if _is_file(entry) and not (deep and entry.is_symlink()) else [f"{entry.name}/"]
     if not deep:
         return [f"{entry.name}/"]
-    found = (Path(top, name) for top, _, names in os.walk(entry) for name in sorted(names))
-    ordinary = (file for file in found if file.is_file() and not file.is_symlink())
-    return [file.relative_to(entry.parent).as_posix() for file in ordinary]
+    errors: list[OSError] = []
+    found = (
+        Path(top, name) for top, _, names in os.walk(entry, onerror=errors.append) for name in sorted(names)
+    )
+    files = [file for file in found if not _is_special(file)]
+    # A folder that cannot be listed gets a file that cannot be opened, so the rest is not graded alone.
+    files += [Path(error.filename, "*") for error in errors]
+    return [file.relative_to(entry.parent).as_posix() for file in files]
+
+
+def _is_special(file: Path) -> bool:
+    """Whether it is known to be a link, a pipe or a device."""
+    try:
+        return not stat.S_ISREG(file.lstat().st_mode)
+    except OSError:
+        return False
 
 
 def _zip(path: Path, accounts: Container[str]) -> Layout:

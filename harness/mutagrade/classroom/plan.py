@@ -16,6 +16,7 @@ from mutagrade.classroom.names import file_name
 from mutagrade.classroom.roster import Student
 from mutagrade.classroom.sources import Commit, Several, Source
 from mutagrade.classroom.times import read_time, show_time
+from mutagrade.grading.inputs import harness_version
 from mutagrade.results import Verdict
 from mutagrade.storage import digest
 from mutagrade.text import counted
@@ -187,7 +188,8 @@ class Planner:
                 git.unpushed(repository),
             ]
 
-        *stored, unpushed = self.folder.remembered(digest(git.stamp(repository), repr(listed)), read)
+        key = digest(harness_version(), git.stamp(repository), repr(listed))
+        *stored, unpushed = self.folder.remembered(key, read)
         whole, counting = (git.History(tuple(map(git.Revision._make, line)), count) for line, count in stored)
         return whole, counting, unpushed
 

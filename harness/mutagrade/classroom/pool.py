@@ -15,13 +15,14 @@ from mutagrade.course.model import Assignment
 from mutagrade.grading.inputs import inputs
 from mutagrade.results import Report
 
-_TRIES = 2
 _SECONDS_TO_END = 10
 
 
 class _Worker:
     def __init__(self, assignment: Assignment, level: str, core: int | None) -> None:
         self.core = core
+        # Whether it has graded anything without an error.
+        self.has_worked = False
         # -P keeps the current folder, which may hold students' modules, off the import path.
         command = [sys.executable, "-P", "-m", "mutagrade.classroom.worker"]
         self.process = subprocess.Popen(
@@ -43,6 +44,7 @@ class _Worker:
             report: Report = pickle.load(self.process.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             return None
+        self.has_worked |= not report.has_error
         return report
 
     def dismiss(self) -> None:
@@ -82,21 +84,49 @@ class Pool:
         return inputs(self._assignment) | {"confined": str(self._level != "none")}
 
     def grade(self, job: Job) -> Report:
-        status = 0
-        for _ in range(_TRIES):
-            with self._lock:
-                if self._closed:
-                    raise InterruptedError("the run was stopped")
-                worker = self._idle.pop() if self._idle else self._new_worker()
-                self._busy.add(worker)
-            report = worker.grade(job)
-            with self._lock:
-                self._busy.discard(worker)
-                if report is not None and not self._closed:
-                    self._idle.append(worker)
-                    return report
-            status = worker.end()
-        return failed(self._assignment, job, f"the worker process ended twice, with status {status}.")
+        """A job that meets an error, or whose worker dies, gets a second try."""
+        first = self._attempt(job)
+        if isinstance(first, Report) and not first.has_error:
+            return first
+        second = self._attempt(job)
+        if isinstance(second, Report):
+            return second
+        if isinstance(first, Report):
+            return first
+        return failed(self._assignment, job, f"the worker process ended twice, {second}.")
+
+    def _attempt(self, job: Job) -> Report | str:
+        """The report, or else how the worker ended."""
+        try:
+            worker = self._take_worker()
+        except InterruptedError:
+            raise
+        except OSError as error:
+            return failed(self._assignment, job, f"no worker process could be started ({error.strerror}).")
+        report = worker.grade(job)
+        # An error in a worker that used to work may come from its state. Otherwise a new one is no better.
+        spoilt = report is None or (report.has_error and worker.has_worked)
+        with self._lock:
+            self._busy.discard(worker)
+            if self._closed:
+                report = None
+            elif report is not None and not spoilt:
+                self._idle.append(worker)
+                return report
+        status = worker.end()
+        return report or f"with status {status}"
+
+    def _take_worker(self) -> _Worker:
+        with self._lock:
+            if self._closed:
+                raise InterruptedError("the run was stopped")
+            # One that was killed while it waited must not use up a job's try.
+            for dead in [worker for worker in self._idle if worker.process.poll() is not None]:
+                self._idle.remove(dead)
+                dead.end()
+            worker = self._idle.pop() if self._idle else self._new_worker()
+            self._busy.add(worker)
+            return worker
 
     def _new_worker(self) -> _Worker:
         free = self._cores - {worker.core for worker in self._busy}

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from mutagrade import __version__
 from mutagrade.classroom import records
 from mutagrade.classroom.exports import Marks, export
 from mutagrade.classroom.folder import RunFolder, locked
@@ -23,6 +22,7 @@ from mutagrade.classroom.request import Request, recall
 from mutagrade.classroom.term import Term, read_term
 from mutagrade.course.model import Assignment
 from mutagrade.errors import MachineError, UsageError
+from mutagrade.grading.inputs import harness_version
 from mutagrade.reports.standing import Standing
 from mutagrade.results import Report
 from mutagrade.sandbox.level import confinement
@@ -157,7 +157,7 @@ def _chosen(term: Term, request: Request, folder: RunFolder) -> list[Entry]:
 
 
 def _slots(assignment: Assignment, term: Term, planner: Planner, entries: Sequence[Entry]) -> Iterator[Slot]:
-    shared = repr((__version__, assignment.digest, assignment.policy, assignment.release))
+    shared = repr((harness_version(), assignment.digest, assignment.policy, assignment.release))
     # Some file systems take `Ab` and `ab` for one name.
     spellings = Counter(fold(student.id) for student in term.cohort.directory.students)
     for entry in entries:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Protocol
 
 from mutagrade.classroom import git
-from mutagrade.errors import Stopped
+from mutagrade.errors import Stopped, UsageError
 from mutagrade.intake.archives import DAMAGE
 from mutagrade.intake.clutter import is_clutter
 from mutagrade.intake.limits import LIMITS, MB, Budget
@@ -36,12 +36,16 @@ class Stored:
     path: Path
 
     def digest(self) -> str:
-        if not self.path.is_dir():
+        if not os.path.isdir(self.path):  # noqa: PTH112 (Path.is_dir raises when access is denied)
             return digest(self.path.name, _file_digest(str(self.path)))
         return digest(*_walk(str(self.path), len(str(self.path))))
 
     def load(self, name: str) -> Submission:
-        return read_submission(self.path, name=name)
+        try:
+            return read_submission(self.path, name=name)
+        except UsageError as error:
+            # It was moved during the run.
+            return Submission(name=name, problem=(Verdict.ERROR, str(error)))
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,8 @@ class Members:
             return Submission(name=name, problem=(stop.verdict, stop.message))
         except DAMAGE as error:
             message = f"{self.download.name} is damaged ({error}). Download it again."
+            if isinstance(error, OSError) and error.filename:
+                message = f"{error.filename} could not be read: {error.strerror}."
             return Submission(name=name, problem=(Verdict.ERROR, message))
         return submission_from(name, files)
 
@@ -164,7 +170,8 @@ class Several:
         files = {f"{label}/{path}": data for label, one in pieces.items() for path, data in one.files.items()}
         repairs = [repair for piece in pieces.values() for repair in piece.repairs]
         repairs += [f"Left out {label}: {one.problem[1]}" for label, one in pieces.items() if one.problem]
-        damage = next(filter(None, (piece.damage for piece in pieces.values())), None)
+        damages = [piece.damage for piece in pieces.values() if piece.damage]
+        damage = min(damages, key=lambda damage: damage[0].is_scored, default=None)
         return Submission(name=name, files=files, repairs=tuple(dict.fromkeys(repairs)), damage=damage)
 
 
@@ -189,19 +196,17 @@ def _walk(top: str, prefix: int) -> Iterator[str]:
     folders = [top]
     while folders:
         try:
-            entries = sorted(os.scandir(folders.pop()), key=lambda entry: entry.name)
+            for entry in sorted(os.scandir(folders.pop()), key=lambda entry: entry.name):
+                inside = entry.path[prefix + 1 :]
+                yield inside
+                if entry.is_symlink():
+                    yield str(Path(entry.path).readlink())
+                elif entry.is_dir() and not is_clutter(f"{inside}/file"):
+                    folders.append(entry.path)
+                elif entry.is_file() and not is_clutter(inside):
+                    yield _file_digest(entry.path)
         except OSError as error:
             yield str(error.errno)
-            continue
-        for entry in entries:
-            inside = entry.path[prefix + 1 :]
-            yield inside
-            if entry.is_symlink():
-                yield str(Path(entry.path).readlink())
-            elif entry.is_dir() and not is_clutter(f"{inside}/file"):
-                folders.append(entry.path)
-            elif entry.is_file() and not is_clutter(inside):
-                yield _file_digest(entry.path)
 
 
 def _file_digest(path: str) -> str:

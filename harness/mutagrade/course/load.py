@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -83,12 +84,26 @@ def load_assignment(course: Path, name: str) -> Assignment:
 
 def read_tree(folder: Path) -> dict[str, bytes]:
     """Every file of a trusted folder but hidden ones and caches, by its path with forward slashes."""
-    files = {}
-    for path in sorted(folder.rglob("*")):
-        inside = path.relative_to(folder)
-        if path.is_file() and not any(step.startswith((".", "__pycache__")) for step in inside.parts):
-            files[inside.as_posix()] = path.read_bytes()
-    return files
+    if not folder.is_dir():
+        return {}
+    try:
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in _files_under(folder, ())}
+    except OSError as error:
+        raise CourseError(f"{error.filename or folder}: {error.strerror}") from None
+
+
+def _files_under(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+    """Links are followed, except to a folder that holds one on the way here, which would be a loop."""
+    real = folder.resolve()
+    if any(step.is_relative_to(real) for step in above):
+        return
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith((".", "__pycache__")):
+            continue
+        if path.is_dir():
+            yield from _files_under(path, (*above, real))
+        elif path.is_file():
+            yield path
 
 
 def _frozen(table: dict[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """What a mark depends on, apart from the submission and the seed."""
 
+import os
 from functools import cache
 from pathlib import Path
 
@@ -7,6 +8,8 @@ from mutagrade import __version__
 from mutagrade.course.model import Assignment
 from mutagrade.languages.runtimes import versions
 from mutagrade.storage import digest
+
+_CODE = (".py", ".java", ".html", ".css", ".js")
 
 
 def inputs(assignment: Assignment) -> dict[str, str]:
@@ -19,10 +22,10 @@ def inputs(assignment: Assignment) -> dict[str, str]:
 
 @cache
 def harness_version() -> str:
-    """The release, with a digest of the code, since installs from git share a version number."""
-    package = Path(__file__).parent.parent
-    folders = ("checks", "course", "grading", "intake", "languages", "sandbox")
-    files = sorted(
-        file for name in folders for file in (package / name).rglob("*") if file.suffix in (".py", ".java")
-    )
+    """The release, with a digest of its code and page templates, as installs from git share a number."""
+    files = []
+    for folder, inner, names in os.walk(Path(__file__).parent.parent):
+        # Only an installed copy has the bundled course inside it.
+        inner[:] = sorted(set(inner) - {"bundled", "__pycache__"})
+        files += [Path(folder, name) for name in sorted(names) if name.endswith(_CODE) and name[0] != "."]
     return f"{__version__}+{digest(*map(Path.read_bytes, files))[:8]}"

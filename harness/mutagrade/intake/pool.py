@@ -2,7 +2,6 @@
 
 import codecs
 import posixpath
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,9 +11,13 @@ from mutagrade.intake.model import Submission
 from mutagrade.intake.names import plain_name
 from mutagrade.languages.source_model import MAX_SOURCE_MB, Source
 from mutagrade.languages.syntax import SYNTAXES, Syntax
+from mutagrade.text import decode, encoding_of
 
 # The most text of one language that is read. Past it, the largest files are left unread.
 MAX_LANGUAGE_MB = 8
+# Half of a character in these may be a backslash, so a wrong guess could break the code.
+_DOUBLE_BYTE = ("gb18030", "cp932", "cp949", "big5hkscs")
+_FAMILIAR_NAMES = {"GB18030": "GBK", "CP932": "Shift JIS"}
 
 
 @dataclass(frozen=True)
@@ -78,51 +81,35 @@ def _decode_all(submission: Submission, suffix: str) -> list[Source]:
     for path in sorted(names, key=lambda path: len(files[path])):
         total += len(files[path])
         oversize = len(files[path]) > MAX_SOURCE_MB * MB or total > MAX_LANGUAGE_MB * MB
-        text, changes = ("", []) if oversize else decode_source(files[path])
-        repairs = tuple(f"Read {path} {change}." for change in changes)
-        sources.append(Source(path=path, name=names[path], text=text, oversize=oversize, repairs=repairs))
+        if oversize:
+            sources.append(Source(path=path, name=names[path], text="", oversize=True))
+        else:
+            sources.append(_read_source(path, names[path], files[path]))
     return sorted(sources, key=lambda source: source.path)
 
 
-def decode_source(data: bytes) -> tuple[str, list[str]]:
-    """The text with plain line ends, and how it had to be read."""
+def decode_source(data: bytes) -> tuple[str, str]:
+    """A source file's text, and the encoding in which it was read."""
+    encoding = encoding_of(data, _DOUBLE_BYTE)
+    return decode(data, encoding).rstrip("\x1a\0"), encoding
+
+
+def _read_source(path: str, name: str, data: bytes) -> Source:
+    text, encoding = decode_source(data)
+    is_unicode = encoding.upper().startswith("UTF")
+    label = encoding.upper() if is_unicode else _FAMILIAR_NAMES.get(encoding.upper(), encoding)
     changes = []
     if data.startswith(codecs.BOM_UTF8):
         changes.append("without its byte-order mark")
-        data = data.removeprefix(codecs.BOM_UTF8)
-    encoding = _wide_encoding(data) or _narrow_encoding(data)
-    if encoding != "UTF-8":
-        changes.append(f"as {encoding}")
-    text = data.decode(encoding, "replace")
-    if "\r" in text:
-        changes.append(f"with its {'CRLF' if chr(13) + chr(10) in text else 'CR'} line ends as LF")
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    # Old Windows tools end a file with Ctrl-Z.
-    return text.lstrip("\ufeff").rstrip("\x1a\0"), changes
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "UTF-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "UTF-16"
-    # Without a mark, the zero half of the first character shows the byte order.
-    if len(data) > 1 and data[:2].count(0) == 1:
-        return "UTF-16-LE" if data[0] else "UTF-16-BE"
-    return None
-
-
-def _narrow_encoding(data: bytes) -> str:
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        pass
-    else:
-        return "UTF-8"
-    try:
-        data.decode("gbk")
-    except UnicodeDecodeError:
-        return "Windows-1252"
-    # Western text often passes for GBK, but its accents stand alone, while Chinese comes in runs.
-    runs = re.findall(rb"[\x80-\xff]+", data)
-    return "GBK" if sum(map(len, runs)) >= 2 * len(runs) else "Windows-1252"
+    elif label != "UTF-8":
+        changes.append(f"as {label}")
+    if "\r" in (raw := data.decode(encoding, "replace")):
+        ends = "CRLF" if "\r\n" in raw else "CR"
+        changes.append(f"with its {ends} line ends as LF")
+    return Source(
+        path=path,
+        name=name,
+        text=text,
+        repairs=tuple(f"Read {path} {change}." for change in changes),
+        guessed_encoding="" if is_unicode and "\ufffd" not in text else label.removesuffix("-SIG"),
+    )

@@ -195,7 +195,9 @@ class _Gathering:
             cause = error if isinstance(error, Unreadable) else CORRUPT
             message = f"{path} could not be unpacked: {cause}. Make a new zip file and hand that in."
         self.notes.append(message)
-        self.damage = self.damage or (verdict, message)
+        # Our own failure to read outweighs a damaged archive, as it must never be scored.
+        if self.damage is None or (verdict is Verdict.ERROR and self.damage[0] is not verdict):
+            self.damage = (verdict, message)
 
 
 def _folders_of(path: str) -> Iterator[str]:

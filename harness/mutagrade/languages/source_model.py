@@ -34,6 +34,8 @@ class Source:
     # Too large to read, so `text` is empty.
     oversize: bool = False
     repairs: tuple[str, ...] = ()
+    # The encoding in which it was read, if its characters beyond ASCII may have been misread.
+    guessed_encoding: str = ""
     _scans: dict[object, Any] = field(default_factory=dict, repr=False)
 
     @property

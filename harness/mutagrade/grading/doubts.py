@@ -1,0 +1,36 @@
+"""Marks that may have been lost to how we read a submission, and not to the work in it."""
+
+from dataclasses import replace
+
+from mutagrade.intake.model import Submission
+from mutagrade.intake.pool import sources_of
+from mutagrade.languages.project import Project
+from mutagrade.languages.syntax import SYNTAXES
+from mutagrade.results import PartReport, Verdict
+
+
+def with_doubts(report: PartReport, submission: Submission, project: Project) -> PartReport:
+    """Full marks stand. Less is an error if a file was unreadable, and flagged if one may be misread."""
+    if report.score is None or report.score >= report.max_score:
+        return report
+    if submission.damage and submission.damage[0] is Verdict.ERROR:
+        return PartReport(
+            id=report.id,
+            kind=report.kind,
+            verdict=Verdict.ERROR,
+            score=None,
+            max_score=report.max_score,
+            message=f"{submission.damage[1]} The code may need it, so it has no mark yet.",
+        )
+    used, syntax = set(project.origins.values()), SYNTAXES[project.language]
+    doubts = [
+        f"{source.path} is not UTF-8, so it was read as {source.guessed_encoding}. "
+        "Its characters outside ASCII may have been misread."
+        for source in sources_of(submission, project.language)
+        if source.guessed_encoding and source.path in used and not syntax.gist(source).isascii()
+    ]
+    return replace(
+        report,
+        review=(*report.review, *(f"{doubt} See whether that cost marks." for doubt in doubts)),
+        warnings=(*report.warnings, *(f"{doubt} Save it as UTF-8." for doubt in doubts)),
+    )
