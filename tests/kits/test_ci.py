@@ -2,8 +2,8 @@
 
 import json
 import os
+import re
 import shlex
-import shutil
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -59,27 +59,38 @@ def visible(report):
 
 
 @pytest.mark.parametrize("source", ["", 'git+https://example.org/a b/"m".git@v1#x=$y\\z'])
-def test_actionlint_accepts_the_workflow_and_the_action(tmp_path, source):
+def test_the_ci_files_fit_their_services_schemas(tmp_path, source):
     files = ci_files(bundled("concentration"), source)
-    job = {"runs-on": "ubuntu-24.04"}
-    # actionlint reads an action's steps only as those of a workflow.
-    inputs = {name: {"type": "string"} for name in ACTION["inputs"]}
-    uses = {"uses": "./", "with": dict.fromkeys(inputs, "a")}
-    jobs = {"inside": job | {"steps": ACTION["runs"]["steps"]}, "outside": job | {"steps": [uses]}}
-    workflow = json.dumps({"on": {"workflow_call": {"inputs": inputs}}, "jobs": jobs}, indent=1)
-    more = {
-        "action.yml": (ROOT / "action.yml").read_text(),
-        ".github/workflows/a.yml": workflow,
-        ".git/HEAD": "",
-    }
-    actionlint = shutil.which("actionlint") or ROOT / "build/tools/bin/actionlint"
-    done = subprocess.run(
-        [actionlint], cwd=write_tree(tmp_path, files | more), capture_output=True, text=True, check=False
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
+    write_tree(tmp_path, files)
+    for schema, path in (
+        ("github-workflows", ".github/workflows/mutagrade.yml"),
+        ("github-actions", ROOT / "action.yml"),
+        ("gitlab-ci", ".gitlab-ci.yml"),
+    ):
+        command = [sys.executable, "-m", "check_jsonschema", "--builtin-schema", f"vendor.{schema}", path]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stdout + done.stderr
     assert yaml.safe_load(files[".gitlab-ci.yml"])["variables"]["MUTAGRADE_SOURCE"] == source.replace(
         "$", "$$"
     )
+
+
+def test_every_expression_names_something_and_none_is_pasted_into_a_script():
+    workflow = workflow_steps(ci_files(bundled("concentration"), "")[".github/workflows/mutagrade.yml"])
+    for steps, given in (
+        (workflow, ["vars.MUTAGRADE_SOURCE"]),
+        (ACTION["runs"]["steps"], [f"inputs.{name}" for name in ACTION["inputs"]]),
+    ):
+        known = {*given, "github.action_path"}
+        seen = set()
+        for step in steps:
+            assert "${{" not in step.get("run", "")
+            for expression in re.findall(r"\$\{\{(.*?)\}\}", json.dumps(step)):
+                seen |= set(re.findall(r"[a-z]+(?:\.[\w-]+)+", expression))
+            assert seen <= known
+            if step.get("uses", "").startswith("actions/setup-python") and "id" in step:
+                known.add(f"steps.{step['id']}.outputs.python-path")
+        assert seen >= set(given)
 
 
 def test_with_no_source_ci_says_what_to_set(tmp_path):
