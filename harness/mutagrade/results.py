@@ -82,6 +82,12 @@ class Result:
     caught_by: str = ""
     why_missed: WhyMissed | None = None
 
+    @property
+    def charge(self) -> float:
+        """The penalty that is due. A crash, a hang or a missing method costs what a wrong answer does."""
+        spared = self.credit or self.verdict is Verdict.SKIPPED or not self.verdict.is_scored
+        return 0 if spared else self.penalty
+
 
 @dataclass(frozen=True, kw_only=True)
 class Diagnostic:

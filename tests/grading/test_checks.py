@@ -114,9 +114,10 @@ def test_a_broken_check_is_our_error_and_never_a_zero(body):
 
 def test_a_check_is_skipped_until_what_it_needs_passes():
     checks = (
-        f"{HEAD}def test_a(student): pytest.fail('no')\n@check('code', needs=['test_a'])\ndef test_b(): pass"
+        f"{HEAD}def test_a(student):\n    if student.new('Counter').value(): pytest.fail('no')\n"
+        "@check('code', needs=['test_a'])\ndef test_b(): pass"
     )
-    part = mark(code("python"), "code", checks=checks)
+    part = mark(edited("python", "return self.total", "return 1"), "code", checks=checks)
     assert [(result.verdict, result.message) for result in part.results] == [
         ("failed", "no"),
         ("skipped", 'Not run until "a" passes.'),

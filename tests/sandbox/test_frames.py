@@ -48,9 +48,9 @@ def test_a_reply_is_capped():
         Frames(MARK).feed((MARK + b"+" + b"x" * 4000 + b"\n") * (MAX_REPLY // 4000 + 1))
 
 
-def test_long_output_keeps_both_ends():
+def test_long_output_is_kept_whole():
+    pieces = (b"first", *[b"x" * 2**16] * 100, b"last")
     excerpt = Excerpt()
-    for piece in (b"first", *[b"x" * 2**16] * 100, b"last"):
+    for piece in pieces:
         excerpt.add(piece)
-    text = excerpt.take()
-    assert (text[:5], text[-4:], "bytes cut" in text, len(text) < 70_000) == ("first", "last", True, True)
+    assert (excerpt.take(), excerpt.size) == (b"".join(pieces).decode(), 0)

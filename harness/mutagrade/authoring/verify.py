@@ -82,7 +82,9 @@ def _unbuilt(assignment: Assignment) -> Iterator[str]:
 def _implementation_report(assignment: Assignment, folder: str) -> Report | None:
     parts = tuple(part.id for part in assignment.parts if part.kind == "implementation")
     files = assignment.tree(folder)
-    return _judged(grade(assignment, as_submission(folder, files), parts=parts)) if parts and files else None
+    if not (parts and files):
+        return None
+    return _judged(grade(assignment, as_submission(folder, files), parts=parts, confirm=False))
 
 
 def _reference_faults(assignment: Assignment) -> Iterator[str]:
@@ -180,7 +182,9 @@ def _catch_fault(results: Failed) -> str:
 
 
 def _differences(sides: dict[str, Failed]) -> Iterator[str]:
-    (language, ours), *others = sides.items()
+    # Each language has a shared suite of its own, whose tests have other names.
+    checks = {lang: {k: r for k, r in failed.items() if r.kind == "check"} for lang, failed in sides.items()}
+    (language, ours), *others = checks.items()
     for other, theirs in others:
         for key in sorted(ours.keys() ^ theirs.keys()):
             yield f"fails {key} in {language if key in ours else other} only"

@@ -10,7 +10,7 @@ from mutagrade.checks.outcomes import Interrupted, Mismatch, alike
 from mutagrade.checks.proxy import Code
 from mutagrade.checks.script import Script, Step, steps_of
 from mutagrade.checks.sides import Running, Side, tag
-from mutagrade.errors import MachineError, Stopped
+from mutagrade.errors import CourseError, Stopped
 from mutagrade.languages.faults import Fault
 
 # Shrinking only explains, so slow code is given a longer example and not more time.
@@ -53,9 +53,9 @@ class Compare:
                 actual = self._student.evaluate(steps, fresh=True)
             except Stopped as stop:
                 raise Interrupted(stop, steps) from None
-            if (index := self._first_difference(actual, expected)) is not None:
+            if (index := self._first_difference(steps, actual, expected)) is not None:
                 if tag(expected[index]) == "missing":
-                    raise MachineError(f"The reference has no {steps[index].name} for this check to call.")
+                    raise CourseError(f"The reference has no {steps[index].name} for this check to call.")
                 raise self._mismatch(steps[: index + 1], actual[index], expected[: index + 1], shrink)
 
     def generated(self, make: Callable[[random.Random, Code], Iterable[Script]]) -> None:
@@ -67,10 +67,13 @@ class Compare:
             self._standard.generated[key] = list(make(rng, Code(self._standard.reference)))
         self(*self._standard.generated[key])
 
-    def _first_difference(self, actual: list[Any], expected: list[Any]) -> int | None:
+    def _first_difference(self, steps: Sequence[Step], actual: list[Any], expected: list[Any]) -> int | None:
         for index, (got, wanted) in enumerate(zip(actual, expected, strict=True)):
             # Nearly every value is settled here, which matters over thousands of calls.
             if (wanted == _VOID and got in (None, _VOID)) or (got == wanted and type(got) is not dict):
+                continue
+            # Either side's class may extend a collection.
+            if steps[index].kind == "new" and not {tag(got), tag(wanted)} & {"raised", "missing"}:
                 continue
             if not self._agree(got, wanted):
                 return index
@@ -109,11 +112,11 @@ class Compare:
                 return False
             actual = self._student.evaluate(steps, fresh=True)
             self._seconds_left -= self._student.session.seconds_used
-            if self._first_difference(actual, expected) != len(steps) - 1:
+            if self._first_difference(steps, actual, expected) != len(steps) - 1:
                 return False
             if not all(alike(side.evaluate(steps, fresh=True), expected) for side in self._standard.latitude):
                 return False
-        except (Stopped, MachineError):
+        except (Stopped, CourseError):
             self._seconds_left = -1
             return False
         found.steps, found.actual, found.expected = steps, actual[-1], expected[-1]

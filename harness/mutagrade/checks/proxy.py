@@ -8,7 +8,7 @@ from typing import Any
 from mutagrade.checks.outcomes import Missing, Raised
 from mutagrade.checks.script import Caller, Handle, Script, Step, encode_all, renumber, steps_of
 from mutagrade.checks.sides import Remembered, Side, tag
-from mutagrade.errors import MachineError, Stopped
+from mutagrade.errors import CourseError, Stopped
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.runtimes import speller
 from mutagrade.results import CallKind, Verdict
@@ -69,7 +69,7 @@ class Code(Caller):
         if isinstance(value, Raised):
             raise value
         if kind == "new" and not isinstance(value, Handle):
-            # A class may extend list or dict, and is still used through its methods.
+            # A function may stand in for a class, and return a collection.
             return self._handle(step.id, name)
         return value
 
@@ -119,7 +119,7 @@ class Code(Caller):
             case "raised" | "missing":
                 stop = stop_for(value, step, self.language)
                 if isinstance(self._side, Remembered):
-                    raise MachineError(f"The reference failed: {stop}")
+                    raise CourseError(f"The reference failed: {stop}")
                 self._fault_at = step.id
                 raise stop
         return None

@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 from mutagrade.checks.script import Step, as_batch
-from mutagrade.errors import MachineError, Stopped
-from mutagrade.languages.faults import Fault
+from mutagrade.errors import CourseError, MachineError, Stopped
+from mutagrade.languages.faults import Fault, script_warnings
 from mutagrade.languages.programs import run_program
 from mutagrade.languages.runtime import Build
 from mutagrade.languages.session import Session
 from mutagrade.results import Verdict
 from mutagrade.storage import digest
+from mutagrade.text import shorten
 
 # Code that takes this long to load is loaded once, and not again for each check.
 _SLOW_LOAD = 1.0
@@ -22,38 +23,53 @@ class Side(Protocol):
     language: str
     # Rises with each fresh start, after which earlier handles mean nothing.
     epoch: int
+    # The last fault of the machine, which is kept in case a check has caught it.
+    fault: MachineError | None
 
     def evaluate(self, steps: Sequence[Step], *, fresh: bool) -> list[Any]:
         """Each step's value, as the driver sent it. A `program` step stands alone."""
 
 
 class Running:
-    """Code in a session."""
+    """Code in a session. Loading it may take `load_seconds`, if that is more than a call may take."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *, load_seconds: float = 0) -> None:
         self.session = session
         self.language = session.build.language
         self.epoch = 0
+        self.fault: MachineError | None = None
         self.output = ""
+        # What the student should know about the script lines that failed as the code was loaded.
+        self.warnings: tuple[str, ...] = ()
+        self._load_seconds = max(load_seconds, session.limits.seconds)
         self._keep_loaded = False
 
     def load(self) -> None:
         """Raise Stopped unless the code loads."""
         try:
-            reply = self.session.ask({"op": "load"}, fresh=True)
+            reply = self.session.ask({"op": "load"}, fresh=True, seconds=self._load_seconds)
         except Stopped as stop:
             raise Stopped(stop.verdict, f"{stop} This happened while it was being loaded.") from None
         finally:
             self._note_output()
         if "error" in reply:
             raise Fault.read(reply["error"]).stop("While it was being loaded, your code")
-        self._keep_loaded = self.session.seconds_used > _SLOW_LOAD
+        self.warnings = script_warnings(reply.get("skipped"))
+        self._keep_loaded = self.session.seconds_used > min(_SLOW_LOAD, self.session.limits.seconds / 3)
 
     def evaluate(self, steps: Sequence[Step], *, fresh: bool) -> list[Any]:
         self.epoch += fresh
-        if steps[-1].kind == "program":
-            return [self._program(steps[-1])]
-        fresh &= not (self._keep_loaded and self.session.usable)
+        try:
+            return [self._program(steps[-1])] if steps[-1].kind == "program" else self._calls(steps, fresh)
+        except MachineError as fault:
+            self.fault = fault
+            raise
+
+    def _calls(self, steps: Sequence[Step], fresh: bool) -> list[Any]:
+        if fresh and self._keep_loaded:
+            if not self.session.usable:
+                self.load()
+            fresh = False
         try:
             values = self.session.ask({"op": "calls"}, fresh=fresh, calls=as_batch(steps).text).get("values")
         finally:
@@ -79,7 +95,9 @@ class Running:
 
     def _note_output(self) -> None:
         if len(self.output) < _OUTPUT_KEPT:
-            self.output += self.session.stdout + self.session.stderr
+            self.output += shorten(self.session.stdout, _OUTPUT_KEPT) + shorten(
+                self.session.stderr, _OUTPUT_KEPT
+            )
 
 
 class Remembered:
@@ -91,6 +109,7 @@ class Remembered:
     def __init__(self, language: str, open_code: Callable[[], tuple[Running, Build]]) -> None:
         self.language = language
         self.epoch = 0
+        self.fault: MachineError | None = None
         self.answers: dict[str, list[Any]] = {}
         self._open = open_code
         self._key = ""
@@ -107,7 +126,11 @@ class Remembered:
         if self._key not in self.answers:
             if len(self.answers) > _MOST_ANSWERS:
                 self.answers.clear()
-            self.answers[self._key] = self._catch_up()
+            try:
+                self.answers[self._key] = self._catch_up()
+            except MachineError as fault:
+                self.fault = fault
+                raise
         return self.answers[self._key]
 
     def _catch_up(self) -> list[Any]:
@@ -121,7 +144,7 @@ class Remembered:
             for index in range(seen, len(self._history)):
                 values = code.evaluate(self._history[index], fresh=index == 0)
         except Stopped as stop:
-            raise MachineError(f"The reference failed: {str(stop).replace('Your', 'its')}") from None
+            raise CourseError(f"The reference failed: {str(stop).replace('Your', 'its')}") from None
         self._seen = len(self._history), code.session.generation
         return values
 
@@ -132,6 +155,7 @@ class Recorded:
     def __init__(self, language: str, answers: Mapping[str, list[Any]]) -> None:
         self.language = language
         self.epoch = 0
+        self.fault: MachineError | None = None
         self._answers = answers
         self._key = ""
 

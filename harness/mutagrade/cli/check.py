@@ -35,7 +35,7 @@ from mutagrade.results import Report, Verdict
     "--min-score", type=click.FloatRange(0, 100), metavar="PERCENT", help="Exit with 0 from this score up."
 )
 @click.option("--use", multiple=True, metavar="PART=PATH", help="Choose between two files that fit a part.")
-@click.option("--seed", type=int, default=0, help="The seed of hidden checks and of the order of runs.")
+@click.option("--seed", type=int, default=0, help="The seed of hidden checks.")
 @challenge_option
 @course_option
 def command(

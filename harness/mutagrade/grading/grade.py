@@ -1,11 +1,13 @@
 """The one path from a submission to its raw marks."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from mutagrade.course.model import Assignment, Part
 from mutagrade.errors import CourseError, MachineError, Stopped
+from mutagrade.grading.doubts import with_doubts
 from mutagrade.grading.files_part import grade_files, grade_manual
 from mutagrade.grading.inputs import inputs
 from mutagrade.grading.kits import within_kit
@@ -29,13 +31,15 @@ def grade(
     parts: tuple[str, ...] = (),
     seed: int = 0,
     challenge: bool = False,
+    confirm: bool = True,
 ) -> Report:
     """Mark the named parts, or all that are not optional.
 
     No fault of the student's, the course's or the machine's is raised: each becomes a part's verdict.
+    With `confirm`, a check that the reference fails too is an error.
     Runtimes and collected checks stay warm for the next call, so calls must not overlap in one process.
     """
-    workbench = Workbench(assignment, seed, challenge=challenge)
+    workbench = Workbench(assignment, seed, challenge=challenge, confirm=confirm)
     repairs = list(submission.repairs)
     try:
         reports = [
@@ -57,18 +61,32 @@ def grade(
 
 def _guarded(workbench: Workbench, submission: Submission, part: Part, repairs: list[str]) -> PartReport:
     try:
-        return _grade_part(workbench, submission, part, repairs)
+        try:
+            return _grade_part(workbench, submission, part, repairs)
+        except (MachineError, OSError):
+            # The fault may have passed, or have gone with the processes that it struck.
+            _start_over(workbench)
+            return _grade_part(workbench, submission, part, repairs)
     except Stopped as stop:
         report = stopped(part, stop.verdict, stop.message)
         return replace(report, review=() if stop.verdict.is_scored else (stop.message,))
-    except (MachineError, CourseError) as error:
+    except CourseError as error:
+        return stopped(part, Verdict.ERROR, str(error))
+    except (MachineError, OSError) as error:
+        _start_over(workbench)
         return stopped(part, Verdict.ERROR, str(error))
     except Exception as error:
         if os.environ.get("MUTAGRADE_DEBUG"):
             raise
         # The runtimes may be in any state, and the next student must not inherit it.
-        close_runtimes()
+        _start_over(workbench)
         return stopped(part, Verdict.ERROR, f"A fault in mutagrade or the machine: {error!r}")
+
+
+def _start_over(workbench: Workbench) -> None:
+    with suppress(MachineError, OSError):
+        workbench.close()
+    close_runtimes()
 
 
 def _grade_part(workbench: Workbench, submission: Submission, part: Part, repairs: list[str]) -> PartReport:
@@ -87,6 +105,7 @@ def _grade_part(workbench: Workbench, submission: Submission, part: Part, repair
         if part.kind == "implementation":
             report = replace(report, review=("No check could be run on this code, so it has no marks.",))
     project = selection.project
+    report = with_doubts(report, submission, project)
     return replace(
         report,
         language=project.language,

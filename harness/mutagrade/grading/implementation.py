@@ -7,12 +7,14 @@ import pytest
 
 from mutagrade.checks.collection import Check, collect, place_of
 from mutagrade.checks.differential import Compare
+from mutagrade.checks.marker import Marking
 from mutagrade.checks.outcomes import Feedback, Raised
 from mutagrade.checks.plugin import Bench
 from mutagrade.checks.proxy import Code
 from mutagrade.checks.sides import Running
 from mutagrade.course.model import Part
-from mutagrade.errors import CourseError, Stopped
+from mutagrade.errors import CourseError, MachineError, Stopped
+from mutagrade.grading.evidence import reference_fault
 from mutagrade.grading.failures import Failures
 from mutagrade.grading.scoring import scored
 from mutagrade.grading.versions import standard
@@ -21,18 +23,51 @@ from mutagrade.languages.project import Project
 from mutagrade.results import PartReport, Result, Verdict
 from mutagrade.text import counted, shorten
 
+_NO_BLAME = "That is a fault of the course or the machine, which `mutagrade verify` will show to staff."
+
 
 def grade_implementation(workbench: Workbench, part: Part, project: Project) -> PartReport:
     assignment = workbench.assignment
     checks = [check for check in collect(assignment) if check.marking.part == part.id]
     if not any(check.marking.weight for check in checks):
         raise CourseError(f"{assignment.folder / 'checks.py'}: no check has a weight in the part {part.id}")
-    marker = CheckMarker(workbench, part, workbench.running(project, part))
+    marker = CheckMarker(workbench, part, _loaded(workbench, part, project))
     marked = {check.id: marker.mark(check) for check in _visible_first(checks)}
-    results = [marked[check.id] for check in checks]
-    report = scored(part, results)
+    confirmed = [_confirmed(workbench, part, project.language, check, marked[check.id]) for check in checks]
+    report = scored(part, [result for result, _ in confirmed])
     output = shorten(marker.code.output, 400) if report.verdict is not Verdict.PASSED else ""
-    return replace(report, output=output, review=tuple(dict.fromkeys(marker.reviews)))
+    review = (*marker.reviews, *(evidence for _, evidence in confirmed if evidence))
+    return replace(report, output=output, warnings=marker.code.warnings, review=tuple(dict.fromkeys(review)))
+
+
+def _loaded(workbench: Workbench, part: Part, project: Project) -> Running:
+    try:
+        return workbench.running(project, part)
+    except Stopped:
+        if workbench.confirm and reference_fault(workbench, part, project.language, "", lambda code: ""):
+            raise CourseError(f"The reference does not build or load here either. {_NO_BLAME}") from None
+        raise
+
+
+def _confirmed(
+    workbench: Workbench, part: Part, language: str, check: Check, result: Result
+) -> tuple[Result, str]:
+    """The result, or an error if the reference fails this check too. Staff are then told how it fails."""
+    spared = result.verdict in (Verdict.PASSED, Verdict.SKIPPED) or not result.verdict.is_scored
+    if spared or not workbench.confirm:
+        return result, ""
+
+    def step(code: Running) -> str:
+        ours = CheckMarker(workbench, part, code, explain=False).mark(check)
+        example = ours.counterexample.code[-1:] if ours.counterexample else ()
+        return "" if ours.credit else " ".join((ours.message, *example)).strip() or ours.verdict
+
+    seed = workbench.seed if check.marking.hidden else 0
+    if not (fault := reference_fault(workbench, part, language, f"{check.id} {seed}", step)):
+        return result, ""
+    message = f"The reference fails this check too. {_NO_BLAME}"
+    error = replace(result, verdict=Verdict.ERROR, credit=0, message=message, counterexample=None)
+    return error, f"Marked as a submission, the reference fails {check.id}: {fault}"
 
 
 def _visible_first(checks: Sequence[Check]) -> Sequence[Check]:
@@ -68,7 +103,7 @@ class CheckMarker:
             penalty=marking.penalty,
             hidden=marking.hidden,
         )
-        reason = self._reason_to_skip(marking.needs)
+        reason = self._reason_to_skip(marking)
         result = replace(result, message=reason) if reason else self._run(check, result)
         if result.verdict is not Verdict.PASSED:
             self._failed[check.function] = check.name
@@ -76,16 +111,17 @@ class CheckMarker:
             self._hung += self._part.limits.seconds
         return result
 
-    def _reason_to_skip(self, needs: Sequence[str]) -> str:
+    def _reason_to_skip(self, marking: Marking) -> str:
         budget = self._part.limits.hang_budget
-        if self._hung >= budget:
+        # A hang must not be a way round a penalty.
+        if self._hung >= budget and not marking.penalty:
             return f"Not run: earlier time-outs used up this part's {counted(budget, 'second')} for hangs."
-        failed = [self._failed[name] for name in needs if name in self._failed]
+        failed = [self._failed[name] for name in marking.needs if name in self._failed]
         return f'Not run until "{failed[0]}" passes.' if failed else ""
 
     def _run(self, check: Check, result: Result) -> Result:
         # A visible check gives the same result everywhere, so the run's seed must not reach it.
-        seed = self.code.session.seed = self._workbench.seed if check.marking.hidden else 0
+        seed = self._workbench.seed if check.marking.hidden else 0
         rng_seed = f"{seed} {self._part.id} {check.id}"
         bench = Bench(
             student=Code(self.code),
@@ -95,8 +131,11 @@ class CheckMarker:
             settings=self._part.settings,
             feedback=Feedback(),
         )
+        self.code.fault = self._standard.reference.fault = None
         try:
-            check.run(bench)
+            self._run_undisturbed(check, bench)
+        except MachineError:
+            raise
         except (AssertionError, Raised, Stopped, pytest.fail.Exception) as failure:
             result = self._failures.describe(failure, bench.student, result)
         except (Exception, pytest.skip.Exception) as error:
@@ -111,3 +150,11 @@ class CheckMarker:
             result = replace(result, verdict=verdict, credit=share)
         self.reviews += bench.feedback._reviews
         return replace(result, message="\n".join(filter(None, [result.message, *bench.feedback._notes])))
+
+    def _run_undisturbed(self, check: Check, bench: Bench) -> None:
+        """Raise any fault of the machine that the check met, even one that it caught."""
+        try:
+            check.run(bench)
+        finally:
+            if fault := self.code.fault or self._standard.reference.fault:
+                raise fault

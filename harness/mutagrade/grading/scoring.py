@@ -22,7 +22,7 @@ def points(part: Part, results: Sequence[Result]) -> float:
         return 0
     share = min(1, earned / min(total, part.ceiling or total))
     share = (share - part.chance) / (1 - part.chance)
-    penalties = sum(result.penalty for result in results if result.verdict is Verdict.FAILED)
+    penalties = sum(result.charge for result in results)
     return tidy(max(0, part.points * share - penalties))
 
 

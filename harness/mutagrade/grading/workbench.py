@@ -18,27 +18,37 @@ T = TypeVar("T")
 class Workbench:
     """One grading of one submission."""
 
-    def __init__(self, assignment: Assignment, seed: int, *, challenge: bool = False) -> None:
+    def __init__(
+        self, assignment: Assignment, seed: int, *, challenge: bool = False, confirm: bool = True
+    ) -> None:
         self.assignment = assignment
         self.seed = seed
         self.challenge = challenge
+        # Whether a failure counts only once the reference has been seen not to fail in the same place.
+        self.confirm = confirm and not assignment.kit
         self._made: dict[object, Any] = {}
         self._sessions: list[Session] = []
 
-    def running(self, project: Project, part: Part) -> Running:
+    def running(self, project: Project, part: Part, *, role: str = "student") -> Running:
         """The project, built and loaded. Raises Stopped if it cannot be."""
         key = digest(digest_tree(project.sources), digest_tree(project.data), *project.entries)
         build = self._once(key, lambda: runtime(project.language).build(project, self.assignment))
 
         def load() -> Running:
-            code = Running(
-                self.keep(Session(with_adapter(build, self.assignment), part.limits, seed=self.seed))
-            )
+            session = self.keep(Session(with_adapter(build, self.assignment), part.limits, role=role))
+            code = Running(session, load_seconds=self._load_seconds(part, project.language))
             if not part.program:
                 code.load()
             return code
 
-        return self._once((key, part.limits, part.program), load)
+        return self._once((key, part.limits, part.program, role), load)
+
+    def _load_seconds(self, part: Part, language: str) -> float:
+        """A file that several parts mark may build a table for the slowest of them as it is loaded."""
+        files = set(part.languages[language].files)
+        parts = (other for other in self.assignment.parts if other.kind == "implementation")
+        sharing = [other for other in parts if files.intersection(other.languages[language].files)]
+        return max(other.limits.seconds for other in (part, *sharing))
 
     def keep(self, session: Session) -> Session:
         """Have the session closed when the grading ends."""
@@ -46,8 +56,10 @@ class Workbench:
         return session
 
     def close(self) -> None:
-        for session in self._sessions:
-            session.close()
+        """End its processes, and forget what was loaded in them."""
+        self._made.clear()
+        while self._sessions:
+            self._sessions.pop().close()
 
     def _once(self, key: object, make: Callable[[], T]) -> T:
         if key not in self._made:

@@ -1,6 +1,6 @@
 """Put an exception that a driver reported into words. Nothing in it is trusted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mutagrade.errors import Stopped
@@ -58,3 +58,18 @@ class Fault:
     def stop(self, subject: str = "Your code", *, ordinary: Verdict = Verdict.CRASHED) -> Stopped:
         verdict = _LIMITS[self.limit][0] if self.is_accident else ordinary
         return Stopped(verdict, f"{subject} {self}.{_LIBRARY * (self.limit == 'library')}")
+
+
+def script_warnings(skipped: Any) -> tuple[str, ...]:
+    """Words for a reply's `skipped`: the script lines that failed as their modules were imported."""
+    first: dict[str, str] = {}
+    for entry in skipped if isinstance(skipped, list) else ():
+        match entry:
+            case [str(file), int(line), error]:
+                first.setdefault(
+                    file,
+                    f"Line {line} of {shorten(file, 200)} runs whenever the file is imported, and it "
+                    f"{replace(Fault.read(error), place='')}. We passed over it and marked your definitions. "
+                    'Put such lines under if __name__ == "__main__":',
+                )
+    return tuple(first.values())

@@ -87,7 +87,7 @@ def headline(result: Result) -> str:
         "hidden check" if result.hidden else "",
         state(result.verdict),
         f"{result.credit:.0%} earned" if 0 < result.credit < 1 else "",
-        f"costs {counted(result.penalty, 'point')}" if result.penalty and not result.credit else "",
+        f"costs {counted(result.charge, 'point')}" if result.charge else "",
     ]
     said = ", ".join(filter(None, notes))
     return f"{result.name} ({said})" if said else result.name

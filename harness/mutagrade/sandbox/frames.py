@@ -13,7 +13,6 @@ MAX_REPLY = 16 * 2**20
 MAX_LINE = 4096
 MAX_DEPTH = 60
 _NESTED = (dict, list)
-_KEPT = 32 * 2**10
 
 
 class BadReply(Exception):
@@ -21,24 +20,21 @@ class BadReply(Exception):
 
 
 class Excerpt:
-    """Both ends of a stream. The middle is counted and dropped as it arrives."""
+    """What a stream has carried since it was last taken. The limit on output bounds it."""
 
     def __init__(self) -> None:
-        self.size = 0
-        self._head = b""
-        self._tail = b""
+        self._data = bytearray()
+
+    @property
+    def size(self) -> int:
+        return len(self._data)
 
     def add(self, data: bytes) -> None:
-        self.size += len(data)
-        room = _KEPT - len(self._head)
-        self._head += data[:room]
-        self._tail = (self._tail + data[room:][-_KEPT:])[-_KEPT:]
+        self._data += data
 
     def take(self) -> str:
-        """The text so far, after which the excerpt is empty."""
-        cut = self.size - len(self._head) - len(self._tail)
-        data = self._head + (b"\n[%d bytes cut]\n" % cut if cut else b"") + self._tail
-        self.size, self._head, self._tail = 0, b"", b""
+        """The whole text, since what is cut cannot be marked."""
+        data, self._data = self._data, bytearray()
         return data.decode("utf-8", "replace")
 
 

@@ -20,7 +20,6 @@ final class Calls {
     private static final Object VOID = Json.object("$", "void");
     private static final Object ABSENT = new Object();
     private static final Map<String, String> CAMEL_CASE = new HashMap<>();
-    private static final int MAX_FILE = 4 << 20;
     /** Of several overloads that fit, those whose parameters come early here are taken, as javac would. */
     private static final List<Class<?>> PREFERRED = List.of(int.class, boolean.class, String.class, long.class, double.class);
 
@@ -93,6 +92,10 @@ final class Calls {
             return VOID;
         }
         objects.put((Long) call.get(0), result);
+        if (kind.equals("new")) {
+            // A class may extend a collection, and is still used through its methods.
+            return Json.object("$", "object", "id", call.get(0), "type", result.getClass().getSimpleName());
+        }
         Object value = Values.plain(result, objects, 0);
         if (value instanceof Map && Json.map(value).containsKey("$")) {
             Json.map(value).put("id", call.get(0));
@@ -202,7 +205,7 @@ final class Calls {
 
     private static String read(File file) {
         try (FileInputStream in = new FileInputStream(file)) {
-            return new String(in.readNBytes(MAX_FILE), StandardCharsets.UTF_8).replace("\r\n", "\n").replace('\r', '\n');
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8).replace("\r\n", "\n").replace('\r', '\n');
         } catch (IOException unreadable) {
             return null;
         }

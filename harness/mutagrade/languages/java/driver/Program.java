@@ -1,6 +1,5 @@
 package mutagrade.driver;
 
-import java.io.ByteArrayInputStream;
 import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -18,7 +17,7 @@ final class Program extends Run {
         for (Map.Entry<String, Object> file : Json.map(request.get("files")).entrySet()) {
             space.write(file.getKey(), ((String) file.getValue()).getBytes(StandardCharsets.UTF_8));
         }
-        System.setIn(new ByteArrayInputStream(((String) request.get("stdin")).getBytes(StandardCharsets.UTF_8)));
+        space.type((String) request.get("stdin"));
         List<Thread> before = threads();
         main().invoke(null, (Object) Json.list(request.get("args")).toArray(new String[0]));
         for (boolean waited = true; waited;) {

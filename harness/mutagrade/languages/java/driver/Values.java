@@ -1,5 +1,6 @@
 package mutagrade.driver;
 
+import java.io.IOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
@@ -7,12 +8,16 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
 
 /** Turns what student code returns or throws into plain data. */
 final class Values {
     private static final int MAX_DEPTH = 20;
+    /** The JVM records no more frames than this. */
+    private static final int FULL_TRACE = 1024;
+    private static final String JVM_OUT_OF_MEMORY = "(?s)(Java heap space|Metaspace|GC overhead|Requested array size).*";
 
     private Values() { }
 
@@ -85,25 +90,28 @@ final class Values {
         }
         String message = error.getMessage() == null ? "" : error.getMessage();
         message = message.substring(0, Math.min(message.length(), 500));
-        return Json.object("$", "raised", "types", types, "message", message, "place", place, "limit", limit(error, message));
+        return Json.object("$", "raised", "types", types, "message", message, "place", place, "limit", limit(error, message, space));
     }
 
     /** Which of the sandbox's rules the exception stands for, if any. */
-    private static String limit(Throwable error, String message) {
-        if (error instanceof OutOfMemoryError) {
+    private static String limit(Throwable error, String message, Workspace space) {
+        StackTraceElement[] frames = error.getStackTrace();
+        String thrower = frames.length > 0 ? frames[0].getClassName() : "";
+        // Code may throw any of these on purpose, as when a specified stack is full.
+        boolean fromCode = space.holds(thrower);
+        if (error instanceof OutOfMemoryError && (!fromCode || message.matches(JVM_OUT_OF_MEMORY))) {
             return message.contains("native thread") ? "threads" : "memory";
         }
-        if (error instanceof StackOverflowError) {
+        if (error instanceof StackOverflowError && (!fromCode || frames.length >= FULL_TRACE)) {
             return "recursion";
         }
-        if (message.contains("Cannot run program") && message.matches("(?s).*error[=:] ?87.*")) {
+        if (!fromCode && message.contains("Cannot run program") && message.matches("(?s).*error[=:] ?87.*")) {
             return "processes";
         }
-        if (message.contains("File too large")) {
+        if (!fromCode && error instanceof IOException && message.contains("File too large")) {
             return "disk";
         }
-        StackTraceElement[] frames = error.getStackTrace();
-        boolean scanning = frames.length > 0 && frames[0].getClassName().equals("java.util.Scanner");
-        return scanning && error.getClass() == java.util.NoSuchElementException.class ? "input" : "";
+        boolean scanning = thrower.equals("java.util.Scanner") && error.getClass() == NoSuchElementException.class;
+        return scanning && space.inputRanOut() ? "input" : "";
     }
 }

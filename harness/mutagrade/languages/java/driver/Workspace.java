@@ -27,6 +27,7 @@ final class Workspace {
     private final Locale locale = Locale.getDefault();
     private Map<String, Object> data = Json.object();
     private Loader loader;
+    private volatile boolean inputRanOut;
 
     void receive(Map<String, Object> request) {
         Map<String, Object> given = Json.map(request.get("project"));
@@ -64,13 +65,36 @@ final class Workspace {
         System.setProperties((Properties) properties.clone());
         Locale.setDefault(locale);
         Thread.setDefaultUncaughtExceptionHandler(null);
-        System.setIn(new ByteArrayInputStream(new byte[0]));
+        type("");
         System.setOut(stream(FileDescriptor.out));
         System.setErr(stream(FileDescriptor.err));
         Map<String, byte[]> classes = new HashMap<>(project);
         classes.putAll(version);
         loader = new Loader(classes, roots);
         Thread.currentThread().setContextClassLoader(loader);
+    }
+
+    /** Puts this text on standard input. */
+    void type(String text) {
+        inputRanOut = false;
+        System.setIn(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)) {
+            @Override
+            public synchronized int read(byte[] into, int start, int length) {
+                int size = super.read(into, start, length);
+                inputRanOut |= size < 0;
+                return size;
+            }
+        });
+    }
+
+    /** Whether code has asked standard input for more than it held. */
+    boolean inputRanOut() {
+        return inputRanOut;
+    }
+
+    /** Whether a class came with the project or the version, and not with the JDK or a library. */
+    boolean holds(String name) {
+        return project.containsKey(name) || version.containsKey(name);
     }
 
     void initialiseVersion() throws ClassNotFoundException {

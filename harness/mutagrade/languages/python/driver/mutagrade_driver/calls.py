@@ -1,5 +1,6 @@
 """Make the calls that checks ask for."""
 
+import sys
 from typing import Any
 
 from .values import plain, raised
@@ -17,7 +18,13 @@ def load(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
         space.import_entries()
     except BaseException as error:
         return {"error": raised(error, space)}
-    return {}
+    skipped = [[file, line, raised(error, space)] for (file, line), error in space.skipped.items()]
+    return {"skipped": skipped[:20], "spent": _is_stuck(space)}
+
+
+def _is_stuck(space: Workspace) -> bool:
+    """Windows cannot remove a file that is still open, so there only a new process can put files back."""
+    return sys.platform == "win32" and space.files_changed()
 
 
 def make(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
@@ -33,7 +40,7 @@ def make(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
             values.append(raised(error, space))
             if values[-1]["limit"] == "memory":
                 return {"values": values, "spent": True}
-    return {"values": values}
+    return {"values": values, "spent": _is_stuck(space)}
 
 
 def _arguments(value: Any, space: Workspace) -> Any:
@@ -55,7 +62,7 @@ def _call(space: Workspace, number: int, kind: str, name: str, args: list[Any], 
     if kind == "read":
         try:
             with open(space.path(name), encoding="utf-8", errors="replace") as file:  # noqa: PTH123
-                return file.read(2**22)
+                return file.read()
         except OSError:
             return None
     member = getattr(space.objects[target], name, None) if target in space.objects else None
@@ -63,6 +70,9 @@ def _call(space: Workspace, number: int, kind: str, name: str, args: list[Any], 
         member = _find(space, name, target)
     result = member(*args) if args or callable(member) else member
     space.objects[number] = result
+    if kind == "new" and isinstance(member, type):
+        # A class may extend a collection, and is still used through its methods.
+        return {"$": "object", "id": number, "type": type(result).__name__}
     if type(result) is bool or (type(result) is int and abs(result) < 2**63):
         return result
     if result is None and getattr(member, "__annotations__", {}).get("return", ...) in (None, "None"):

@@ -3,11 +3,15 @@
 import enum
 import errno
 import math
+import opcode
+import os
 from typing import Any
 
+from .streams import END_OF_INPUT
 from .workspace import Workspace
 
 _MAX_DEPTH = 20
+_RAISE = opcode.opmap["RAISE_VARARGS"]
 _LIMITS = {getattr(errno, "EUSERS", -1): "processes", errno.EFBIG: "disk", errno.ENOMEM: "memory"}
 
 
@@ -44,10 +48,14 @@ def _set_order(item: Any) -> tuple[float, str]:
 
 def raised(error: BaseException, space: Workspace) -> dict[str, Any]:
     """An exception, with the student's last line that it passed through."""
-    place, trace = "", error.__traceback__
+    place, on_purpose, trace = "", False, error.__traceback__
     while trace:
-        if space.is_students(file := trace.tb_frame.f_code.co_filename):
-            place = f"{file}, line {trace.tb_lineno}"
+        code = trace.tb_frame.f_code
+        if space.is_students(code.co_filename):
+            place = f"{code.co_filename}, line {trace.tb_lineno}"
+        # The code of a project or a version has a relative name.
+        is_theirs = not (os.path.isabs(code.co_filename) or code.co_filename.startswith("<"))  # noqa: PTH117
+        on_purpose = is_theirs and code.co_code[trace.tb_lasti] == _RAISE
         trace = trace.tb_next
     # Its frames may hold all the memory that there is.
     error.__traceback__ = None
@@ -61,7 +69,7 @@ def raised(error: BaseException, space: Workspace) -> dict[str, Any]:
         "types": types,
         "message": message,
         "place": place,
-        "limit": _limit(error, message),
+        "limit": "" if on_purpose and not isinstance(error, SystemExit) else _limit(error, message),
     }
 
 
@@ -69,6 +77,8 @@ def _limit(error: BaseException, message: str) -> str:
     """Which of the sandbox's rules the exception stands for, if any."""
     if isinstance(error, OSError):
         return _LIMITS.get(error.errno or 0, "")
-    kinds = {MemoryError: "memory", RecursionError: "recursion", SystemExit: "exit", EOFError: "input"}
+    if isinstance(error, EOFError):
+        return "input" if message == END_OF_INPUT else ""
+    kinds = {MemoryError: "memory", RecursionError: "recursion", SystemExit: "exit"}
     kinds[ModuleNotFoundError] = "library"
     return "threads" if "can't start new thread" in message else kinds.get(type(error), "")

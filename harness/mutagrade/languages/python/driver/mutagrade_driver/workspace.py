@@ -4,16 +4,17 @@
 # ruff: noqa: PTH103, PTH108, PTH109, PTH112, PTH118, PTH120, PTH123
 
 import binascii
-import contextlib
 import importlib.util
-import io
 import marshal
+import opcode
 import os
 import sys
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any
 
+from . import script_lines
+from .streams import Streams
 from .tracing import Tracer
 
 ADAPTER = "mutagrade_adapter"
@@ -58,18 +59,29 @@ class Workspace:
         self._roots: list[str] = []
         self._written: list[tuple[str, int, int]] | None = None
         self._used = False
-        self._streams = _streams()
+        self.streams = Streams()
+        # The script lines that failed as their modules were imported, each by its file and line.
+        self.skipped: dict[tuple[str, int], BaseException] = {}
+        self._lenient = False
         self._specs: dict[str, ModuleSpec | None] = {}
         self._standard_path = list(sys.path)
         self._standard_modules = set(sys.modules)
         self._recursion_limit = sys.getrecursionlimit()
         sys.meta_path.insert(0, self)
-        plain = SourceFileLoader.get_code
+        plain, execute = SourceFileLoader.get_code, SourceFileLoader.exec_module
 
         def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
             return self.code.get(os.path.normpath(loader.path)) or plain(loader, name)
 
+        def exec_module(loader: SourceFileLoader, module: ModuleType) -> None:
+            path = os.path.normpath(loader.path)
+            if path in self.code:
+                self._execute(path, module)
+            else:
+                execute(loader, module)
+
         SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
+        SourceFileLoader.exec_module = exec_module  # type: ignore[method-assign,assignment]
 
     def receive(self, request: dict[str, Any]) -> None:
         if project := request.get("project"):
@@ -88,25 +100,29 @@ class Workspace:
             for path, text in version.items():
                 name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
                 self._hidden[name] = _salted(_unmarshal(text), salt)
+        # A program's modules are run exactly as Python would run them.
+        self._lenient = request.get("op") != "program"
+        if request.get("op") in ("load", "calls"):
+            self.streams.keep_pipes()
         trace = request.get("trace")
         self.tracer = Tracer(trace["fields"], self._hidden) if trace else None
 
     def refresh(self) -> None:
         os.chdir(self.root)
-        if self._written is None or self._written != self._listing():
-            self._restore_files()
         # The first time there is nothing to forget, and looking would copy many pages of a fork.
         for name in set(sys.modules) - self._standard_modules if self._used else ():
             places = vars(sys.modules[name]) if isinstance(sys.modules[name], ModuleType) else {}
             if name in self._hidden or str(places.get("__file__") or self.root).startswith(self.root):
                 del sys.modules[name]
-        if self._used and not all(map(_is_open, self._streams)):
-            self._streams = _streams()
+        self.objects, self.modules, self._used = {}, None, True
+        self.streams.renew()
+        if self.files_changed():
+            self._restore_files()
         sys.path[:] = self._roots + self._standard_path
         sys.setrecursionlimit(self._recursion_limit)
-        self.objects, self.modules, self._used = {}, None, True
-        sys.stdin, sys.stdout, sys.stderr = self._streams
-        sys.__stdout__, sys.__stderr__ = self._streams[1:]  # type: ignore[misc]
+
+    def files_changed(self) -> bool:
+        return self._written != self._listing()
 
     def clear(self) -> None:
         """Be as new, with no project."""
@@ -115,9 +131,7 @@ class Workspace:
         self._used = False
 
     def flush(self) -> None:
-        for stream in (sys.stdout, sys.stderr):
-            with contextlib.suppress(Exception):
-                stream.flush()
+        self.streams.flush()
 
     def path(self, relative: str) -> str:
         return os.path.normpath(os.path.join(self.root, relative))
@@ -149,6 +163,7 @@ class Workspace:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
+        module.__file__ = self.path(module.__name__.replace(".", "/") + ".py")
         if self.tracer is None:
             exec(self._hidden[module.__name__], vars(module))
             return
@@ -167,11 +182,23 @@ class Workspace:
             return module
         module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         try:
-            exec(self.code[entry], vars(module))
+            self._execute(entry, module)
         except BaseException:
             sys.modules.pop(spec.name, None)
             raise
         return module
+
+    def _execute(self, path: str, module: ModuleType) -> None:
+        if not self._lenient:
+            exec(self.code[path], vars(module))
+            return
+        no_input = self.streams.no_input
+        no_input.importing += 1
+        try:
+            for line, error in script_lines.execute(self.code[path], path, vars(module)):
+                self.skipped[self.code[path].co_filename, line] = error
+        finally:
+            no_input.importing -= 1
 
     def _module_name(self, entry: str) -> str:
         root = max(
@@ -208,23 +235,7 @@ def _unmarshal(text: str) -> CodeType:
 
 
 def _salted(code: CodeType, salt: str) -> CodeType:
-    """The same behaviour, with a constant more in every function, so that no copy's hash matches."""
+    """The same behaviour, with a constant and dead code more in every function, so that no hash repeats."""
     constants = (_salted(item, salt) if isinstance(item, CodeType) else item for item in code.co_consts)
-    return code.replace(co_consts=(*constants, salt))
-
-
-def _is_open(stream: io.TextIOWrapper) -> bool:
-    # A stream whose buffer was detached raises when it is asked.
-    with contextlib.suppress(ValueError):
-        return not stream.closed
-    return False
-
-
-def _streams() -> tuple[io.TextIOWrapper, io.TextIOWrapper, io.TextIOWrapper]:
-    return io.TextIOWrapper(io.BytesIO(), "utf-8"), _stream(1), _stream(2)
-
-
-def _stream(descriptor: int) -> io.TextIOWrapper:
-    """Unbuffered, so that a line printed just before a hard exit is not lost."""
-    raw = io.FileIO(descriptor, "w", closefd=False)
-    return io.TextIOWrapper(raw, "utf-8", "backslashreplace", newline="\n", write_through=True)
+    tail = b"".join(bytes((opcode.opmap["NOP"], grain)) for grain in salt.encode()[:8])
+    return code.replace(co_consts=(*constants, salt), co_code=code.co_code + tail)

@@ -1,0 +1,78 @@
+"""The standard streams. Code may rewrap, reconfigure or close them, so each fresh start gets new ones."""
+
+import contextlib
+import io
+import os
+import sys
+from types import FrameType
+from typing import Any
+
+# What `input` says when there is none.
+END_OF_INPUT = "EOF when reading a line"
+# A menu that swallows the error at the end of its input is stopped after asking this many times.
+_PATIENCE = 20
+
+
+class _NoInput(io.RawIOBase):
+    """Standard input with nothing on it."""
+
+    def __init__(self) -> None:
+        self.reads = 0
+        self.importing = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 0
+
+    def readinto(self, buffer: Any) -> int:
+        self.reads += 1
+        if self.importing and self.reads > _PATIENCE:
+            # An exception from here would be swallowed too. One from a tracer is raised in the handler.
+            frame: FrameType | None = sys._getframe(1)
+            while frame and frame.f_globals.get("__package__") != __package__:
+                frame.f_trace, frame = _give_up, frame.f_back
+            sys.settrace(lambda *event: None)
+        return 0
+
+
+def _give_up(frame: FrameType, event: str, argument: object) -> Any:
+    if event != "line":
+        return _give_up
+    raise EOFError(END_OF_INPUT)
+
+
+class Streams:
+    """Keeps copies of the two pipes, in case code closes the descriptors themselves."""
+
+    def __init__(self) -> None:
+        self.no_input = _NoInput()
+        self._copies: dict[int, int] = {}
+
+    def renew(self) -> None:
+        self.flush()
+        # The old streams go first: one that owns a descriptor closes it as it goes.
+        sys.stdin = sys.stdout = sys.stderr = None
+        for descriptor, copy in self._copies.items():
+            os.dup2(copy, descriptor)
+        self.no_input = _NoInput()
+        stdin = io.TextIOWrapper(self.no_input, "utf-8")  # type: ignore[type-var]
+        streams = stdin, _stream(1), _stream(2)
+        sys.stdin, sys.stdout, sys.stderr = streams
+        sys.__stdin__, sys.__stdout__, sys.__stderr__ = streams  # type: ignore[misc,assignment]
+
+    def keep_pipes(self) -> None:
+        """Call this once the process has its own pipes."""
+        self._copies = self._copies or {descriptor: os.dup(descriptor) for descriptor in (1, 2)}
+
+    def flush(self) -> None:
+        for stream in (sys.stdout, sys.stderr):
+            with contextlib.suppress(Exception):
+                stream.flush()
+
+
+def _stream(descriptor: int) -> io.TextIOWrapper:
+    """Unbuffered, so that a line printed just before a hard exit is not lost."""
+    raw = io.FileIO(descriptor, "w", closefd=False)
+    return io.TextIOWrapper(raw, "utf-8", "backslashreplace", newline="\n", write_through=True)
