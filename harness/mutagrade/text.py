@@ -16,7 +16,7 @@ _CODING_LINE = re.compile(
 
 
 def encoding_of(data: bytes, others: Iterable[str] = ()) -> str:
-    """The encoding of a file: Unicode, Windows-1252, or what its coding line names, or else one of `others`.
+    """The encoding of a file: Unicode, Windows-1252, what its coding line names, or one of `others`.
 
     The choice is narrow, because a few accented words fit dozens of code pages equally well.
     """
@@ -30,7 +30,7 @@ def encoding_of(data: bytes, others: Iterable[str] = ()) -> str:
 
     line = _CODING_LINE.match(data)
     declared = lookup_encoding(line[1].decode()) if line else None
-    choices = [*_USUAL_ENCODINGS, *([declared] if declared else others)]
+    choices = [*_USUAL_ENCODINGS, *others, *([declared] if declared else [])]
     found = chardet.detect(data, max_bytes=len(data), prefer_superset=True, include_encodings=choices)
     return found["encoding"] or "Windows-1252"
 

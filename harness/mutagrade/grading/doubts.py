@@ -1,5 +1,6 @@
 """Marks that may have been lost to how we read a submission, and not to the work in it."""
 
+import re
 from dataclasses import replace
 
 from mutagrade.intake.model import Submission
@@ -7,6 +8,9 @@ from mutagrade.intake.pool import sources_of
 from mutagrade.languages.project import Project
 from mutagrade.languages.syntax import SYNTAXES
 from mutagrade.results import PartReport, Verdict
+
+# Even in a comment, a character whose second half was read as a backslash can stop Java from compiling.
+_SPLIT_CHARACTER = re.compile(r"[^\x00-\x7f]\\")
 
 
 def with_doubts(report: PartReport, submission: Submission, project: Project) -> PartReport:
@@ -27,7 +31,8 @@ def with_doubts(report: PartReport, submission: Submission, project: Project) ->
         f"{source.path} is not UTF-8, so it was read as {source.guessed_encoding}. "
         "Its characters outside ASCII may have been misread."
         for source in sources_of(submission, project.language)
-        if source.guessed_encoding and source.path in used and not syntax.gist(source).isascii()
+        if source.guessed_encoding and source.path in used
+        if not syntax.gist(source).isascii() or _SPLIT_CHARACTER.search(source.text)
     ]
     return replace(
         report,
