@@ -11,6 +11,7 @@ BUGGED = "def count():\n    return 'bugged'\n"
 JAVA = "public class TallyCounter { int n; }\n"
 TESTER = "import tally_counter\nprint('BUG')\n"
 SUITE = "def test_it():\n    pass\n"
+VERDICT = "def say():\n    return 'BUG' if broken() else 'CORRECT'\n"
 MAIN = "class %s { public static void main(String[] args) { %s } }"
 
 
@@ -155,6 +156,21 @@ def test_provided_files_are_supplied_and_edits_are_shown_to_staff(take):
         ({"counter_test.py": SUITE}, "suite", ("counter_test.py",)),
         (
             {"counter_test.py": f"{SUITE}print('BUG' if test_it() else 'CORRECT')"},
+            "program",
+            ("counter_test.py",),
+        ),
+        (
+            {"counter_test.py": "def test_it():\n    assert f('BUG') == 'CORRECT'"},
+            "suite",
+            ("counter_test.py",),
+        ),
+        (
+            {"counter_test.py": f"{VERDICT}def test_it():\n    print(say())\n    assert 1\nf()"},
+            "suite",
+            ("counter_test.py",),
+        ),
+        (
+            {"counter_test.py": f"{VERDICT}def test_it(): assert 1\ndef f(): print(say())\nf()"},
             "program",
             ("counter_test.py",),
         ),

@@ -10,6 +10,8 @@ from mutagrade.intake.names import listed
 from mutagrade.languages.source_model import Source, loose
 
 _ANSWERS = (re.compile(r"""["']BUG(?:\\n|%n)?["']"""), re.compile(r"""["']CORRECT(?:\\n|%n)?["']"""))
+_ASSERTS = re.compile(r"\b(?:assert|raises\(|fail\()")
+_PRINTS = re.compile(r"\b(?:print(?:ln|f)?|write)\b")
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,15 @@ def _tests(chooser: Chooser) -> Candidates:
 
 
 def _prints_answers(chooser: Chooser, source: Source) -> bool:
-    """A BUG/CORRECT program often calls its own functions test_this and test_that."""
-    gist = chooser.pool.syntax.gist(source)
-    return all(answer.search(gist) for answer in _ANSWERS) and bool(chooser.pool.syntax.programs([source]))
+    """A BUG/CORRECT program often calls its own functions test_this and test_that.
+
+    A suite may hold the two words too. It asserts, and running its file would not print them.
+    """
+    syntax = chooser.pool.syntax
+    text = syntax.gist(source)
+    if _ASSERTS.search(text):
+        lines = syntax.script(source).split("\n")
+        text = "\n".join(line for line in lines if _PRINTS.search(line) or not _ASSERTS.search(line))
+        if not _PRINTS.search(text):
+            return False
+    return all(answer.search(text) for answer in _ANSWERS) and bool(syntax.programs([source]))

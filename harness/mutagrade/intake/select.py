@@ -14,6 +14,7 @@ from mutagrade.intake.data import data_under, find_root
 from mutagrade.intake.missing import missing
 from mutagrade.intake.model import Selection, Submission
 from mutagrade.intake.pool import Pool, pool_of
+from mutagrade.intake.swap import swap_notes
 from mutagrade.languages.source_model import Order, Source, is_inside
 from mutagrade.results import Verdict
 from mutagrade.text import printable, shorten
@@ -70,6 +71,7 @@ def select(submission: Submission, assignment: Assignment, part: Part) -> Select
         *(note for source in assembly.used for note in _readings(source)),
         *assembly.repairs,
         *left_out,
+        *swap_notes(pool, order.withheld, assembly.used),
     ]
     return Selection(
         project=replace(project, data=data, roots=roots),

@@ -28,6 +28,15 @@ class Syntax(Protocol):
     def programs(self, sources: Sequence[Source]) -> list[Source]:
         """The files that can be run. If some of them read their arguments, only those."""
 
+    def script(self, source: Source) -> str:
+        """The gist of the code that can be reached when the file is run as a program."""
+
+    def members(self, source: Source) -> Collection[str]:
+        """The names that the file offers to others: its classes, functions, methods and fields."""
+
+    def mentions(self, source: Source) -> Collection[str]:
+        """The names that the file calls, imports or reaches through a dot."""
+
     def suites(self, sources: Sequence[Source]) -> list[Source]:
         """The files that hold tests."""
 

@@ -40,6 +40,15 @@ class JavaSyntax:
         mains = [source for source in sources if source.scanned(Outline).main]
         return [source for source in mains if source.scanned(Outline).reads_arguments] or mains
 
+    def script(self, source: Source) -> str:
+        return self.gist(source) if source.scanned(Outline).main else ""
+
+    def members(self, source: Source) -> Collection[str]:
+        return source.scanned(Outline).members
+
+    def mentions(self, source: Source) -> Collection[str]:
+        return source.scanned(Outline).mentions
+
     def suites(self, sources: Sequence[Source]) -> list[Source]:
         found = {source for source in sources if source.scanned(Outline).has_tests}
         # A class may inherit all its tests, from a parent or a grandparent.

@@ -28,6 +28,8 @@ _TEST = re.compile(
     r"@(?:[\w.]{0,60}\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)\b"
     r"|\bextends\s+(?:junit\.framework\.)?TestCase\b"
 )
+_MEMBER = re.compile(r"(?<=[\w$>\]])\s{1,40}([\w$]+)\s{0,40}[(=;]")
+_MENTION = re.compile(r"(?<=[.:])[\w$]+|(?<![\w$])[\w$]+(?=\()")
 _PARENT = re.compile(r"\b(?:extends|implements)\s+([\w$]+)")
 
 
@@ -124,6 +126,14 @@ class Outline:
                 open_blocks.pop()
             name, done = "", token.end()
         return {name: "".join(texts) for name, texts in pieces.items()}
+
+    @cached_property
+    def members(self) -> frozenset[str]:
+        return frozenset([*self.kinds, *_MEMBER.findall("\n".join(self.interiors.values()))])
+
+    @cached_property
+    def mentions(self) -> frozenset[str]:
+        return frozenset(_MENTION.findall(self.code))
 
     @cached_property
     def gist(self) -> str:

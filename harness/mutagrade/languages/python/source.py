@@ -41,6 +41,15 @@ class PythonSyntax:
         mains = [source for source in usable if source.scanned(Outline).has_main] or usable
         return [source for source in mains if source.scanned(Outline).reads_arguments] or mains
 
+    def script(self, source: Source) -> str:
+        return source.scanned(Outline).script
+
+    def members(self, source: Source) -> Collection[str]:
+        return source.scanned(Outline).members
+
+    def mentions(self, source: Source) -> Collection[str]:
+        return source.scanned(Outline).mentions
+
     def suites(self, sources: Sequence[Source]) -> list[Source]:
         found = [
             source

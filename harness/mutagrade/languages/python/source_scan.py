@@ -20,6 +20,12 @@ _BY_NAME = re.compile(r"""\b(?:import_module|__import__|importorskip)\(\s*["']([
 _CLASS = re.compile(r"\bclass[ \t]+(\w+)")
 _TEST = re.compile(r"\bdef[ \t]+test|\bclass[ \t]+Test\w*[ \t]*\([ \t]*\w")
 _MAIN = re.compile(r"^if[ \t(]+__name__[ \t]*==", re.MULTILINE)
+_WORD = re.compile(r"\w+")
+_MENTION = re.compile(r"(?<=\.)\w+|\b\w+(?=\()")
+_TOP_LINE = re.compile(r"^(?=[^\s)\]}])(?:(?:async[ \t]+)?(?:def|class)[ \t]+(\w+))?", re.MULTILINE)
+_MEMBER = re.compile(
+    r"(?:\b(?:def|class)[ \t]+(\w+)|(?:^|\bself\.)(\w+)[ \t]{0,40}(?::|=(?!=)))", re.MULTILINE
+)
 _ARGUMENTS = re.compile(r"\b(?:argv|argparse)\b")
 
 
@@ -66,6 +72,29 @@ class Outline:
     @cached_property
     def classes(self) -> frozenset[str]:
         return frozenset(_CLASS.findall(self.code))
+
+    @cached_property
+    def members(self) -> frozenset[str]:
+        return frozenset(declared or assigned for declared, assigned in _MEMBER.findall(self.code))
+
+    @cached_property
+    def mentions(self) -> frozenset[str]:
+        imported = (name for item in self.imports for name, _ in item.names)
+        return frozenset([*imported, *_MENTION.findall(self.code)])
+
+    @cached_property
+    def script(self) -> str:
+        """The gist of the top-level statements, and of the definitions that they lead to."""
+        starts = list(_TOP_LINE.finditer(self.code))
+        ends = [*(found.start() for found in starts[1:]), len(self.code)]
+        blocks: dict[str | None, list[slice]] = {}
+        for found, end in zip(starts, ends, strict=False):
+            blocks.setdefault(found.group(1), []).append(slice(found.start(), end))
+        reached = blocks.pop(None, [])
+        for block in reached:
+            for word in _WORD.findall(self.code[block]):
+                reached += blocks.pop(word, ())
+        return Outline("\n".join(self.text[block] for block in reached)).gist
 
     @cached_property
     def has_tests(self) -> bool:

@@ -1,6 +1,10 @@
 package mutagrade.driver;
 
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.Test;
 import org.junit.runner.Description;
 import org.junit.runner.Request;
@@ -16,39 +20,14 @@ import org.junit.runners.model.TestClass;
 final class Junit4 implements Suite.Framework {
     @Override
     public void run(List<Class<?>> classes, Suite suite) {
-        RunNotifier notifier = new RunNotifier();
-        notifier.addListener(new RunListener() {
-            @Override
-            public void testFailure(Failure failure) {
-                Description test = failure.getDescription();
-                if (test.getMethodName() == null || test.getMethodName().equals("initializationError")) {
-                    suite.error(failure.getException());
-                } else {
-                    suite.outcome(name(test), "failed", failure.getException());
-                }
-            }
-
-            @Override
-            public void testAssumptionFailure(Failure failure) {
-                testIgnored(failure.getDescription());
-            }
-
-            @Override
-            public void testIgnored(Description test) {
-                suite.outcome(name(test), "skipped", null);
-            }
-
-            @Override
-            public void testFinished(Description test) {
-                suite.outcome(name(test), "passed", null);
-                if (suite.shouldStop()) {
-                    notifier.pleaseStop();
-                }
-            }
-        });
+        Set<String> done = new HashSet<>();
         try {
             for (Class<?> type : classes) {
-                if (holdsTests(type) && !suite.shouldStop()) {
+                // The runner of an outer class may have run a nested one already.
+                boolean ran = type.isMemberClass() && done.contains(type.getName());
+                if (!ran && holdsTests(type) && !suite.shouldStop()) {
+                    RunNotifier notifier = new RunNotifier();
+                    notifier.addListener(new Listener(suite, notifier, type, done));
                     run(Request.aClass(type), suite.only(), notifier);
                 }
             }
@@ -65,7 +44,10 @@ final class Junit4 implements Suite.Framework {
         Filter filter = new Filter() {
             @Override
             public boolean shouldRun(Description test) {
-                return test.isTest() ? name(test).equals(only) : test.getChildren().stream().anyMatch(this::shouldRun);
+                if (!test.isTest()) {
+                    return test.getChildren().stream().anyMatch(this::shouldRun);
+                }
+                return List.of(name(test), family(test), test.getClassName()).contains(only.replaceFirst(" #\\d+$", ""));
             }
 
             @Override
@@ -86,5 +68,72 @@ final class Junit4 implements Suite.Framework {
 
     private static String name(Description test) {
         return test.getClassName() + "." + test.getMethodName();
+    }
+
+    /** A test's name without the label of its case. */
+    private static String family(Description test) {
+        return name(test).split("\\[", 2)[0];
+    }
+
+    /** Hears the run of one class, and numbers the tests that share a name. */
+    private static final class Listener extends RunListener {
+        private final Suite suite;
+        private final RunNotifier notifier;
+        private final Class<?> type;
+        private final Set<String> done;
+        private final Map<String, Integer> finished = new HashMap<>();
+
+        Listener(Suite suite, RunNotifier notifier, Class<?> type, Set<String> done) {
+            this.suite = suite;
+            this.notifier = notifier;
+            this.type = type;
+            this.done = done;
+        }
+
+        @Override
+        public void testFailure(Failure failure) {
+            Description test = failure.getDescription();
+            if (test.getMethodName() == null || test.getMethodName().equals("initializationError")) {
+                // A set of parameters has fixtures of its own, and a label in place of a class.
+                boolean isLabel = test.getClassName().startsWith("[");
+                suite.groupFailed(isLabel ? type.getName() : test.getClassName(), failure.getException());
+            } else {
+                suite.outcome(unique(test), "failed", failure.getException());
+            }
+        }
+
+        @Override
+        public void testAssumptionFailure(Failure failure) {
+            suite.outcome(unique(failure.getDescription()), "skipped", null);
+        }
+
+        @Override
+        public void testIgnored(Description test) {
+            suite.outcome(unique(test), "skipped", null);
+            finished.merge(name(test), 1, Integer::sum);
+        }
+
+        @Override
+        public void testFinished(Description test) {
+            done.add(test.getClassName());
+            if ("initializationError".equals(test.getMethodName())) {
+                return;
+            }
+            String name = unique(test);
+            finished.merge(name(test), 1, Integer::sum);
+            suite.outcome(name, "passed", null);
+            if (!family(test).equals(name(test))) {
+                suite.inFamily(name, family(test));
+            }
+            suite.inGroup(name, test.getClassName());
+            suite.inGroup(name, type.getName());
+            if (suite.shouldStop()) {
+                notifier.pleaseStop();
+            }
+        }
+
+        private String unique(Description test) {
+            return Suite.numbered(name(test), finished.getOrDefault(name(test), 0) + 1);
+        }
     }
 }

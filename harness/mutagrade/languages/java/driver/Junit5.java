@@ -1,13 +1,17 @@
 package mutagrade.driver;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.engine.JupiterTestEngine;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.TestPlan;
 import org.junit.platform.launcher.core.LauncherConfig;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
@@ -27,39 +31,95 @@ final class Junit5 implements Suite.Framework {
     public void run(List<Class<?>> classes, Suite suite) {
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
         request.enableImplicitConfigurationParameters(false);
-        if (suite.only() == null) {
+        String only = suite.only();
+        if (only == null) {
             for (Class<?> type : classes) {
                 request.selectors(DiscoverySelectors.selectClass(type));
             }
-        } else if (suite.only().startsWith("[engine:")) {
-            request.selectors(DiscoverySelectors.selectUniqueId(suite.only()));
+        } else if (only.startsWith("[engine:")) {
+            request.selectors(DiscoverySelectors.selectUniqueId(only.substring(0, only.lastIndexOf(']') + 1)));
         }
-        LAUNCHER.execute(request.build(), new TestExecutionListener() {
-            @Override
-            public void executionSkipped(TestIdentifier test, String reason) {
-                suite.outcome(name(test), "skipped", null);
-            }
-
-            @Override
-            public void executionFinished(TestIdentifier test, TestExecutionResult result) {
-                Throwable error = result.getThrowable().orElse(null);
-                boolean failed = result.getStatus() == TestExecutionResult.Status.FAILED;
-                if (test.isTest()) {
-                    suite.selector(name(test), test.getUniqueId());
-                    suite.outcome(name(test), failed ? "failed" : error == null ? "passed" : "skipped", error);
-                } else if (failed) {
-                    suite.error(error);
-                }
-            }
-        });
+        LAUNCHER.execute(request.build(), new Listener(suite));
     }
 
     /** A name that tells overloads and cases apart, and that holds no value from the run. */
     private static String name(TestIdentifier test) {
         Object source = test.getSource().orElse(null);
+        if (source instanceof ClassSource && test.isContainer()) {
+            return ((ClassSource) source).getClassName();
+        }
         if (!(source instanceof MethodSource)) {
             return test.getLegacyReportingName();
         }
         return ((MethodSource) source).getClassName() + "." + test.getLegacyReportingName().replace("()", "");
+    }
+
+    /** Hears one run, and numbers the tests that share a name, as those of an inherited inner class do. */
+    private static final class Listener implements TestExecutionListener {
+        private final Suite suite;
+        private final Map<String, Integer> seen = new HashMap<>();
+        private TestPlan plan;
+
+        Listener(Suite suite) {
+            this.suite = suite;
+        }
+
+        @Override
+        public void testPlanExecutionStarted(TestPlan started) {
+            plan = started;
+        }
+
+        @Override
+        public void executionSkipped(TestIdentifier test, String reason) {
+            if (test.isTest()) {
+                suite.outcome(unique(test), "skipped", null);
+            }
+        }
+
+        @Override
+        public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+            Throwable error = result.getThrowable().orElse(null);
+            boolean failed = result.getStatus() == TestExecutionResult.Status.FAILED;
+            if (!test.isTest()) {
+                if (failed) {
+                    suite.groupFailed(name(group(test)), error);
+                }
+                return;
+            }
+            String name = unique(test);
+            suite.outcome(name, failed ? "failed" : error == null ? "passed" : "skipped", error);
+            for (TestIdentifier above = parent(test); parent(above) != null; above = parent(above)) {
+                if (isClass(above)) {
+                    suite.inGroup(name, name(above));
+                } else if (isClass(parent(above))) {
+                    suite.inFamily(name, name(above));
+                }
+                suite.selector(name(above), above.getUniqueId());
+            }
+        }
+
+        /** A selector ends in its test's number, which could not be counted in a run of that test alone. */
+        private String unique(TestIdentifier test) {
+            String number = Suite.numbered("", seen.merge(name(test), 1, Integer::sum));
+            if (suite.only() != null && suite.only().startsWith(test.getUniqueId() + " #")) {
+                number = suite.only().substring(test.getUniqueId().length());
+            }
+            suite.selector(name(test) + number, test.getUniqueId() + number);
+            return name(test) + number;
+        }
+
+        /** The class or the method that a container is, or belongs to. */
+        private TestIdentifier group(TestIdentifier container) {
+            TestIdentifier above = parent(container);
+            return above == null || isClass(container) || isClass(above) ? container : group(above);
+        }
+
+        private TestIdentifier parent(TestIdentifier test) {
+            return plan.getParent(test).orElse(null);
+        }
+
+        private static boolean isClass(TestIdentifier test) {
+            return test.getUniqueIdObject().getLastSegment().getType().endsWith("class");
+        }
     }
 }

@@ -20,6 +20,11 @@ final class Loader extends ClassLoader {
         this.roots = roots;
     }
 
+    /** A loader of the same classes, in which none has been loaded yet. */
+    Loader afresh() {
+        return new Loader(classes, roots);
+    }
+
     /** The full name of the class with this simple or full name, or null. */
     String fullName(String name) {
         if (classes.containsKey(name)) {

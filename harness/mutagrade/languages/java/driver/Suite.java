@@ -3,18 +3,28 @@ package mutagrade.driver;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Runs test classes with each framework that the request names, and gathers their outcomes. */
+/**
+ * Runs test classes with each framework that the request names, and gathers their outcomes.
+ *
+ * <p>Groups have outcomes too. A class fails when its own fixtures do. A family, which is all the cases of one
+ * method, fails when one of them or their source does, and has the same name whatever the cases are called.
+ */
 final class Suite extends Run {
     /** A framework is found by its name, as its class exists only where its jars do. */
     interface Framework {
         void run(List<Class<?>> classes, Suite suite);
     }
 
+    private static final int MOST_CAUSES = 20;
+
     private final Map<String, List<Object>> tests = new LinkedHashMap<>();
+    private final Map<String, List<Object>> groups = new LinkedHashMap<>();
+    private final Map<String, Object> families = new LinkedHashMap<>();
     private final List<Object> errors = new ArrayList<>();
     private final Map<String, Object> selectors = new LinkedHashMap<>();
     private boolean anyFailed;
@@ -29,12 +39,10 @@ final class Suite extends Run {
     void perform() throws ReflectiveOperationException {
         List<Class<?>> classes = new ArrayList<>();
         for (String entry : space.entries) {
-            Class<?> type = Class.forName(entry, false, space.loader());
-            if (!Modifier.isAbstract(type.getModifiers())) {
-                classes.add(type);
-            }
+            gather(Class.forName(entry, false, space.loader()), classes);
         }
         Watch.called = false;
+        Launch.serve(space);
         for (Object library : Json.list(request.get("libraries"))) {
             if (((String) library).startsWith("junit") && !shouldStop()) {
                 String name = "mutagrade.driver.J" + ((String) library).substring(1);
@@ -42,6 +50,19 @@ final class Suite extends Run {
             }
         }
         report();
+    }
+
+    /** Adds a class and the static classes inside it. An inner class is left to the framework. */
+    private static void gather(Class<?> type, List<Class<?>> classes) {
+        int modifiers = type.getModifiers();
+        if (!Modifier.isAbstract(modifiers) && (!type.isMemberClass() || Modifier.isStatic(modifiers))) {
+            classes.add(type);
+        }
+        Class<?>[] members = type.getDeclaredClasses();
+        Arrays.sort(members, Comparator.comparing(Class::getName));
+        for (Class<?> member : members) {
+            gather(member, classes);
+        }
     }
 
     @Override
@@ -68,6 +89,58 @@ final class Suite extends Run {
         tests.putIfAbsent(name, Arrays.asList(name, outcome, error == null ? null : Values.raised(error, space)));
     }
 
+    /** Notes that a test with an outcome is one of the cases of a family. */
+    synchronized void inFamily(String name, String family) {
+        families.put(name, family);
+        List<Object> test = tests.get(name);
+        if (test.get(1).equals("failed")) {
+            fail(family, test.get(2));
+        } else {
+            inGroup(name, family);
+        }
+    }
+
+    /** Notes that a test with an outcome relies on a group's fixtures, which have worked if it passed. */
+    synchronized void inGroup(String name, String group) {
+        if (tests.get(name).get(1).equals("passed")) {
+            groups.putIfAbsent(group, Arrays.asList(group, "passed", null));
+        }
+    }
+
+    /** Notes an error outside any test. The group fails unless the framework merely refused to run it. */
+    synchronized void groupFailed(String group, Throwable error) {
+        Map<String, Object> raised = Values.raised(error, space);
+        if (cameFromTests(error)) {
+            raised.put("grouped", true);
+            fail(group, raised);
+        }
+        errors.add(raised);
+    }
+
+    private void fail(String group, Object raised) {
+        if (!groups.containsKey(group) || !groups.get(group).get(1).equals("failed")) {
+            groups.put(group, Arrays.asList(group, "failed", raised));
+        }
+    }
+
+    private boolean cameFromTests(Throwable error) {
+        // Causes can form a ring.
+        Throwable cause = error;
+        for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++, cause = cause.getCause()) {
+            for (StackTraceElement frame : cause.getStackTrace()) {
+                if (space.isStudents(frame.getClassName())) {
+                    return true;
+                }
+            }
+        }
+        return error instanceof AssertionError;
+    }
+
+    /** The name of the nth test that has this name. The first keeps it as it is. */
+    static String numbered(String name, int nth) {
+        return nth == 1 ? name : name + " #" + nth;
+    }
+
     /** What selects the one test to run, or null to run them all. */
     String only() {
         return (String) request.get("only");
@@ -81,12 +154,10 @@ final class Suite extends Run {
         }
     }
 
-    synchronized void error(Throwable error) {
-        errors.add(Values.raised(error, space));
-    }
-
     private synchronized void report() {
         reply.put("tests", new ArrayList<Object>(tests.values()));
+        reply.put("groups", new ArrayList<Object>(groups.values()));
+        reply.put("families", families);
         reply.put("called", Watch.called);
     }
 }

@@ -1,9 +1,14 @@
-"""Run a pytest or unittest suite. pytest is configured once, before the fork, and collects in each run."""
+"""Run a pytest or unittest suite. pytest is configured once, before the fork, and collects in each run.
+
+A family, which is all the cases of one function, has an outcome too. It fails when one of them does, and has
+the same name whatever their ids are.
+"""
 
 import importlib
 import os
 import sys
 import threading
+import traceback
 from collections.abc import Generator
 from types import FrameType, ModuleType
 from typing import Any
@@ -12,12 +17,14 @@ import pytest
 from _pytest.config import _prepareconfig
 from pytest_jsonreport.plugin import JSONReport  # type: ignore[import-untyped,unused-ignore]
 
+from . import launching
 from .values import raised
 from .workspace import Workspace
 
 # The debugging plug-in stays: pytest reads its options whenever it runs a unittest case.
-_UNUSED = "cacheprovider doctest faulthandler junitxml pastebin setuponly setupplan stepwise"
-_UNUSED += " threadexception unraisableexception"
+_UNUSED = "faulthandler pastebin setuponly setupplan stepwise threadexception unraisableexception"
+# The cache's fixture is kept, but not its plug-ins that reorder tests.
+_IDLE_PLUGINS = ("lfplugin", "nfplugin")
 # A conftest.py may make tests and fixtures. Any other hook could change how they are reported.
 _ALLOWED_HOOKS = ("pytest_generate_tests", "pytest_configure", "pytest_addoption", "pytest_plugins")
 
@@ -42,7 +49,8 @@ class Suite:
         # unittest cases look for the options of the debugger, which is left out.
         self._config.option.trace = self._config.option.usepdb = False
         self._config._do_configure()
-        self._config.pluginmanager.unregister(name="terminalreporter")
+        for name in ("terminalreporter", *_IDLE_PLUGINS):
+            self._config.pluginmanager.unregister(name=name)
         self._config.pluginmanager.get_plugin("capturemanager").stop_global_capturing()  # type: ignore[union-attr]
         self._session = pytest.Session.from_config(self._config)
         self._config.hook.pytest_sessionstart(session=self._session)
@@ -66,14 +74,33 @@ class Suite:
         manager.consider_conftest = consider_conftest  # type: ignore[method-assign,assignment]
         manager.get_plugin("capturemanager").start_global_capturing()  # type: ignore[union-attr]
         sys.path[:0] = {os.path.dirname(entry): None for entry in space.entries}  # noqa: PTH120
+        # At the end of a test file, these would run its tests a second time.
+        for runner in ("unittest", "pytest"):
+            vars(sys.modules[runner])["main"] = lambda *args, **keys: 0
+        launching.run_programs_here(space, real_ones=not request.get("watch"))
         try:
             self._run_tests()
         except BaseException as error:
             self._errors.append(raised(getattr(error, "cause", error), space))
+        skipped = []
+        for (file, line), stop in space.skipped.items():
+            if space.path(file) in space.entries and self._is_failure(stop):
+                self._errors.append(raised(stop, space))
+            else:
+                skipped.append([file, line, raised(stop, space)])
         self._session.exitstatus = 0
         self._report.pytest_sessionfinish(self._session)
         tests = [self._outcome(test) for test in self._report.report["tests"]]
-        return {"tests": tests, "errors": self._errors, "called": self._called}
+        families = {name: _family(name) for name, *_ in tests if _family(name) != name}
+        reply = {"tests": tests, "groups": _groups(tests, families), "families": families}
+        return reply | {"errors": self._errors, "skipped": skipped[:20], "called": self._called}
+
+    def _is_failure(self, error: BaseException) -> bool:
+        """Whether a script line's error is an assertion, or came out of the version under test."""
+        version = {code.co_filename for code in self._space._hidden.values()}
+        files = {frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)}
+        from_version = isinstance(error, Exception) and bool(files & version)
+        return from_version or isinstance(error, AssertionError | pytest.fail.Exception)
 
     def _run_tests(self) -> None:
         config = self._config
@@ -87,7 +114,7 @@ class Suite:
         self._session._fixturemanager._flush_pending_conftests_to_session(self._session)
         items: Any = self._session.perform_collect(self._space.entries)
         if "only" in self._request:
-            items = [item for item in items if item.nodeid == self._request["only"]]
+            items = [item for item in items if self._request["only"] in (item.nodeid, _family(item.nodeid))]
         if self._request.get("watch"):
             threading.setprofile(self._watch)
             sys.setprofile(self._watch)
@@ -130,3 +157,18 @@ class Suite:
         if isinstance(report, pytest.CollectReport) and call.excinfo:
             error = call.excinfo.value
             self._errors.append(raised(error.__cause__ or error, self._space))
+
+
+def _groups(tests: list[list[Any]], families: dict[str, str]) -> list[list[Any]]:
+    """The outcome of each family that had a case run."""
+    errors: dict[str, Any] = {}
+    for name, outcome, error in tests:
+        if name in families and outcome != "skipped":
+            errors[families[name]] = errors.get(families[name]) or error
+    return [[name, "failed" if error else "passed", error] for name, error in errors.items()]
+
+
+def _family(test: str) -> str:
+    """A test's name without the id of its case. A folder's name may hold a bracket too."""
+    file, separator, rest = test.partition("::")
+    return file + separator + rest.partition("[")[0]
