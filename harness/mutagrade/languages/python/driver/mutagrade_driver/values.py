@@ -60,7 +60,8 @@ def raised(error: BaseException, space: Workspace) -> dict[str, Any]:
     # Its frames may hold all the memory that there is.
     error.__traceback__ = None
     try:
-        message = str(error)[:500]
+        # The scratch folder has another name in each run.
+        message = str(error).replace(space.root + os.sep, "")[:500]
     except Exception:
         message = ""
     types = [kind.__name__ for kind in type(error).__mro__[:-1]]
