@@ -12,11 +12,11 @@ _SIGNS = {
     "python": re.compile(
         _ANYWHERE + r"|\b(?:secrets|os|posix|nt|tempfile|tmp_path|tmpdir|timeit|resource|asyncio|gc|ctypes"
         r"|ssl|sqlite3|importlib|builtins|modules|__import__|__builtins__|__dict__|__globals__)\b|/dev/"
-        r"|\b(?:id|hash|object|getattr|eval|exec|vars|globals)\s*\("
+        r"|\b(?:id|hash|object|getattr|eval|exec|vars|globals|open|read_bytes)\s*\("
     ),
     "java": re.compile(
         _ANYWHERE + r"|nanoTime|currentTimeMillis|[hH]ashCode|new Object\s*\(\)|Temp(?:File|Dir)|/dev/|\\u00"
-        r"|\b(?:shuffle|Date|Calendar|Runtime|ProcessHandle|parallel\w*|security|management|reflect|invoke)\b"
+        r"|\b(?:shuffle|Date|Calendar|Runtime|ProcessHandle|parallel\w*|security|management|reflect|invoke|FileInputStream)\b"
     ),
 }
 

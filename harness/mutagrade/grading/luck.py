@@ -13,7 +13,7 @@ from math import comb
 from mutagrade.grading.campaign import Campaign, Run
 from mutagrade.grading.trials import Trial
 
-# How many catches are repeated: in all for plain tests, and at least for each test that may vary.
+# How many repeats plain tests get. Those that may vary repeat every catch, and get at least these many.
 _PLAIN_REPEATS = 2
 _VARIED_REPEATS = 4
 _MOST_ROUNDS = 24
@@ -45,9 +45,11 @@ def _sample(campaign: Campaign, catches: Catches) -> list[Run]:
     for run in campaign.shuffled(list(catches)):
         by_test.setdefault(catches[run][0], []).append(run)
     groups = sorted(by_test.values(), key=len)
-    if campaign.may_vary:
-        return [run for runs in groups for run in islice(cycle(runs), max(len(runs), _VARIED_REPEATS))]
-    return list(islice(cycle(run for runs in groups for run in runs), _PLAIN_REPEATS))
+    ordered = [run for runs in groups for run in runs]
+    lone = sum(len(runs) == 1 for runs in groups)
+    # Going round again repeats a test's only catch twice.
+    count = max(len(ordered) + lone, _VARIED_REPEATS) if campaign.may_vary else _PLAIN_REPEATS
+    return list(islice(cycle(ordered), count))
 
 
 @dataclass
