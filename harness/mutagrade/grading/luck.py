@@ -16,6 +16,8 @@ from mutagrade.grading.trials import Trial
 # How many repeats plain tests get. Those that may vary repeat every catch, and get at least these many.
 _PLAIN_REPEATS = 2
 _VARIED_REPEATS = 4
+# A test that passed on the correct versions and has this many catches is hardly a coin, and gets one.
+_MANY_CATCHES = 8
 _MOST_ROUNDS = 24
 _CONTROLS_A_ROUND = 4
 _MOST_CONTROLS = 40
@@ -46,10 +48,11 @@ def _sample(campaign: Campaign, catches: Catches) -> list[Run]:
         by_test.setdefault(catches[run][0], []).append(run)
     groups = sorted(by_test.values(), key=len)
     ordered = [run for runs in groups for run in runs]
+    if not campaign.may_vary:
+        return list(islice(cycle(ordered), 1 if len(groups[0]) >= _MANY_CATCHES else _PLAIN_REPEATS))
     lone = sum(len(runs) == 1 for runs in groups)
     # Going round again repeats a test's only catch twice.
-    count = max(len(ordered) + lone, _VARIED_REPEATS) if campaign.may_vary else _PLAIN_REPEATS
-    return list(islice(cycle(ordered), count))
+    return list(islice(cycle(ordered), max(len(ordered) + lone, _VARIED_REPEATS)))
 
 
 @dataclass

@@ -40,4 +40,6 @@ def grade_own_tests(workbench: Workbench, part: Part, project: Project) -> PartR
         Result(id=name, kind="test", name=name, verdict=Verdict.FAILED, weight=0, message=message)
         for name, message in list(trial.failed.items())[:20]
     ]
-    return replace(scored(part, [whole, *failures]), output=trial.output if fault else "")
+    return replace(
+        scored(part, [whole, *failures]), output=trial.output if fault else "", warnings=trial.warnings
+    )

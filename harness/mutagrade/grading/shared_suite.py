@@ -30,6 +30,7 @@ def grade_shared_suite(workbench: Workbench, part: Part, project: Project) -> Pa
             stop = nothing_ran(whole)
             return replace(stopped(part, stop.verdict, stop.message), output=whole.output)
         report = scored(part, list(_results(patience, part.limits, pace, tests, whole)))
+    report = replace(report, warnings=whole.warnings)
     return report if report.verdict is Verdict.PASSED else replace(report, output=whole.output)
 
 

@@ -84,7 +84,7 @@ def grade_tests(workbench: Workbench, part: Part, selection: Selection) -> PartR
     unloaded = [
         f"Some tests could not be run, and catch nothing: {error.summary()}" for error in correct[0].errors
     ]
-    return replace(report, warnings=(*unloaded, *_open_behaviour(campaign, trusted)))
+    return replace(report, warnings=(*correct[0].warnings, *unloaded, *_open_behaviour(campaign, trusted)))
 
 
 def _second_round(campaign: Campaign, part: Part, first: Trials) -> Trials:

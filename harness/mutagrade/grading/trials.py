@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mutagrade.errors import Stopped
-from mutagrade.languages.faults import Fault
+from mutagrade.languages.faults import Fault, script_warnings
 from mutagrade.languages.programs import Ending, run_program
 from mutagrade.languages.session import Session
 from mutagrade.results import Verdict
@@ -38,6 +38,10 @@ class Trial:
     @property
     def hung(self) -> bool:
         return self.accident is not None and self.accident.verdict is Verdict.TIMEOUT
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return script_warnings(self.reply.get("skipped"))
 
     def catches(self, trusted: frozenset[str]) -> list[str]:
         """The trusted tests that failed, other than by running out of time."""

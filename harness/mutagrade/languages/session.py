@@ -24,9 +24,8 @@ class Session:
     from it, and Python's `random` starts from 0 unless the request says otherwise.
     """
 
-    def __init__(self, build: Build, limits: Limits, *, role: str = "student", seed: int = 0) -> None:
+    def __init__(self, build: Build, limits: Limits, *, role: str = "student") -> None:
         self.limits = limits
-        self.seed = seed
         # Rises whenever the driver's state is thrown away.
         self.generation = 0
         self.stdout = self.stderr = ""
