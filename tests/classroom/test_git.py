@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from mutagrade.classroom import git
-from mutagrade.classroom.collect import addresses, read_list
-from mutagrade.classroom.layouts import discover
-from mutagrade.classroom.roster import read_roster
-from mutagrade.classroom.sources import Commit
+from mutagrade.classroom.handins import git
+from mutagrade.classroom.handins.collect import addresses, read_list
+from mutagrade.classroom.handins.layouts import discover
+from mutagrade.classroom.handins.sources import Commit
+from mutagrade.classroom.sheets.roster import read_roster
 from mutagrade.errors import UsageError
 from mutagrade.results import Verdict
 from support import mutagrade, write_tree

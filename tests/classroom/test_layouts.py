@@ -4,10 +4,10 @@ import zipfile
 
 import pytest
 
-from mutagrade.classroom.gradebooks import open_gradebook
-from mutagrade.classroom.layouts import discover
-from mutagrade.classroom.matching import match
-from mutagrade.classroom.roster import read_roster
+from mutagrade.classroom.handins.layouts import discover
+from mutagrade.classroom.handins.matching import match
+from mutagrade.classroom.sheets.gradebooks import open_gradebook
+from mutagrade.classroom.sheets.roster import read_roster
 from mutagrade.errors import UsageError
 from mutagrade.results import Verdict
 from support import write_tree

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mutagrade.classroom.deadlines import DAY, LateRule, days_late, read_deadlines, with_extensions
-from mutagrade.classroom.marks import Decision, read_decisions, read_exam
-from mutagrade.classroom.plan import Plan, Version
-from mutagrade.classroom.policy import Case, settle
-from mutagrade.classroom.roster import Directory, Student
+from mutagrade.classroom.policy.deadlines import DAY, LateRule, days_late, read_deadlines, with_extensions
+from mutagrade.classroom.policy.plan import Plan, Version
+from mutagrade.classroom.policy.settle import Case, settle
+from mutagrade.classroom.sheets.marks import Decision, read_decisions, read_exam
+from mutagrade.classroom.sheets.roster import Directory, Student
 from mutagrade.errors import CourseError, UsageError
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.results import Report, Result, Verdict

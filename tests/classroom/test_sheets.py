@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mutagrade.classroom.names import archive_path, file_name
-from mutagrade.classroom.roster import Directory, Student, read_roster
-from mutagrade.classroom.sheets import read_sheet, safe_csv
-from mutagrade.classroom.times import read_time
+from mutagrade.classroom.sheets.roster import Directory, Student, read_roster
+from mutagrade.classroom.sheets.tables import read_sheet, safe_csv
+from mutagrade.classroom.sheets.times import read_time
 from mutagrade.errors import UsageError
 
 HEADINGS = {"student": ("student",), "mark": ("mark",)}

@@ -1,6 +1,7 @@
 """What runs in a Dask worker: it keeps the course, and a pool of the same processes as a local run has.
 
 A client of another version must get a refusal from here, so the names and arguments in this file are fixed.
+So is its place, outside `runners/`: Dask sends these classes and functions by their module's name.
 """
 
 import pickle
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 
 import distributed
 
-from mutagrade.classroom.pool import Pool
+from mutagrade.classroom.runners.pool import WorkerPool
 from mutagrade.course.load import load_assignment
 from mutagrade.errors import UsageError
 from mutagrade.grading.inputs import harness_version
@@ -40,11 +41,11 @@ class Site(distributed.WorkerPlugin):
     def setup(self, worker: Any) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="mutagrade-course-", dir=worker.local_directory))
         try:
-            self.pool: Pool | Refusal = self._open()
+            self.pool: WorkerPool | Refusal = self._open()
         except (UsageError, OSError) as error:
             self.pool = Refusal(worker.address, str(error))
 
-    def _open(self) -> Pool:
+    def _open(self) -> WorkerPool:
         if harness_version() != self.version:
             raise UsageError(f"it has mutagrade {harness_version()}, and the client has {self.version}")
         found = confinement([self.folder])
@@ -52,10 +53,10 @@ class Site(distributed.WorkerPlugin):
             raise UsageError(f"it cannot confine student code, as {found.reason}")
         for path, data in self.files.items():
             write_atomically(self.folder / path, data)
-        return Pool(load_assignment(self.folder, self.assignment), found.level)
+        return WorkerPool(load_assignment(self.folder, self.assignment), found.level)
 
     def teardown(self, worker: Any) -> None:
-        if isinstance(self.pool, Pool):
+        if isinstance(self.pool, WorkerPool):
             self.pool.close()
         shutil.rmtree(self.folder, ignore_errors=True)
 
@@ -76,8 +77,8 @@ def grade(site: str, parcel: bytes) -> Report | Refusal:
         raise distributed.Reschedule from None
 
 
-def _pool(worker: Any, site: str) -> Pool | Refusal:
+def _pool(worker: Any, site: str) -> WorkerPool | Refusal:
     if site not in worker.plugins:
         return Refusal(worker.address, "it did not get the course")
-    pool: Pool | Refusal = worker.plugins[site].pool
+    pool: WorkerPool | Refusal = worker.plugins[site].pool
     return pool

@@ -4,27 +4,27 @@ import importlib.util
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from mutagrade.classroom import records
-from mutagrade.classroom.exports import Marks, export
-from mutagrade.classroom.folder import RunFolder, locked
-from mutagrade.classroom.jobs import Job, Runner
-from mutagrade.classroom.matching import Entry
+from mutagrade.classroom.files import locked
+from mutagrade.classroom.handins.matching import Entry
 from mutagrade.classroom.names import file_name, fold
-from mutagrade.classroom.plan import Planner
-from mutagrade.classroom.policy import settle
-from mutagrade.classroom.pool import LocalRunner
-from mutagrade.classroom.records import Record, Slot
+from mutagrade.classroom.output import records
+from mutagrade.classroom.output.exports import Marks, export
+from mutagrade.classroom.output.folder import RunFolder
+from mutagrade.classroom.output.records import DraftRecord, Record
+from mutagrade.classroom.output.summary import RunResult
+from mutagrade.classroom.policy.plan import Planner
+from mutagrade.classroom.policy.settle import settle
 from mutagrade.classroom.request import Request, recall
+from mutagrade.classroom.runners.jobs import Job, Runner
+from mutagrade.classroom.runners.pool import LocalRunner
 from mutagrade.classroom.term import Term, read_term
 from mutagrade.course.model import Assignment
 from mutagrade.errors import MachineError, UsageError
 from mutagrade.grading.inputs import harness_version
-from mutagrade.reports.standing import Standing
-from mutagrade.results import Report
 from mutagrade.sandbox.level import confinement
 from mutagrade.storage import digest
 from mutagrade.text import natural_order
@@ -40,20 +40,7 @@ class Display(Protocol):
     def track(self, items: Iterable[T], total: int, label: str) -> Iterable[T]: ...
 
 
-@dataclass(frozen=True, kw_only=True)
-class Outcome:
-    marks: Marks
-    # How many gradings were done, and how many earlier ones still stood.
-    graded: int
-    kept: int
-    # The records of the run before, by student.
-    earlier: Mapping[str, Record]
-    # The full report of the student whom `only` named.
-    evidence: tuple[Report, Standing] | None
-    files: Sequence[Path]
-
-
-def grade_class(assignment: Assignment, request: Request, display: Display) -> Outcome:
+def grade_class(assignment: Assignment, request: Request, display: Display) -> RunResult:
     request.check(assignment)
     with locked(request.out, display.notice):
         folder = RunFolder(request.out, assignment.name)
@@ -65,20 +52,27 @@ def grade_class(assignment: Assignment, request: Request, display: Display) -> O
             # The seed has to outlive a kill, or the results under it would be lost.
             folder.save_settings()
             planner = Planner(
-                term.parts, request.challenge, runner.inputs(), term.deadlines, term.listed, folder
+                parts=term.parts,
+                challenge=request.challenge,
+                inputs=runner.inputs(),
+                deadlines=term.deadlines,
+                listed=term.listed,
+                seed=folder.settings["seed"],
+                use=folder.settings["use"],
+                cached_history=folder.cached_history,
             )
-            slots = list(_slots(assignment, term, planner, entries))
+            drafts = list(_drafts(assignment, term, planner, entries))
             stale = [
-                s for s in slots if request.only or not s.holds(earlier.get(s.case.student), folder.path)
+                s for s in drafts if request.only or not s.matches(earlier.get(s.case.student), folder.path)
             ]
             jobs = [job for job in _jobs(stale) if request.only or folder.fetch(job.key) is None]
             with closing(_when_graded(stale, jobs, runner, folder)) as ready:
                 fresh = {
-                    slot.case.student: records.publish(assignment, slot, folder)
-                    for slot in display.track(ready, len(stale), "Grading" if jobs else "Writing")
+                    draft.case.student: records.write_student(assignment, draft, folder)
+                    for draft in display.track(ready, len(stale), "Grading" if jobs else "Writing")
                 }
         current = earlier | fresh
-        students = current if request.only else [slot.case.student for slot in slots]
+        students = current if request.only else [draft.case.student for draft in drafts]
         marks = Marks(
             title=assignment.title,
             parts=assignment.choose_parts(term.parts),
@@ -86,36 +80,39 @@ def grade_class(assignment: Assignment, request: Request, display: Display) -> O
             unmatched=term.cohort.unmatched,
         )
         files = _finish(marks, term, folder, earlier)
-        evidence = settle(assignment, slots[0].case, slots[0].reports(folder)) if request.only else None
-    for waiver in () if request.only else term.idle_waivers(marks.records):
+        evidence = settle(assignment, drafts[0].case, drafts[0].reports(folder)) if request.only else None
+    used = {name for record in marks.records for name in record.waivers}
+    for waiver in () if request.only else term.decisions.unused_waivers(used):
         display.notice(
             f"{waiver.place}: nobody has a check or a bug called {waiver.waive}. Nothing was waived."
         )
-    kept = len(_jobs(slots)) - len(jobs)
-    return Outcome(marks=marks, graded=len(jobs), kept=kept, earlier=earlier, evidence=evidence, files=files)
+    kept = len(_jobs(drafts)) - len(jobs)
+    return RunResult(
+        marks=marks, graded=len(jobs), kept=kept, earlier=earlier, evidence=evidence, files=files
+    )
 
 
-def _jobs(slots: Iterable[Slot]) -> list[Job]:
-    return list({job.key: job for slot in slots for job in slot.case.plan.jobs}.values())
+def _jobs(drafts: Iterable[DraftRecord]) -> list[Job]:
+    return list({job.key: job for draft in drafts for job in draft.case.plan.jobs}.values())
 
 
 def _when_graded(
-    slots: Sequence[Slot], jobs: Sequence[Job], runner: Runner, folder: RunFolder
-) -> Generator[Slot, None, None]:
+    drafts: Sequence[DraftRecord], jobs: Sequence[Job], runner: Runner, folder: RunFolder
+) -> Generator[DraftRecord, None, None]:
     """Each student as soon as their results are stored, so that pages are written while workers go on."""
-    awaited: dict[str, list[Slot]] = {job.key: [] for job in jobs}
-    regardless: list[Slot] = []
-    for slot in slots:
-        for waiting in [awaited[job.key] for job in slot.case.plan.jobs if job.key in awaited] or [
+    awaited: dict[str, list[DraftRecord]] = {job.key: [] for job in jobs}
+    regardless: list[DraftRecord] = []
+    for draft in drafts:
+        for waiting in [awaited[job.key] for job in draft.case.plan.jobs if job.key in awaited] or [
             regardless
         ]:
-            waiting.append(slot)
+            waiting.append(draft)
     with closing(runner.run(jobs)) as results:
         for job, report in results:
             folder.store(job.key, report)
-            for slot in awaited.pop(job.key):
-                if not any(other.key in awaited for other in slot.case.plan.jobs):
-                    yield slot
+            for draft in awaited.pop(job.key):
+                if not any(other.key in awaited for other in draft.case.plan.jobs):
+                    yield draft
     yield from regardless
 
 
@@ -127,7 +124,7 @@ def _runner(
             raise UsageError(
                 "--scheduler needs Dask. Install mutagrade with its extra, as mutagrade[cluster]."
             )
-        from mutagrade.classroom.cluster import connect
+        from mutagrade.classroom.runners.cluster import connect
 
         return connect(request.scheduler, assignment, notice, unconfined=request.unconfined)
     found = confinement([assignment.course, request.submissions, request.out, *request.sheets()])
@@ -156,7 +153,9 @@ def _chosen(term: Term, request: Request, folder: RunFolder) -> list[Entry]:
     return [replace(entry, students=tuple(sorted(entry.students, key=lambda student: student != wanted)))]
 
 
-def _slots(assignment: Assignment, term: Term, planner: Planner, entries: Sequence[Entry]) -> Iterator[Slot]:
+def _drafts(
+    assignment: Assignment, term: Term, planner: Planner, entries: Sequence[Entry]
+) -> Iterator[DraftRecord]:
     shared = repr((harness_version(), assignment.digest, assignment.policy, assignment.release))
     # Some file systems take `Ab` and `ab` for one name.
     spellings = Counter(fold(student.id) for student in term.cohort.directory.students)
@@ -164,7 +163,7 @@ def _slots(assignment: Assignment, term: Term, planner: Planner, entries: Sequen
         for student, plan in planner.plan(entry):
             case, upload = term.case(student, plan), entry.feedback_name(student)
             stem = file_name(student.id, distinct=spellings[fold(student.id)] > 1)
-            yield Slot(case, stem, upload, digest(shared, repr(case), stem, upload))
+            yield DraftRecord(case, stem, upload, digest(shared, repr(case), stem, upload))
 
 
 def _finish(marks: Marks, term: Term, folder: RunFolder, earlier: Mapping[str, Record]) -> list[Path]:

@@ -1,21 +1,19 @@
 """All that changes from term to term, read and checked before anything is graded."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from mutagrade.classroom.collect import read_list
-from mutagrade.classroom.deadlines import Deadlines, read_deadlines, with_extensions
-from mutagrade.classroom.exports import MARKS_SHEETS
-from mutagrade.classroom.gradebooks import Gradebook, open_gradebook
-from mutagrade.classroom.layouts import discover
-from mutagrade.classroom.marks import Decision, Decisions, read_decisions, read_exam
-from mutagrade.classroom.matching import Cohort, match
-from mutagrade.classroom.plan import Plan
-from mutagrade.classroom.policy import Case
-from mutagrade.classroom.records import Record
+from mutagrade.classroom.handins.collect import read_list
+from mutagrade.classroom.handins.layouts import discover
+from mutagrade.classroom.handins.matching import Cohort, match
+from mutagrade.classroom.policy.deadlines import Deadlines, read_deadlines, with_extensions
+from mutagrade.classroom.policy.plan import Plan
+from mutagrade.classroom.policy.settle import Case
 from mutagrade.classroom.request import Request
-from mutagrade.classroom.roster import Student, read_roster
-from mutagrade.classroom.times import show_time
+from mutagrade.classroom.sheets.gradebooks import Gradebook, open_gradebook
+from mutagrade.classroom.sheets.marks import MARKS_SHEETS, Decisions, read_decisions, read_exam
+from mutagrade.classroom.sheets.roster import Student, read_roster
+from mutagrade.classroom.sheets.times import show_time
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 from mutagrade.results import tidy
@@ -55,11 +53,6 @@ class Term:
             exam=self.exam.get(student.id) if self.exam else None,
             exam_expected=self.exam is not None,
         )
-
-    def idle_waivers(self, records: Sequence[Record]) -> list[Decision]:
-        """Those that name nothing, which is most likely a slip of the pen."""
-        found = {name for record in records for name in record.waivers}
-        return [waiver for waiver in self.decisions.waivers() if waiver.waive not in found]
 
 
 def read_term(assignment: Assignment, request: Request, notice: Callable[[str], None]) -> Term:

@@ -10,7 +10,7 @@ from typing import Any
 
 from mutagrade.authoring.packing.gradescope import AUTOGRADER_FORMAT, SETTINGS
 from mutagrade.checks.collection import collect
-from mutagrade.classroom.deadlines import LateRule, days_late
+from mutagrade.classroom.policy.deadlines import LateRule, days_late
 from mutagrade.course.documents import bundled_course
 from mutagrade.course.load import find_course, load_assignment
 from mutagrade.course.model import Assignment

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from mutagrade.classroom.collect import addresses, collect, write_list
-from mutagrade.classroom.folder import locked
-from mutagrade.classroom.roster import read_roster
+from mutagrade.classroom.files import locked
+from mutagrade.classroom.handins.collect import addresses, collect, write_list
+from mutagrade.classroom.sheets.roster import read_roster
 from mutagrade.cli.options import notice
 from mutagrade.reports import inert
 from mutagrade.text import counted

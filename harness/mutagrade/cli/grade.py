@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
-from mutagrade.classroom import summary
+from mutagrade.classroom.output import summary
 from mutagrade.classroom.request import Request
 from mutagrade.classroom.run import grade_class
 from mutagrade.cli.options import (

@@ -16,7 +16,7 @@ from mutagrade.text import printable
 _STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
-class _Screen(Console):
+class _PipeSafeConsole(Console):
     def on_broken_pipe(self) -> None:
         """Rich would exit here, as after `| head`, and take the record with it."""
         self.quiet = True
@@ -27,7 +27,7 @@ class Player:
     """Lines come from a terminal or a pipe. A signal to stop reads as the end of input."""
 
     def __init__(self) -> None:
-        self.console: Console = _Screen(highlight=False)
+        self.console: Console = _PipeSafeConsole(highlight=False)
         self.interrupted = False
         self.at_terminal = sys.stdin is not None and sys.stdin.isatty()
         self._waiting = False

@@ -16,7 +16,7 @@ WHOLE_FILE = "$"
 _TOO_DEEP = f"lists and objects are nested more than {MAX_DEPTH} deep"
 
 
-class Fault(NamedTuple):
+class RecordFault(NamedTuple):
     """One thing wrong with a record. The place is a JSON path or a line."""
 
     place: str
@@ -28,7 +28,7 @@ class Refused(Exception):
 
     def __init__(self, place: str, message: str) -> None:
         super().__init__(place, message)
-        self.fault = Fault(place, message)
+        self.fault = RecordFault(place, message)
 
 
 class NotJson(Refused):

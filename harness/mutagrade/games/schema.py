@@ -12,7 +12,7 @@ from referencing import Registry
 from referencing.exceptions import Unresolvable
 
 from mutagrade.errors import CourseError
-from mutagrade.games.records import Fault, json_path, quoted
+from mutagrade.games.records import RecordFault, json_path, quoted
 from mutagrade.text import counted, decode, shorten, suggestion
 
 _TYPES = {
@@ -51,7 +51,7 @@ class Schema:
         # Left to itself, jsonschema fetches a `$ref` from the network.
         self._validator = extend(jsonschema.Draft202012Validator, keywords)(rules, registry=Registry())
 
-    def faults(self, record: Any) -> Iterator[Fault]:
+    def faults(self, record: Any) -> Iterator[RecordFault]:
         """Found one at a time, so that a caller can stop early."""
         try:
             for error in self._validator.iter_errors(record):
@@ -83,7 +83,7 @@ def _unique_items(_validator: Any, wanted: bool, value: Any, _rules: Any) -> Ite
                 yield ValidationError(f"repeats item [{earlier}] of the same list", path=[index])
 
 
-def _explained(error: ValidationError) -> Iterator[Fault]:
+def _explained(error: ValidationError) -> Iterator[RecordFault]:
     rules: Any = error.schema
     value: Any = error.instance
     if error.validator == "additionalProperties":
@@ -92,12 +92,12 @@ def _explained(error: ValidationError) -> Iterator[Fault]:
         for key in value:
             if key not in known and not any(re.search(pattern, key) for pattern in patterns):
                 advice = suggestion(key[:60], known) if known else ""
-                yield Fault(json_path((*error.absolute_path, key)), f"unknown key. {advice}".strip())
+                yield RecordFault(json_path((*error.absolute_path, key)), f"unknown key. {advice}".strip())
     elif error.context:
         for inner in _nearest_choice(error):
             yield from _explained(inner)
     else:
-        yield Fault(json_path(error.absolute_path), _in_words(error))
+        yield RecordFault(json_path(error.absolute_path), _in_words(error))
 
 
 def _nearest_choice(error: ValidationError) -> list[ValidationError]:

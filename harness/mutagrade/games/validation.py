@@ -9,7 +9,7 @@ from typing import Literal
 from mutagrade.course.model import Assignment
 from mutagrade.errors import MachineError, UsageError
 from mutagrade.games.hooks import hook
-from mutagrade.games.records import WHOLE_FILE, Fault, NotJson, Refused, parse, read_text
+from mutagrade.games.records import WHOLE_FILE, NotJson, RecordFault, Refused, parse, read_text
 from mutagrade.games.schema import Schema
 from mutagrade.text import shorten
 
@@ -23,7 +23,7 @@ class Finding:
     file: str
     status: Literal["valid", "invalid", "unreadable", "error"]
     summary: str | None = None
-    faults: tuple[Fault, ...] = ()
+    faults: tuple[RecordFault, ...] = ()
     truncated: bool = False
 
 
@@ -47,7 +47,7 @@ class Validator:
         try:
             return self._examine(path)
         except MachineError as error:
-            return Finding(file=str(path), status="error", faults=(Fault(WHOLE_FILE, str(error)),))
+            return Finding(file=str(path), status="error", faults=(RecordFault(WHOLE_FILE, str(error)),))
 
     def _examine(self, path: Path) -> Finding:
         text = None
@@ -56,7 +56,7 @@ class Validator:
             text = read_text(path)
             faults = self._faults(text)
         except OSError as error:
-            status, faults = "unreadable", [Fault(WHOLE_FILE, error.strerror or str(error))]
+            status, faults = "unreadable", [RecordFault(WHOLE_FILE, error.strerror or str(error))]
         except Refused as refusal:
             faults = [refusal.fault]
             # What was too much for us is not handed to the game either.
@@ -69,7 +69,7 @@ class Validator:
             truncated=len(faults) > MAX_FAULTS,
         )
 
-    def _faults(self, text: str) -> list[Fault]:
+    def _faults(self, text: str) -> list[RecordFault]:
         try:
             record = parse(text)
         except NotJson:
@@ -80,6 +80,6 @@ class Validator:
         return _first(self._replay(record)) if self._replay and not faults else faults
 
 
-def _first(faults: Iterable[tuple[str, str]]) -> list[Fault]:
+def _first(faults: Iterable[tuple[str, str]]) -> list[RecordFault]:
     """One more than is shown, which tells that there are more."""
-    return [Fault(place, shorten(message, 400)) for place, message in islice(faults, MAX_FAULTS + 1)]
+    return [RecordFault(place, shorten(message, 400)) for place, message in islice(faults, MAX_FAULTS + 1)]

@@ -75,19 +75,22 @@ def _zip_members(data: bytes, budget: Budget) -> Iterator[Member]:
     if sum(info.compress_size for info in archive.infolist()) > len(data):
         raise Unreadable(CORRUPT)
     for info in archive.infolist():
-        name = info.orig_filename
+        name = repair_zip_name(info.orig_filename, info.flag_bits)
         if name.endswith(("/", "\\")):
             continue
-        if not info.flag_bits & _UTF8_NAMES:
-            name = _guessed(name)
         regular = stat.S_IFMT(info.external_attr >> 16) in (0, stat.S_IFREG) or info.create_system != 3
         # `zip` records a file that it read from a pipe as a pipe, with its contents.
         regular |= stat.S_ISFIFO(info.external_attr >> 16) and info.file_size > 0
         yield Member(name, info.file_size, partial(_read_zipped, archive, info) if regular else None)
 
 
-def _guessed(name: str) -> str:
-    """macOS writes UTF-8 names without saying so."""
+def repair_zip_name(name: str, flag_bits: int) -> str:
+    """Many zip writers store UTF-8 names without saying so, and zipfile then reads them as cp437.
+
+    ZipFile's `metadata_encoding` is for a whole archive, but one archive can hold both kinds of name.
+    """
+    if flag_bits & _UTF8_NAMES:
+        return name
     try:
         return name.encode("cp437").decode("utf-8")
     except UnicodeError:

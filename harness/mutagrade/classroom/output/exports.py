@@ -6,22 +6,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mutagrade.classroom.folder import RunFolder, replacing, save, signature
-from mutagrade.classroom.gradebooks import Gradebook
-from mutagrade.classroom.marks import MARKS_HEADER
+from mutagrade.classroom.files import replacing, save, signature
 from mutagrade.classroom.names import archive_path
-from mutagrade.classroom.records import Record, files_of
-from mutagrade.classroom.sheets import Cell, safe_csv
+from mutagrade.classroom.output.folder import RunFolder
+from mutagrade.classroom.output.records import Record, files_of
+from mutagrade.classroom.sheets.gradebooks import Gradebook
+from mutagrade.classroom.sheets.marks import MARKS_HEADER, MARKS_SHEETS
+from mutagrade.classroom.sheets.tables import Cell, safe_csv
 from mutagrade.course.model import Part
 from mutagrade.results import tidy
 from mutagrade.storage import digest
 
-MARKS_SHEETS = ("marks.csv", "marks.xlsx")
-
 
 @dataclass(frozen=True, kw_only=True)
 class Marks:
-    """A class's outcome."""
+    """Every student's record, with what is needed to head and total the class's files."""
 
     title: str
     parts: Sequence[Part]

@@ -3,40 +3,59 @@
 import statistics
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
-from mutagrade.classroom.records import Record
-from mutagrade.classroom.run import Outcome
+from mutagrade.classroom.output.exports import Marks
+from mutagrade.classroom.output.records import Record
+from mutagrade.reports.standing import Standing
+from mutagrade.results import Report
 from mutagrade.text import counted, printable, shorten
 
 _MOST_NAMED = 5
 _LABELS = {"grades.csv": "Grades", "feedback.zip": "Students' pages", "index.html": "Dashboard"}
 
 
-def shown(outcome: Outcome) -> Sequence[Record]:
+@dataclass(frozen=True, kw_only=True)
+class RunResult:
+    """What one run of `grade` did."""
+
+    marks: Marks
+    # How many gradings were done, and how many earlier ones still stood.
+    graded: int
+    kept: int
+    # The records of the run before, by student.
+    earlier: Mapping[str, Record]
+    # The full report of the student whom `only` named.
+    evidence: tuple[Report, Standing] | None
+    files: Sequence[Path]
+
+
+def shown(run: RunResult) -> Sequence[Record]:
     """The records that this run was about."""
-    if outcome.evidence is None:
-        return outcome.marks.records
-    return [record for record in outcome.marks.records if record.student == outcome.evidence[1].student]
+    if run.evidence is None:
+        return run.marks.records
+    return [record for record in run.marks.records if record.student == run.evidence[1].student]
 
 
-def lines(outcome: Outcome) -> Iterator[str]:
-    yield from _table(outcome)
+def lines(run: RunResult) -> Iterator[str]:
+    yield from _table(run)
     sections = {
-        "Changes by staff": _adjustments(outcome),
-        "Handed in nothing": outcome.marks.absent if outcome.evidence is None else (),
-        "Matches nobody": outcome.marks.unmatched if outcome.evidence is None else (),
-        "To look at": _notes(shown(outcome)),
-        "Marks that moved": _moved(outcome),
+        "Changes by staff": _adjustments(run),
+        "Handed in nothing": run.marks.absent if run.evidence is None else (),
+        "Matches nobody": run.marks.unmatched if run.evidence is None else (),
+        "To look at": _notes(shown(run)),
+        "Marks that moved": _moved(run),
     }
     for title, entries in sections.items():
         if listed := [f"  {_line(entry)}" for entry in entries]:
             yield from ("", f"{title}:", *listed)
     yield ""
-    yield _totals(outcome)
-    if waiting := sum(record.status == "pending" for record in shown(outcome)):
-        yield f"Marks sheet: {_line(str(outcome.files[0].with_name('marks.csv')))} ({waiting} pending)"
-    for file in outcome.files:
+    yield _totals(run)
+    if waiting := sum(record.status == "pending" for record in shown(run)):
+        yield f"Marks sheet: {_line(str(run.files[0].with_name('marks.csv')))} ({waiting} pending)"
+    for file in run.files:
         yield f"{_LABELS.get(file.name, 'To upload')}: {_line(str(file))}"
 
 
@@ -53,8 +72,8 @@ def _mark(mark: float | None) -> str:
     return "-" if mark is None else str(mark)
 
 
-def _table(outcome: Outcome) -> Iterator[str]:
-    records, marks = shown(outcome), outcome.marks
+def _table(run: RunResult) -> Iterator[str]:
+    records, marks = shown(run), run.marks
     left = {"student": [one.student for one in records], "name": [one.name for one in records]}
     right = {f"{p.id} /{p.points:g}": [_mark(one.marks.get(p.id)) for one in records] for p in marks.parts}
     right["late"] = [f"-{one.late_penalty}" if one.late_penalty else "" for one in records]
@@ -75,8 +94,8 @@ def _remark(record: Record) -> str:
     return record.causes if record.status == "graded" else record.status
 
 
-def _adjustments(outcome: Outcome) -> Iterator[str]:
-    for change in outcome.evidence[1].adjustments if outcome.evidence else ():
+def _adjustments(run: RunResult) -> Iterator[str]:
+    for change in run.evidence[1].adjustments if run.evidence else ():
         points = "" if change.points is None else f" = {change.points}"
         yield f"{change.kind}, {change.target}{points}. {change.reason}"
 
@@ -92,11 +111,11 @@ def _notes(records: Sequence[Record]) -> Iterator[str]:
         yield f"{', '.join(names[:_MOST_NAMED])}{more}: {note}"
 
 
-def _moved(outcome: Outcome) -> Iterator[str]:
+def _moved(run: RunResult) -> Iterator[str]:
     """Lowered marks first, since those are the ones that have to be explained."""
     moves = []
-    for now in outcome.marks.records:
-        before = outcome.earlier.get(now.student)
+    for now in run.marks.records:
+        before = run.earlier.get(now.student)
         if before is None or (before.score, before.marks) == (now.score, now.marks):
             continue
         parts = [
@@ -113,10 +132,10 @@ def _moved(outcome: Outcome) -> Iterator[str]:
             (change, f"{word:<7}  {now.student}: {_mark(before.score)} -> {_mark(now.score)}{detail}")
         )
     yield from (text for _, text in sorted(moves))
-    present = {record.student for record in outcome.marks.records}
+    present = {record.student for record in run.marks.records}
     yield from (
         f"removed  {one.student}: {_mark(one.score)}"
-        for one in outcome.earlier.values()
+        for one in run.earlier.values()
         if one.student not in present
     )
 
@@ -128,8 +147,8 @@ def _standing_at(record: Record) -> float:
     return round(sum(mark or 0 for mark in record.marks.values()) - record.late_penalty, 2)
 
 
-def _totals(outcome: Outcome) -> str:
-    scores = [record.score for record in outcome.marks.records if record.score is not None]
+def _totals(run: RunResult) -> str:
+    scores = [record.score for record in run.marks.records if record.score is not None]
     spread = f", mean {statistics.fmean(scores):.1f}, median {statistics.median(scores):g}" if scores else ""
-    students = counted(len(outcome.marks.records), "student")
-    return f"{students}{spread}. Graded {outcome.graded}, unchanged {outcome.kept}."
+    students = counted(len(run.marks.records), "student")
+    return f"{students}{spread}. Graded {run.graded}, unchanged {run.kept}."

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mutagrade.classroom.layouts import HandIn, Layout
+from mutagrade.classroom.handins.layouts import HandIn, Layout
 from mutagrade.classroom.names import file_name
-from mutagrade.classroom.roster import Directory, Roster, Student
+from mutagrade.classroom.sheets.roster import Directory, Roster, Student
 
 
 @dataclass(frozen=True)

@@ -2,20 +2,19 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from mutagrade.classroom import git
-from mutagrade.classroom.deadlines import DAY, Deadlines, days_late
-from mutagrade.classroom.folder import RunFolder
-from mutagrade.classroom.jobs import Job
-from mutagrade.classroom.matching import Entry
+from mutagrade.classroom.handins import git
+from mutagrade.classroom.handins.matching import Entry
+from mutagrade.classroom.handins.sources import Commit, Several, SubmissionSource
 from mutagrade.classroom.names import file_name
-from mutagrade.classroom.roster import Student
-from mutagrade.classroom.sources import Commit, Several, Source
-from mutagrade.classroom.times import read_time, show_time
+from mutagrade.classroom.policy.deadlines import DAY, Deadlines, days_late
+from mutagrade.classroom.runners.jobs import Job
+from mutagrade.classroom.sheets.roster import Student
+from mutagrade.classroom.sheets.times import read_time, show_time
 from mutagrade.grading.inputs import harness_version
 from mutagrade.results import Verdict
 from mutagrade.storage import digest
@@ -48,15 +47,21 @@ class Plan:
     jobs: tuple[Job, ...] = field(default=(), repr=False)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Planner:
+    """Makes each student's plan, with the jobs that have to be graded for it."""
+
     parts: tuple[str, ...]
     challenge: bool
     inputs: Mapping[str, str]
     deadlines: Deadlines
     # The list that `collect` wrote, if one was given.
     listed: Mapping[str, str] | None
-    folder: RunFolder
+    seed: int
+    # The files that `--use` chose, by entry label and then by part.
+    use: Mapping[str, Mapping[str, str]]
+    # Given a key and a way to read a repository's history, returns that history from a cache.
+    cached_history: Callable[[str, Callable[[], Any]], Any]
 
     def plan(self, entry: Entry) -> Iterator[tuple[Student, Plan]]:
         """Members of a team get the same jobs, unless an extension sets one of them apart."""
@@ -69,9 +74,9 @@ class Planner:
         else:
             yield from self._from_uploads(entry)
 
-    def _job(self, entry: Entry, source: Source, parts: tuple[str, ...]) -> Job:
-        use = self.folder.settings["use"].get(entry.label, {})
-        seed, content = self.folder.settings["seed"], source.digest()
+    def _job(self, entry: Entry, source: SubmissionSource, parts: tuple[str, ...]) -> Job:
+        use = self.use.get(entry.label, {})
+        seed, content = self.seed, source.digest()
         key = digest(
             json.dumps([entry.label, content, parts, seed, self.challenge, use, self.inputs], sort_keys=True)
         )
@@ -189,7 +194,7 @@ class Planner:
             ]
 
         key = digest(harness_version(), git.stamp(repository), repr(listed))
-        *stored, unpushed = self.folder.remembered(key, read)
+        *stored, unpushed = self.cached_history(key, read)
         whole, counting = (git.History(tuple(map(git.Revision._make, line)), count) for line, count in stored)
         return whole, counting, unpushed
 

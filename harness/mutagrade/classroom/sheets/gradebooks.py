@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from mutagrade.classroom.roster import Roster
-from mutagrade.classroom.sheets import Row, csv_text, squash
+from mutagrade.classroom.sheets.roster import Roster
+from mutagrade.classroom.sheets.tables import Row, csv_text, squash
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 from mutagrade.results import tidy

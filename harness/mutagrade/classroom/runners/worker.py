@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from mutagrade.classroom.jobs import Job, failed
+from mutagrade.classroom.runners.jobs import Job, failed
 from mutagrade.course.load import load_assignment
 from mutagrade.course.model import Assignment
 from mutagrade.grading.grade import grade

@@ -1,16 +1,16 @@
 """What people decide: the marks sheet, with its waivers and comments, and the sheet of exam marks."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mutagrade.classroom.deadlines import part_named_in
-from mutagrade.classroom.roster import ID_HEADINGS, Directory
-from mutagrade.classroom.sheets import Headings, Row, read_sheet
+from mutagrade.classroom.sheets.roster import ID_HEADINGS, Directory
+from mutagrade.classroom.sheets.tables import Headings, Row, read_sheet
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 
+MARKS_SHEETS = ("marks.csv", "marks.xlsx")
 MARKS_HEADER = ("student", "name", "part", "mark", "out of", "days late", "waive", "comment", "notes")
 _MARKS: Headings = {heading: (heading,) for heading in MARKS_HEADER}
 _DECIDING = ("mark", "days late", "waive", "comment")
@@ -44,9 +44,10 @@ class Decisions:
         """From the most general to the most particular, so that the last one wins."""
         return (*self.everyone, *self.by_student.get(student, ()))
 
-    def waivers(self) -> list[Decision]:
+    def unused_waivers(self, used: Container[str]) -> list[Decision]:
+        """The waivers that name no student's check or bug, and so are probably mistyped."""
         rows = (*self.everyone, *(row for rows in self.by_student.values() for row in rows))
-        return list({row.place: row for row in rows if row.waive}.values())
+        return list({row.place: row for row in rows if row.waive and row.waive not in used}.values())
 
 
 def read_decisions(
@@ -76,6 +77,14 @@ def read_decisions(
                 if value is not None and seen.setdefault(key, (row, value))[1] != value:
                     raise row.fault(f"{column}: row {seen[key][0].number} gives {student.id} another value")
     return Decisions(everyone, by_student)
+
+
+def part_named_in(row: Row, assignment: Assignment) -> str:
+    """The id of the row's part, or nothing if the cell is empty."""
+    try:
+        return row["part"] and assignment.part(row["part"].casefold()).id
+    except UsageError as error:
+        raise row.fault(str(error)) from None
 
 
 def _filled_rows(path: Path) -> list[Row]:

@@ -14,8 +14,8 @@ import distributed
 
 from mutagrade.classroom import cluster_worker
 from mutagrade.classroom.cluster_worker import Refusal, Site
-from mutagrade.classroom.jobs import Job, failed
-from mutagrade.classroom.sources import Loaded
+from mutagrade.classroom.handins.sources import Loaded
+from mutagrade.classroom.runners.jobs import Job, failed
 from mutagrade.course.load import read_tree
 from mutagrade.course.model import Assignment
 from mutagrade.errors import MachineError, UsageError

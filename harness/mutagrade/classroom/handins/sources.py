@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import IO, Protocol
 
-from mutagrade.classroom import git
+from mutagrade.classroom.handins import git
 from mutagrade.errors import Stopped, UsageError
 from mutagrade.intake.archives import DAMAGE
 from mutagrade.intake.clutter import is_clutter
@@ -22,7 +22,7 @@ from mutagrade.results import Verdict
 from mutagrade.storage import digest, digest_tree
 
 
-class Source(Protocol):
+class SubmissionSource(Protocol):
     def digest(self) -> str:
         """Changes whenever what `load` returns may."""
 
@@ -154,7 +154,7 @@ class Loaded:
 class Several:
     """Uploads that belong together, each in a folder of its own. Intake then finds any tie between them."""
 
-    sources: Mapping[str, Source]
+    sources: Mapping[str, SubmissionSource]
 
     def digest(self) -> str:
         return digest(

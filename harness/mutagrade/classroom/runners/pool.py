@@ -10,7 +10,7 @@ from collections.abc import Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 
-from mutagrade.classroom.jobs import Job, failed
+from mutagrade.classroom.runners.jobs import Job, failed
 from mutagrade.course.model import Assignment
 from mutagrade.grading.inputs import inputs
 from mutagrade.results import Report
@@ -24,7 +24,7 @@ class _Worker:
         # Whether it has graded anything without an error.
         self.has_worked = False
         # -P keeps the current folder, which may hold students' modules, off the import path.
-        command = [sys.executable, "-P", "-m", "mutagrade.classroom.worker"]
+        command = [sys.executable, "-P", "-m", "mutagrade.classroom.runners.worker"]
         self.process = subprocess.Popen(
             [*command, str(assignment.course), assignment.name, assignment.digest],
             stdin=subprocess.PIPE,
@@ -63,7 +63,7 @@ class _Worker:
         return self.process.wait()
 
 
-class Pool:
+class WorkerPool:
     """Has a worker for each thread that is calling `grade`.
 
     Each of the `cores` is given to one worker, with all that it starts. They only ever take turns, and
@@ -149,7 +149,7 @@ class LocalRunner:
         cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set()
         self._workers = workers or len(cores) or os.cpu_count() or 1
         # With cores to spare, two runs could crowd onto the same ones.
-        self._pool = Pool(assignment, level, cores if self._workers == len(cores) else ())
+        self._pool = WorkerPool(assignment, level, cores if self._workers == len(cores) else ())
 
     def inputs(self) -> dict[str, str]:
         return self._pool.inputs()

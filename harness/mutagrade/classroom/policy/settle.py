@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from mutagrade.classroom.deadlines import LateRule
-from mutagrade.classroom.marks import Decision
-from mutagrade.classroom.plan import Plan, Version
+from mutagrade.classroom.policy.deadlines import LateRule
+from mutagrade.classroom.policy.plan import Plan, Version
+from mutagrade.classroom.sheets.marks import Decision
 from mutagrade.course.model import Assignment, Part
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.reports.standing import Adjustment, Standing
@@ -38,7 +38,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class _Outcome:
+class _MarkedVersion:
     """One version of a part: `mark` has waivers in it, and `share` is what lateness takes of that."""
 
     version: Version
@@ -55,7 +55,7 @@ class _Outcome:
 def settle(assignment: Assignment, case: Case, reports: Mapping[str, Report]) -> tuple[Report, Standing]:
     """The raw report of the versions that count, and the marks after policy. `reports` is by job key."""
     parts = assignment.choose_parts(case.parts)
-    chosen = _choose({part.id: _outcomes(part, case, reports) for part in parts})
+    chosen = _choose({part.id: _marked_versions(part, case, reports) for part in parts})
     report = _combine(assignment, case, chosen, reports)
     given = {decision.part: decision for decision in case.decisions if decision.mark is not None}
     marks = {part: _points(given[part].mark) if part in given else one.mark for part, one in chosen.items()}
@@ -114,7 +114,7 @@ def _waivers(case: Case, part: str, result: Result) -> list[Decision]:
     return [decision for decision in case.decisions if waives(decision, part, result.id, result.name)]
 
 
-def _outcomes(part: Part, case: Case, reports: Mapping[str, Report]) -> list[_Outcome]:
+def _marked_versions(part: Part, case: Case, reports: Mapping[str, Report]) -> list[_MarkedVersion]:
     # A row's days are about a deadline, and so about every part that has that deadline.
     own = {part_id: part_id for part_id in case.own_deadlines}
     stated = [d for d in case.decisions if d.days_late is not None and own.get(d.part) == own.get(part.id)]
@@ -124,10 +124,10 @@ def _outcomes(part: Part, case: Case, reports: Mapping[str, Report]) -> list[_Ou
         report = next(found for found in reports[version.key].parts if found.id == part.id)
         days = stated[-1].days_late if stated and version is versions[-1] else version.days_late
         share = case.late.share(days) if case.late and days else 0
-        outcomes.append(_Outcome(version, report, _waived(part, case, report), days, share))
+        outcomes.append(_MarkedVersion(version, report, _waived(part, case, report), days, share))
     if not outcomes:
         report = stopped(part, *case.plan.otherwise)
-        outcomes.append(_Outcome(Version(), report, report.score, 0, 0))
+        outcomes.append(_MarkedVersion(Version(), report, report.score, 0, 0))
     return outcomes
 
 
@@ -143,7 +143,7 @@ def _waived(part: Part, case: Case, report: PartReport) -> float | None:
     return scored(part, results).score if scored(part, report.results).score == report.score else report.score
 
 
-def _choose(outcomes: Mapping[str, list[_Outcome]]) -> dict[str, _Outcome]:
+def _choose(outcomes: Mapping[str, list[_MarkedVersion]]) -> dict[str, _MarkedVersion]:
     """The late version counts unless the one on time scores higher. Without both marks, nobody can say."""
     chosen = {}
     for part, (first, *rest) in outcomes.items():
@@ -163,7 +163,7 @@ def _choose(outcomes: Mapping[str, list[_Outcome]]) -> dict[str, _Outcome]:
 
 
 def _combine(
-    assignment: Assignment, case: Case, chosen: Mapping[str, _Outcome], reports: Mapping[str, Report]
+    assignment: Assignment, case: Case, chosen: Mapping[str, _MarkedVersion], reports: Mapping[str, Report]
 ) -> Report:
     used = [reports[key] for key in dict.fromkeys(one.version.key for one in chosen.values()) if key]
     base = used[-1] if used else Report(assignment=assignment.name, student=case.student, parts=())
@@ -235,7 +235,7 @@ def _comments(decisions: Sequence[Decision]) -> Iterator[str]:
             yield f"{decision.part}: {decision.comment}" if decision.part else decision.comment
 
 
-def _flags(case: Case, outcomes: Sequence[_Outcome]) -> Iterator[str]:
+def _flags(case: Case, outcomes: Sequence[_MarkedVersion]) -> Iterator[str]:
     if any(outcome.days is None for outcome in outcomes):
         known = (
             "Marked LATE, but by how much is not known"

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, tzinfo
 from pathlib import Path
 
-from mutagrade.classroom.roster import ID_HEADINGS, Directory
-from mutagrade.classroom.sheets import Headings, Row, read_sheet
-from mutagrade.classroom.times import find_zone, read_time
+from mutagrade.classroom.sheets.marks import part_named_in
+from mutagrade.classroom.sheets.roster import ID_HEADINGS, Directory
+from mutagrade.classroom.sheets.tables import Headings, Row, read_sheet
+from mutagrade.classroom.sheets.times import find_zone, read_time
 from mutagrade.course.model import Assignment
 from mutagrade.errors import CourseError, UsageError
 
@@ -105,14 +106,6 @@ def with_extensions(deadlines: Deadlines, path: Path, assignment: Assignment, pe
                 raise row.fault(f"row {first.number} gives {student.id} another extension")
             extended.setdefault(student.id, {}).update(moments)
     return replace(deadlines, extended=extended)
-
-
-def part_named_in(row: Row, assignment: Assignment) -> str:
-    """The id of the row's part, or nothing if the cell is empty."""
-    try:
-        return row["part"] and assignment.part(row["part"].casefold()).id
-    except UsageError as error:
-        raise row.fault(str(error)) from None
 
 
 def _extension(row: Row, deadlines: Deadlines, assignment: Assignment) -> dict[str, datetime]:

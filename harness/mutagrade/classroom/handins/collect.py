@@ -12,12 +12,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from mutagrade.classroom import git
-from mutagrade.classroom.folder import save
+from mutagrade.classroom.files import save
+from mutagrade.classroom.handins import git
+from mutagrade.classroom.handins.sources import Commit
 from mutagrade.classroom.names import file_name
-from mutagrade.classroom.roster import Roster, Student
-from mutagrade.classroom.sheets import Headings, read_sheet, safe_csv, squash
-from mutagrade.classroom.sources import Commit
+from mutagrade.classroom.sheets.roster import Roster, Student
+from mutagrade.classroom.sheets.tables import Headings, read_sheet, safe_csv, squash
 from mutagrade.errors import Stopped, UsageError
 
 LIST_FORMAT = 1

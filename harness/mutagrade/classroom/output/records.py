@@ -7,8 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from mutagrade.classroom.folder import RUN_FORMAT, RunFolder, replacing, save, signature
-from mutagrade.classroom.policy import Case, settle, waives
+from mutagrade.classroom.files import replacing, save, signature
+from mutagrade.classroom.output.folder import RUN_FORMAT, RunFolder
+from mutagrade.classroom.policy.settle import Case, settle, waives
 from mutagrade.course.model import Assignment
 from mutagrade.errors import MachineError
 from mutagrade.reports import json_format
@@ -56,7 +57,7 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Slot:
+class DraftRecord:
     """A student's case, the names of their files, and the digest of all that those are made from."""
 
     case: Case
@@ -64,7 +65,7 @@ class Slot:
     upload: str
     fingerprint: str
 
-    def holds(self, record: Record | None, out: Path) -> bool:
+    def matches(self, record: Record | None, out: Path) -> bool:
         """The signature finds pages that were removed, or that a run wrote just before it was killed."""
         if record is None or record.fingerprint != self.fingerprint:
             return False
@@ -85,12 +86,12 @@ def files_of(out: Path, stem: str) -> tuple[Path, Path, Path]:
     return out / "reports" / f"{stem}.json", out / "pages" / f"{stem}.html", out / "staff" / f"{stem}.html"
 
 
-def publish(assignment: Assignment, slot: Slot, folder: RunFolder) -> Record:
+def write_student(assignment: Assignment, draft: DraftRecord, folder: RunFolder) -> Record:
     from mutagrade.reports import page
 
-    case, out, reports = slot.case, folder.path, slot.reports(folder)
+    case, out, reports = draft.case, folder.path, draft.reports(folder)
     report, standing = settle(assignment, case, reports)
-    data, for_student, for_staff = files_of(out, slot.stem)
+    data, for_student, for_staff = files_of(out, draft.stem)
     save(data, json_format.render(report))
     save(for_student, page.render(disclose(report, assignment.release), standing=standing))
     save(for_staff, page.render(report, standing=standing, staff=True))
@@ -102,10 +103,10 @@ def publish(assignment: Assignment, slot: Slot, folder: RunFolder) -> Record:
         student=case.student,
         name=case.name,
         team=case.team,
-        stem=slot.stem,
-        upload=slot.upload,
+        stem=draft.stem,
+        upload=draft.upload,
         # After an error no fingerprint may match, so that the next run tries again.
-        fingerprint="" if any(raw.has_error for raw in reports.values()) else slot.fingerprint,
+        fingerprint="" if any(raw.has_error for raw in reports.values()) else draft.fingerprint,
         written=signature(data, for_student, for_staff),
         status=_status(case, score, open_parts),
         causes=", ".join(f"{p.id}: {p.verdict}" for p in report.parts if p.verdict not in _ORDINARY),

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from mutagrade.classroom.sources import Source
+from mutagrade.classroom.handins.sources import SubmissionSource
 from mutagrade.course.model import Assignment
 from mutagrade.grading.scoring import stopped
 from mutagrade.results import Report, Verdict
@@ -16,7 +16,7 @@ class Job:
 
     key: str
     name: str
-    source: Source
+    source: SubmissionSource
     parts: tuple[str, ...]
     seed: int
     challenge: bool = False

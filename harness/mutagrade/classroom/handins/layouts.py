@@ -7,15 +7,16 @@ import stat
 import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Container, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from mutagrade.classroom import downloads, git
-from mutagrade.classroom.downloads import GRADESCOPE_METADATA, Upload
-from mutagrade.classroom.roster import Student
-from mutagrade.classroom.sources import BarredLink, Members, Source, Stored, open_download
+from mutagrade.classroom.handins import git
+from mutagrade.classroom.handins.downloads import canvas, gradescope, moodle
+from mutagrade.classroom.handins.downloads.upload import Upload
+from mutagrade.classroom.handins.sources import BarredLink, Members, Stored, SubmissionSource, open_download
+from mutagrade.classroom.sheets.roster import Student
 from mutagrade.errors import UsageError
+from mutagrade.intake.archives import repair_zip_name
 
 _OURS = re.compile(r"expected\.toml|commits(-\w+)?\.csv")
 _NOT_WORK = (".csv", ".tsv", ".xlsx", ".xls", ".toml", ".md", ".json", ".yml", ".yaml", ".log", ".sh")
@@ -29,7 +30,7 @@ class HandIn:
     """One upload, and where to read it: a source, or the git folder of a repository."""
 
     upload: Upload
-    source: Source | Path
+    source: SubmissionSource | Path
     # The ids of those who handed it in, once it has been matched.
     students: tuple[str, ...] = ()
 
@@ -71,9 +72,9 @@ def _folder(
 ) -> Layout:
     entries = [entry for entry in sorted(path.iterdir()) if _visible(entry.name) and entry not in ignore]
     names = [entry.name for entry in entries]
-    if len(entries) == 1 and _is_file(entries[0] / GRADESCOPE_METADATA):
+    if len(entries) == 1 and _is_file(entries[0] / gradescope.METADATA_FILE):
         return _folder(entries[0], accounts, ignore, answers)
-    deep = GRADESCOPE_METADATA in names or any("_assignsubmission_" in name for name in names)
+    deep = gradescope.METADATA_FILE in names or any("_assignsubmission_" in name for name in names)
     barred = {entry for entry in entries if _leads_to(entry, [path, *answers])}
     paths = [
         file
@@ -88,7 +89,7 @@ def _folder(
     # A few students zip their .git folder with the rest. What they handed in is still the files beside it.
     if 2 * len(repositories) <= len(work):
         repositories = {entry: found for entry, found in repositories.items() if found == entry}
-    sources: dict[Path, Source | Path] = {**repositories, **dict.fromkeys(barred, BarredLink())}
+    sources: dict[Path, SubmissionSource | Path] = {**repositories, **dict.fromkeys(barred, BarredLink())}
     hand_ins = [
         HandIn(_plain(entry.name, folder=entry in folders), sources.get(entry) or Stored(entry))
         for entry in work
@@ -156,27 +157,24 @@ def _zip(path: Path, accounts: Container[str]) -> Layout:
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:
-    """Many zip writers store UTF-8 without saying so."""
-    name = member.filename
-    if not member.flag_bits & 0x800:
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
+    name = repair_zip_name(member.filename, member.flag_bits)
     return name.replace("\\", "/").removeprefix("./").lstrip("/")
 
 
 def _download(path: Path, members: Mapping[str, str], accounts: Container[str]) -> Layout | None:
     paths = sorted(members)
-    if GRADESCOPE_METADATA in members:
-        member = members[GRADESCOPE_METADATA]
+    if gradescope.METADATA_FILE in members:
+        member = members[gradescope.METADATA_FILE]
         stream = (path / member).open("rb") if path.is_dir() else open_download(path).open(member)
         with io.TextIOWrapper(stream, "utf-8-sig", "replace") as lines:
-            system, uploads = "Gradescope", downloads.gradescope(paths, lines, f"{path}/{member}")
-    elif uploads := downloads.moodle(paths):
+            system, uploads = "Gradescope", gradescope.read_uploads(paths, lines, f"{path}/{member}")
+    elif uploads := moodle.read_uploads(paths):
         system = "Moodle"
     else:
-        system, uploads = "Canvas", downloads.canvas(paths, accounts)
+        system, uploads = "Canvas", canvas.read_uploads(paths, accounts)
     taken = {file for upload in uploads for file in upload.files.values()}
-    strays = sorted({name.partition("/")[0] for name in paths if name not in taken} - {GRADESCOPE_METADATA})
+    untaken = {name.partition("/")[0] for name in paths if name not in taken}
+    strays = sorted(untaken - {gradescope.METADATA_FILE})
     # Canvas's pattern is loose enough for an odd file in a plain folder to fit it.
     if not uploads or (system == "Canvas" and len(taken) <= sum(map(_is_work, strays))):
         return None

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from mutagrade.classroom.names import file_name, fold
-from mutagrade.classroom.sheets import Headings, Row, Sheet, read_sheet, squash
+from mutagrade.classroom.sheets.tables import Headings, Row, Sheet, read_sheet, squash
 from mutagrade.errors import UsageError
 from mutagrade.text import suggestion
 

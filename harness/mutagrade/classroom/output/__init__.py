@@ -1,0 +1,1 @@
+"""Write the run folder, and the summary that `grade` prints."""

@@ -1,0 +1,1 @@
+"""Decide which work counts, and turn its raw reports into final marks."""

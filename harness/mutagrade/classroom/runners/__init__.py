@@ -1,0 +1,1 @@
+"""Run grading jobs, on this machine or on a cluster."""
