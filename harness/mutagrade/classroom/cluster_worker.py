@@ -22,12 +22,14 @@ from mutagrade.storage import write_atomically
 
 
 class Refusal(NamedTuple):
+    """Why the worker at `address` will not grade."""
+
     address: str
     reason: str
 
 
 class Site(distributed.WorkerPlugin):
-    """One run's place on one worker. Dask gives it to each worker once, including those that join later."""
+    """Holds one run's course and processes on a worker. Dask sends it to all, even those that join later."""
 
     def __init__(
         self, name: str, version: str, assignment: str, files: dict[str, bytes], unconfined: bool

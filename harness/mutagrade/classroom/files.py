@@ -1,8 +1,6 @@
 """Write files atomically, tell when they have changed, and lock the folder that holds them."""
 
 import errno
-import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -50,7 +48,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 
 def signature(*paths: Path) -> str:
-    """Changes when one of the files is written or removed."""
+    """A text of the files' sizes and times, which changes when one is written or removed."""
     marks = []
     for path in paths:
         try:
@@ -63,30 +61,19 @@ def signature(*paths: Path) -> str:
 
 @contextmanager
 def locked(path: Path, notice: Callable[[str], None]) -> Iterator[None]:
-    """Be the only run in a folder. The system frees the lock of a run that is killed."""
+    """Hold the folder's lock, waiting for any other run. The system frees the lock of a killed run."""
+    from filelock import FileLock, Timeout
+
     if path.exists() and not path.is_dir():
         raise UsageError(f"{path}: is a file, but --out needs a folder")
+    # A soft lock is only a file, which a killed run would leave behind.
+    lock = FileLock(path / ".lock", fallback_to_soft=False)
     with writing(path):
         path.mkdir(parents=True, exist_ok=True)
-        lock = (path / ".lock").open("ab")
-    with lock:
-        if not _take(lock):
+        try:
+            held = lock.acquire(blocking=False)
+        except Timeout:
             notice(f"Another run is using {path}. Waiting for it to end.")
-            while not _take(lock):
-                time.sleep(0.1)
+            held = lock.acquire()
+    with held:
         yield
-
-
-def _take(lock: IO[bytes]) -> bool:
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
-    return True

@@ -9,12 +9,12 @@ _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
 def fold(text: str) -> str:
-    """The same for names that people, and some file systems, take to be the same."""
+    """Normalise case and Unicode form, so that names which look the same compare equal."""
     return unicodedata.normalize("NFC", text.strip().casefold())
 
 
 def file_name(text: str, *, distinct: bool = False) -> str:
-    """`text` if it is a plain name. Otherwise its plain part and a digest, so that two never meet."""
+    """`text` if it is safe as a file name. Otherwise a safe form of it, made unique by a digest."""
     plain = re.sub(r"[^\w .,@+()'-]", "_", text).strip(" .-").encode()[:150].decode(errors="ignore")
     if plain and plain == text and not distinct and not _DEVICES.match(text):
         return text

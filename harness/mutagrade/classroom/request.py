@@ -18,6 +18,8 @@ _TERMS = {name: f"--{name}" for name in (*_SHEETS, "column", "challenge")} | {
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
+    """The arguments of `grade`."""
+
     submissions: Path
     out: Path
     parts: tuple[str, ...] = ()

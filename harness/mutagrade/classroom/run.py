@@ -99,7 +99,7 @@ def _jobs(drafts: Iterable[DraftRecord]) -> list[Job]:
 def _when_graded(
     drafts: Sequence[DraftRecord], jobs: Sequence[Job], runner: Runner, folder: RunFolder
 ) -> Generator[DraftRecord, None, None]:
-    """Each student as soon as their results are stored, so that pages are written while workers go on."""
+    """Yield each student as soon as their results are stored, so pages are written while grading goes on."""
     awaited: dict[str, list[DraftRecord]] = {job.key: [] for job in jobs}
     regardless: list[DraftRecord] = []
     for draft in drafts:
@@ -139,7 +139,7 @@ def _runner(
 
 
 def _chosen(term: Term, request: Request, folder: RunFolder) -> list[Entry]:
-    """Everybody, or the entry that `only` names. Its choice of files is kept for later runs."""
+    """The entries to grade: all of them, or the one that `--only` names, whose `--use` choices are saved."""
     if not request.only:
         return term.cohort.entries
     try:
@@ -167,7 +167,7 @@ def _drafts(
 
 
 def _finish(marks: Marks, term: Term, folder: RunFolder, earlier: Mapping[str, Record]) -> list[Path]:
-    """The records come last: until they are written, the next run still compares with the one before."""
+    """Write the class's files. The records go last, so a killed run leaves the last ones to compare with."""
     files = export(marks, term.gradebook, folder)
     gone = {record.stem for record in earlier.values()} - {record.stem for record in marks.records}
     for stem in gone:

@@ -1,4 +1,4 @@
-"""All that changes from term to term, read and checked before anything is graded."""
+"""Read and check a run's inputs before any grading: roster, hand-ins, deadlines and marks."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -28,6 +28,8 @@ _SYSTEMS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Term:
+    """The class, its deadlines and the staff's decisions, as read for one run."""
+
     parts: tuple[str, ...]
     cohort: Cohort
     deadlines: Deadlines
@@ -37,6 +39,7 @@ class Term:
     gradebook: Gradebook | None
 
     def case(self, student: Student, plan: Plan) -> Case:
+        """Gather what policy needs to know of one student."""
         extended = {part: self.deadlines.extension(student.id, part) for part in self.parts}
         return Case(
             student=student.id,

@@ -18,7 +18,7 @@ _STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if h
 
 class _PipeSafeConsole(Console):
     def on_broken_pipe(self) -> None:
-        """Rich would exit here, as after `| head`, and take the record with it."""
+        """Carry on. Rich would exit here, as after `| head`, and the game's record would be lost."""
         self.quiet = True
         _discard_output()
 

@@ -66,7 +66,7 @@ def parse(text: str) -> Any:
 
 
 def json_path(steps: Iterable[str | int]) -> str:
-    """Such as `$.moves[3]["odd key"]`."""
+    """The path to a value, such as `$.moves[3]["odd key"]`."""
     return WHOLE_FILE + "".join(
         f".{step}" if re.fullmatch(r"[A-Za-z_]\w{0,59}", str(step)) else f"[{quoted(step)}]" for step in steps
     )
@@ -98,7 +98,7 @@ def _syntax_fault(error: json.JSONDecodeError) -> str:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """JSON readers differ on which value of a repeated key counts, so neither does."""
+    """Build an object, marking a repeated key as a flaw, since JSON readers differ on which value counts."""
     table: dict[str, Any] = {}
     for key, value in pairs:
         table[key] = _Flaw("this key is given more than once") if key in table else value

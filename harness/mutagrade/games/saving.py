@@ -17,7 +17,7 @@ def as_text(record: object) -> str:
 
 
 def check_target(path: Path) -> None:
-    """Refuse a hopeless place before the game is played, not after."""
+    """Refuse a path that cannot be saved to, before the game is played."""
     if os.path.lexists(path) and not path.is_file():
         raise UsageError(f"{path}: is not an ordinary file. Give --save a file's name.")
     folder = next(parent for parent in path.resolve().parents if parent.exists())

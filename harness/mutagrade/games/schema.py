@@ -52,7 +52,7 @@ class Schema:
         self._validator = extend(jsonschema.Draft202012Validator, keywords)(rules, registry=Registry())
 
     def faults(self, record: Any) -> Iterator[RecordFault]:
-        """Found one at a time, so that a caller can stop early."""
+        """Yield what is wrong with the record, one fault at a time, so that a caller can stop early."""
         try:
             for error in self._validator.iter_errors(record):
                 yield from _explained(error)
@@ -74,7 +74,7 @@ def _required(_validator: Any, keys: list[str], value: Any, _rules: Any) -> Iter
 
 
 def _unique_items(_validator: Any, wanted: bool, value: Any, _rules: Any) -> Iterator[ValidationError]:
-    """The library compares every pair of objects, which takes quadratic time."""
+    """Check `uniqueItems` quickly. jsonschema compares every pair of objects, which takes quadratic time."""
     if wanted and isinstance(value, list):
         first: dict[str, int] = {}
         for index, item in enumerate(value):

@@ -43,7 +43,7 @@ class Validator:
             )
 
     def examine(self, path: Path) -> Finding:
-        """Never raises for a bad file, so that the files after it are examined too."""
+        """Validate one file. A bad file gives a finding and never raises, so later files are examined too."""
         try:
             return self._examine(path)
         except MachineError as error:
@@ -81,5 +81,5 @@ class Validator:
 
 
 def _first(faults: Iterable[tuple[str, str]]) -> list[RecordFault]:
-    """One more than is shown, which tells that there are more."""
+    """The faults to show, and one more, so that the caller can tell when the list was cut."""
     return [RecordFault(place, shorten(message, 400)) for place, message in islice(faults, MAX_FAULTS + 1)]

@@ -45,7 +45,7 @@ def render(
 
 
 def _tags(attention: Iterable[insights.Group]) -> dict[str, set[str]]:
-    """Why to look at each student. A whole class may wait for a manual mark, so that is no reason."""
+    """The reasons to look at each student. A pending manual mark is not one, as everyone may have it."""
     tags: dict[str, set[str]] = {}
     for group in attention:
         for row in group.rows if group.heading != insights.PENDING else ():
@@ -67,7 +67,7 @@ def _scores(row: ClassRow, part_ids: Iterable[str]) -> list[str]:
 
 
 def _notes(row: ClassRow) -> str:
-    """The verdicts that a mark does not tell, apart from those that a person's mark has settled."""
+    """The verdicts that a mark alone does not show, except where a person has given the mark."""
     verdicts = [(part, Verdict(part.verdict)) for part in row.parts]
     return "; ".join(
         f"{part.id}: {wording.state(verdict)}"

@@ -62,7 +62,7 @@ def failure(message: str) -> str:
 
 
 def _part(views: dict[str, tuple[Disclosure, PartReport]]) -> Iterator[dict[str, Any]]:
-    """One test carries the mark. The others have no score, and each appears at the first stage that may."""
+    """A part as Gradescope tests: one with the mark, and unscored ones shown when disclosure allows."""
     before, part = views["visible"]
     named = [wording.headline(r) for r in part.results if r.hidden and before.hidden_checks != "reasons"]
     head = _test(part.id, "\n".join([terminal.render_notes(part), *named]).strip(), "visible", part.verdict)

@@ -119,7 +119,7 @@ def same_failures(rows: Sequence[ClassRow]) -> list[Group]:
 
 
 def needs_a_person(rows: Sequence[ClassRow]) -> list[Group]:
-    """Faults of ours first. Students with the same reason share an entry."""
+    """Group the students whom staff must look at, by reason, with the grader's own errors first."""
     order = ("Grader error", "Refused", "Flagged", "To review", PENDING)
     groups: dict[tuple[str, str], dict[int, ClassRow]] = defaultdict(dict)
     for index, row in enumerate(rows):
@@ -130,7 +130,7 @@ def needs_a_person(rows: Sequence[ClassRow]) -> list[Group]:
 
 
 def identical_sources(rows: Sequence[ClassRow]) -> list[Group]:
-    """Work that earned nothing is left out, since an untouched starter is the same for everyone."""
+    """Group the students with identical code. Work that earned nothing, like a bare starter, is left out."""
     copies: dict[tuple[str, str], list[int]] = defaultdict(list)
     for index, row in enumerate(rows):
         for part in row.parts:

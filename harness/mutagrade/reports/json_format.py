@@ -40,24 +40,8 @@ def dumps(data: Any) -> str:
 
 
 def render(report: Report) -> str:
-    """One line for each field and for each part's result: Python's own indenting is ten times slower."""
-
-    def block(opening: str, lines: list[str], closing: str, depth: int) -> str:
-        inner = "\n" + "  " * (depth + 1)
-        return opening + (inner + f",{inner}".join(lines) + inner[:-2] if lines else "") + closing
-
-    def record(fields: dict[str, Any], nested: str, items: list[str], depth: int) -> str:
-        texts = {
-            key: block("[", items, "]", depth + 1) if key == nested else dumps(value)[:-1]
-            for key, value in fields.items()
-        }
-        return block("{", [f'"{key}": {text}' for key, text in texts.items()], "}", depth)
-
-    parts = [
-        record(vars(part), "results", [dumps(result)[:-1] for result in part.results], 2)
-        for part in report.parts
-    ]
-    return record(to_data(report), "parts", parts, 0) + "\n"
+    """The report indented, for people to read. `dumps` is several times quicker, and is used for storage."""
+    return json.dumps(to_data(report), indent=2, default=vars, allow_nan=False) + "\n"
 
 
 def from_data(data: dict[str, Any]) -> Report:

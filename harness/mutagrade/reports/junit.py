@@ -59,7 +59,7 @@ def _outcome(part: PartReport, result: Result) -> str:
 
 
 def _unique(name: str, taken: set[str]) -> str:
-    """GitLab drops a case whose name it has seen."""
+    """Make a test case's name unique, since GitLab drops one whose name it has seen."""
     unique = name = shorten(" ".join(printable(name).split()), 500)
     copy = 1
     while unique in taken:

@@ -63,7 +63,7 @@ def _text(text: str) -> str:
 
 
 def _message(text: str) -> str:
-    """Several lines may be code or a table, so they keep their layout."""
+    """A message as Markdown. One of several lines may be code or a table, so it keeps its layout."""
     return _fenced(text) if "\n" in text.strip() else _text(text)
 
 

@@ -20,7 +20,7 @@ class _Section:
 
 
 def render(report: Report, *, standing: Standing | None = None, staff: bool = False) -> str:
-    """Shows all that `report` holds, so disclose it first. `staff` adds the standing's flags."""
+    """The page, with all that `report` holds: call `disclose` first for a student. `staff` adds the flags."""
     total = standing.total if standing else report.score
     sections = [_section(part, standing) for part in report.parts]
     known = [section for section in sections if section.score is not None]

@@ -23,7 +23,7 @@ _GEOMETRY = {
 
 
 def svg(picture: Picture | None) -> Markup:
-    """Empty unless the whole picture is valid: half a board would mislead."""
+    """The picture as SVG, or nothing if any of it is invalid, since half a picture would mislead."""
     return Markup() if picture is None else _svg(json.dumps(picture))
 
 

@@ -42,5 +42,5 @@ def _asset(name: str) -> Markup:
 
 
 def _script_hash(name: str) -> str:
-    """By this the page's content policy allows our script and no other."""
+    """The hash with which the page's content policy allows our script and no other."""
     return f"sha256-{base64.b64encode(hashlib.sha256(_asset(name).encode()).digest()).decode()}"

@@ -93,7 +93,7 @@ def _part(screen: _Screen, part: PartReport) -> Iterator[str]:
 
 
 def _results(screen: _Screen, part: PartReport) -> Iterator[str]:
-    """What went well takes a line or two. What did not is given in full, and each reason only once."""
+    """Print a part's results: successes in a line or two, failures in full, and each reason once."""
     quiet = [r for r in part.results if r.verdict is Verdict.PASSED and not r.message]
     if passed := [r for r in quiet if r.kind != "bug"]:
         yield from screen.prose(wording.successes(passed), 2, sign="+", style=_GREEN)

@@ -75,7 +75,7 @@ def finality(report: Report) -> str:
 
 
 def summary(part: PartReport) -> str:
-    """The part's message, and whose fault it is where that is ours."""
+    """The part's message. After an error of the grader's, it says that the student is not at fault."""
     return f"{part.message}\n{OUR_FAULT}".strip() if part.verdict is Verdict.ERROR else part.message
 
 
@@ -102,7 +102,7 @@ def reasons(result: Result) -> list[str]:
 
 
 def successes(results: Sequence[Result]) -> str:
-    """`3 checks passed`, `8 bugs caught`."""
+    """A count of what went well, such as `3 checks passed` or `8 bugs caught`."""
     kind = results[0].kind
     return f"{counted(len(results), kind)} {'caught' if kind == 'bug' else 'passed'}"
 
@@ -119,7 +119,7 @@ def unquoted(part: PartReport) -> list[Diagnostic]:
 
 
 def listed(words: Iterable[str]) -> str:
-    """`a`, `a and b`, `a, b and c`."""
+    """Join words as `a`, `a and b` or `a, b and c`."""
     *rest, last = words
     return f"{', '.join(rest)} and {last}" if rest else last
 

@@ -137,7 +137,7 @@ def _visit(folder: Path, url: str | None) -> Sighting:
 
 
 def _clone(folder: Path, url: str) -> None:
-    """A clone gets its name only when it is whole."""
+    """Clone under a temporary name, and rename when done, so that half a clone is never taken for one."""
     draft = folder.with_name(f".{folder.name}.cloning")
     shutil.rmtree(draft, ignore_errors=True)
     _run(
@@ -156,7 +156,7 @@ def _clone(folder: Path, url: str) -> None:
 
 
 def _show_files(folder: Path, commit: str) -> None:
-    """Check out the commit for markers to read. Grading does not need it, so a marker's edits may stop it."""
+    """Check out the commit for markers to read. A failure is ignored, as grading does not use it."""
     with suppress(git.GitError, Stopped):
         # Clutter counts here, as it would be written too.
         if sum(blob.size for blob in Commit(folder / ".git", commit).blobs()) < _MOST_CHECKED_OUT:

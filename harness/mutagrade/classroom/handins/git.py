@@ -38,7 +38,7 @@ class GitError(Exception):
 
 
 class TooMuchOutput(GitError):
-    """The repository holds more than any honest one."""
+    """git printed more than our limit, which no ordinary repository reaches."""
 
 
 class Revision(NamedTuple):
@@ -123,7 +123,7 @@ def default_tip(repository: Path) -> str | None:
 
 
 def history(repository: Path, tip: str | None) -> History:
-    """Work on a side branch joins the line when it is merged, not when it was written."""
+    """The first-parent history from a commit, in which a side branch's work is dated by its merge."""
     if not tip:
         return History((), 0)
     times, parents = {}, {}
@@ -200,7 +200,7 @@ def _git(repository: Path, *arguments: str, stdin: bytes = b"", most: int = _MOS
 
 
 def complaint(stderr: bytes) -> str:
-    """The line of git's error output that says most."""
+    """The most informative line of git's error output."""
     lines = stderr.decode("utf-8", "replace").strip().splitlines()
     fatal = (line for line in lines if line.startswith(("fatal:", "error:", "ssh:", "ERROR:")))
     return next(fatal, lines[-1] if lines else "").removeprefix("fatal: ")

@@ -68,7 +68,7 @@ def match(layout: Layout, roster: Roster | None) -> Cohort:
 
 
 def _claims(layout: Layout, roster: Roster, unmatched: list[str]) -> list[HandIn]:
-    """Whose each hand-in is. Those that are nobody's, or that could be two people's, go in `unmatched`."""
+    """Find who owns each hand-in. One with no owner, or with two possible owners, goes in `unmatched`."""
     directory = Directory(roster.students)
     accounts = {student.account: student for student in roster.students}
     claims = []
@@ -103,7 +103,7 @@ def _candidates(directory: Directory, owner: Student) -> list[Student]:
 
 
 def _within(directory: Directory, label: str) -> list[Student]:
-    """Those whose id or team is a whole piece of the label, as in `lab4-s001`. The longest piece wins."""
+    """The students whose id or team is a whole piece of the label, as in `lab4-s001`. The longest wins."""
     starts = [0, *(cut.end() for cut in re.finditer(r"[-_ ]", label))]
     ends = [*(cut.start() for cut in re.finditer(r"[-_ ]", label)), len(label)]
     found = {}
@@ -120,7 +120,7 @@ def _within(directory: Directory, label: str) -> list[Student]:
 def _gather(
     students: Sequence[Student], claims: Sequence[HandIn]
 ) -> list[tuple[list[Student], list[HandIn]]]:
-    """Join those who share a team or a hand-in."""
+    """Group the students who share a team or a hand-in."""
     leader = {student.id: student.id for student in students}
 
     def top(student_id: str) -> str:

@@ -23,6 +23,8 @@ from mutagrade.storage import digest, digest_tree
 
 
 class SubmissionSource(Protocol):
+    """Where one submission's files are, and how to read them."""
+
     def digest(self) -> str:
         """Changes whenever what `load` returns may."""
 
@@ -50,7 +52,7 @@ class Stored:
 
 @dataclass(frozen=True)
 class BarredLink:
-    """A link in a class's folder. Where students can write there, it could earn marks for others' work."""
+    """A link to the course or to other students' work. It is never followed, and a person must decide."""
 
     def digest(self) -> str:
         return "barred link"
@@ -62,7 +64,7 @@ class BarredLink:
 
 @dataclass(frozen=True)
 class Members:
-    """Some files of a download, which is a zip or a folder: the student's name for each, to its own."""
+    """One student's files in a download, a zip or a folder. `names` maps their paths to the download's."""
 
     download: Path
     names: Mapping[str, str]
@@ -176,7 +178,7 @@ class Several:
 
 
 def open_download(path: Path) -> zipfile.ZipFile:
-    """Reading a zip's index again for each student would make a class take quadratic time."""
+    """The zip, kept open, since reading its index for each student would take quadratic time."""
     return _open_zip(path, path.stat().st_mtime_ns)
 
 

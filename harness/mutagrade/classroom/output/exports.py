@@ -38,7 +38,7 @@ class Marks:
 
 
 def export(marks: Marks, gradebook: Gradebook | None, folder: RunFolder) -> list[Path]:
-    """Returns the files that the user will want, the dashboard last."""
+    """Write the class's files. Returns the paths to show the user, the dashboard last."""
     out = folder.path
     save(out / "grades.csv", safe_csv(_grades(marks)))
     if not any((out / name).exists() for name in MARKS_SHEETS):
@@ -82,7 +82,7 @@ def _grades(marks: Marks) -> Iterator[Sequence[Cell]]:
 
 
 def _blank_marks(marks: Marks) -> Iterator[Sequence[Cell]]:
-    """A row for each mark that a person has to give, or else one for the total. A team has one set."""
+    """The rows of a new marks sheet: one for each pending part, or else for the total. A team shares rows."""
     yield MARKS_HEADER
     out_of = {part.id: tidy(part.points) for part in marks.parts} | {"": marks.out_of}
     teams: dict[str, list[Record]] = {}

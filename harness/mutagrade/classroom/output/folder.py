@@ -18,7 +18,10 @@ RUN_FORMAT = 1
 
 
 class RunFolder:
-    """Make one only while holding the lock. Everything but `marks.csv` and `.run/` can be written again."""
+    """The folder's settings and raw results. Open it only while holding its lock.
+
+    Everything in it but `marks.csv` and `.run/` can be made again from those.
+    """
 
     def __init__(self, path: Path, assignment: str) -> None:
         self.path = path
@@ -58,19 +61,19 @@ class RunFolder:
         save(self.state / "run.json", json.dumps(self.settings, indent=2) + "\n")
 
     def store(self, key: str, report: Report) -> None:
-        """A report with an error lasts only for this run."""
+        """Keep a raw report. One with an error is dropped when the next run starts, and so regraded."""
         shelf = "errors" if report.has_error else "results"
         save(self.state / shelf / f"{key}.json", json_format.dumps(json_format.to_data(report)))
 
     def fetch(self, key: str) -> Report | None:
-        """None if it was never stored, or did not survive a power cut."""
+        """The stored report, or None if there is none or its file is damaged."""
         for shelf in ("errors", "results"):
             with suppress(OSError, ValueError, KeyError):
                 return json_format.from_data(json.loads((self.state / shelf / f"{key}.json").read_bytes()))
         return None
 
     def cached_history(self, key: str, make: Callable[[], Any]) -> Any:
-        """A repository's history as `make` gave it, now or in an earlier run."""
+        """The repository history stored under `key`. `make` reads it if no run has stored it yet."""
         path = self.state / "histories" / f"{key}.json"
         with suppress(OSError, ValueError):
             return json.loads(path.read_bytes())

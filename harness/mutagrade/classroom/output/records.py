@@ -23,7 +23,7 @@ _ORDINARY = (Verdict.PASSED, Verdict.PARTIAL, Verdict.FAILED, Verdict.PENDING, V
 
 @dataclass(frozen=True, kw_only=True)
 class Record:
-    """One student's outcome. It stands for as long as `fingerprint` and `written` stay the same."""
+    """One student's marks and notes. It is reused until their case or their files change."""
 
     student: str
     name: str
@@ -58,7 +58,7 @@ class Record:
 
 @dataclass(frozen=True)
 class DraftRecord:
-    """A student's case, the names of their files, and the digest of all that those are made from."""
+    """What is known of a student's record before grading: their case, file names and fingerprint."""
 
     case: Case
     stem: str
@@ -66,7 +66,7 @@ class DraftRecord:
     fingerprint: str
 
     def matches(self, record: Record | None, out: Path) -> bool:
-        """The signature finds pages that were removed, or that a run wrote just before it was killed."""
+        """Whether an earlier record is still right, and its files are still as they were written."""
         if record is None or record.fingerprint != self.fingerprint:
             return False
         return record.written == signature(*files_of(out, self.stem))
@@ -83,10 +83,12 @@ class DraftRecord:
 
 
 def files_of(out: Path, stem: str) -> tuple[Path, Path, Path]:
+    """The paths of a student's JSON report, their own page and the staff's page about them."""
     return out / "reports" / f"{stem}.json", out / "pages" / f"{stem}.html", out / "staff" / f"{stem}.html"
 
 
 def write_student(assignment: Assignment, draft: DraftRecord, folder: RunFolder) -> Record:
+    """Apply policy to a student's stored results, write their report and pages, and return their record."""
     from mutagrade.reports import page
 
     case, out, reports = draft.case, folder.path, draft.reports(folder)
@@ -174,7 +176,7 @@ def _feedback(report: Report, standing: Standing) -> Iterator[str]:
 
 
 def read_records(folder: RunFolder) -> dict[str, Record]:
-    """The last finished run's. They are only a cache, so any that cannot be read are made again."""
+    """The records of the last finished run. They are a cache, so any that cannot be read are left out."""
     records = {}
     with suppress(OSError, ValueError, TypeError), (folder.state / "class.jsonl").open("rb") as lines:
         if json.loads(lines.readline()) == {"format": RUN_FORMAT}:

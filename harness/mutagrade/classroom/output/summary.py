@@ -101,7 +101,7 @@ def _adjustments(run: RunResult) -> Iterator[str]:
 
 
 def _notes(records: Sequence[Record]) -> Iterator[str]:
-    """A cause that a whole class shares, such as a missing JDK, is said once."""
+    """Each note once, with the students it is about, since a whole class may share one."""
     students = defaultdict(list)
     for record in records:
         for note in record.notes:
@@ -112,7 +112,7 @@ def _notes(records: Sequence[Record]) -> Iterator[str]:
 
 
 def _moved(run: RunResult) -> Iterator[str]:
-    """Lowered marks first, since those are the ones that have to be explained."""
+    """The marks that differ from the last run's. Lowered ones come first, as they need explaining."""
     moves = []
     for now in run.marks.records:
         before = run.earlier.get(now.student)
@@ -125,7 +125,7 @@ def _moved(run: RunResult) -> Iterator[str]:
         ]
         if before.late_penalty != now.late_penalty:
             parts.append(f"late penalty {before.late_penalty} -> {now.late_penalty}")
-        change = _standing_at(now) - _standing_at(before)
+        change = _score_so_far(now) - _score_so_far(before)
         word = "lowered" if change < 0 else "raised" if change > 0 else "changed"
         detail = f" ({', '.join(parts)})" if parts else ""
         moves.append(
@@ -140,7 +140,7 @@ def _moved(run: RunResult) -> Iterator[str]:
     )
 
 
-def _standing_at(record: Record) -> float:
+def _score_so_far(record: Record) -> float:
     """The total, or while a part is pending, the marks so far."""
     if record.score is not None:
         return record.score

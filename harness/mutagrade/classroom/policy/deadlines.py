@@ -41,7 +41,7 @@ class LateRule:
 
 @dataclass(frozen=True, kw_only=True)
 class Deadlines:
-    """Each table is by part id. The empty id has the deadline of all parts without one of their own."""
+    """The deadlines and extensions, by part id. The empty id stands for parts with none of their own."""
 
     zone: tzinfo | None
     late: LateRule | None

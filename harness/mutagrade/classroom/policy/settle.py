@@ -144,7 +144,10 @@ def _waived(part: Part, case: Case, report: PartReport) -> float | None:
 
 
 def _choose(outcomes: Mapping[str, list[_MarkedVersion]]) -> dict[str, _MarkedVersion]:
-    """The late version counts unless the one on time scores higher. Without both marks, nobody can say."""
+    """Choose each part's version: the late one, unless the one on time scores higher.
+
+    A version with an unknown mark is chosen, so the part stays open, unless the other has full marks.
+    """
     chosen = {}
     for part, (first, *rest) in outcomes.items():
         last = rest[-1] if rest else first
@@ -186,7 +189,7 @@ def _redeemed(assignment: Assignment, case: Case, total: float | None, out_of: f
 def _band(
     assignment: Assignment, marks: Mapping[str, float | None], total: float | None, out_of: float
 ) -> str:
-    """The last of the bands that are reached in order, or nothing while that depends on an unknown mark."""
+    """The highest band reached with all those before it. Empty while that depends on an unknown mark."""
     reached = ""
     for band in assignment.policy.get("bands", ()):
         tests = [(marks.get(part), tidy(assignment.part(part).points)) for part in band.get("needs", ())]
@@ -229,7 +232,7 @@ def _adjustments(
 
 
 def _comments(decisions: Sequence[Decision]) -> Iterator[str]:
-    """Those that are not already the reason for an adjustment."""
+    """The staff's comments, apart from those already shown as the reason for an adjustment."""
     for decision in decisions:
         if decision.comment and decision.mark is None and not decision.waive:
             yield f"{decision.part}: {decision.comment}" if decision.part else decision.comment

@@ -36,7 +36,7 @@ class ClusterRunner:
         self._refusals: dict[str, str] = {}
 
     def inputs(self) -> dict[str, str]:
-        """The runtimes that count are the workers'. The client may not even have a JDK."""
+        """What results depend on, asked of the workers, since the client may not even have a JDK."""
         answers = self._client.run(cluster_worker.describe, self._site, on_error="return")
         for address, answer in answers.items():
             if not isinstance(answer, dict):

@@ -12,7 +12,10 @@ from mutagrade.results import Report, Verdict
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
-    """`key` changes whenever the result may. `inputs` is what the report records of the submission."""
+    """One submission to grade on some parts.
+
+    `key` changes whenever the result may. `inputs` is what the report records of the submission.
+    """
 
     key: str
     name: str

@@ -80,7 +80,7 @@ class WorkerPool:
         self._closed = False
 
     def inputs(self) -> dict[str, str]:
-        """Marks that were given without confinement are not good enough for a run that has it."""
+        """What results depend on. Confinement is included, so a confined run regrades unconfined results."""
         return inputs(self._assignment) | {"confined": str(self._level != "none")}
 
     def grade(self, job: Job) -> Report:

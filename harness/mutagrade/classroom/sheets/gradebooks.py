@@ -17,7 +17,7 @@ _CANVAS_ASSIGNMENT = re.compile(r"(.*?) ?[(\uff08](\d+)[)\uff09]")
 
 @dataclass(frozen=True)
 class Gradebook:
-    """`column` may lie just past the last, for an assignment that Canvas is yet to make."""
+    """A sheet to fill with marks. `column` is one past the last if Canvas has yet to make the assignment."""
 
     roster: Roster
     column: int
@@ -80,7 +80,7 @@ def open_gradebook(roster: Roster | None, assignment: Assignment, column: str | 
 
 
 def _maximum(row: Row, text: str) -> float | None:
-    """Both systems write the maximum with decimals, so its last point or comma is the decimal one."""
+    """The sheet's maximum mark. It always has decimals, so its last point or comma is the decimal one."""
     found = re.fullmatch(r"([0-9., ]*?)(?:[.,]([0-9]+))?", text)
     if found is None or not re.search(r"\d", text):
         raise row.fault(f"the maximum is {text!r}, but marks can only be filled in where it is a number")

@@ -41,7 +41,7 @@ class Decisions:
     by_student: Mapping[str, Sequence[Decision]] = field(default_factory=dict)
 
     def about(self, student: str) -> tuple[Decision, ...]:
-        """From the most general to the most particular, so that the last one wins."""
+        """The decisions that apply to a student, most general first, so that the last one wins."""
         return (*self.everyone, *self.by_student.get(student, ()))
 
     def unused_waivers(self, used: Container[str]) -> list[Decision]:

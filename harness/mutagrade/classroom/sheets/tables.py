@@ -199,7 +199,7 @@ def _workbook(path: Path, data: bytes) -> list[tuple[str, list[list[str]]]]:
 
 
 def _shown(cell: Any, source: Any) -> str:
-    """A workbook's cell as text. A formula that was never worked out stays a formula, and so no number."""
+    """A workbook's cell as text. A formula with no stored value is kept as text, and is not a number."""
     value, style = cell.value, cell.number_format or ""
     if value is None:
         return "" if source is None or cell.data_type in ("s", "str") else str(source)
@@ -221,7 +221,7 @@ def csv_text(rows: Iterable[Sequence[str]], separator: str = ",") -> str:
 
 
 def safe_csv(rows: Iterable[Sequence[Cell]]) -> str:
-    """CSV in which all text stays text. It has a BOM only where Excel needs one to see UTF-8."""
+    """CSV in which no text can be taken for a formula. It has a BOM only where Excel needs one for UTF-8."""
     text = csv_text([_safe(cell) for cell in row] for row in rows)
     return text if text.isascii() else f"\ufeff{text}"
 

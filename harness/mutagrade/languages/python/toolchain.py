@@ -91,7 +91,17 @@ def _top_level_names(libraries: tuple[str, ...]) -> set[str]:
                 ) from None
             continue
         names |= {_MODULE_SUFFIX.sub("", file.parts[0]) for file in distribution.files or ()}
-        needed = (line for line in distribution.requires or () if "extra ==" not in line)
-        waiting += [re.split(r"[^\w.-]", line, maxsplit=1)[0] for line in needed]
+        waiting += _required_names(wanted, distribution.requires or [])
     # Ours holds the bundled course.
     return {name for name in names if name.isidentifier()} - {"mutagrade", "__pycache__"}
+
+
+def _required_names(library: str, lines: list[str]) -> list[str]:
+    """The distributions that a library requires on any platform, leaving out those of its extras."""
+    from packaging.requirements import InvalidRequirement, Requirement
+
+    try:
+        requirements = [Requirement(line) for line in lines if "extra ==" not in line]
+    except InvalidRequirement as error:
+        raise MachineError(f"The requirements of {library} cannot be read. Upgrade it. {error}") from None
+    return [requirement.name for requirement in requirements]
