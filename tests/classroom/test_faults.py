@@ -95,7 +95,7 @@ def test_a_change_to_mutagrade_itself_reaches_the_marks_and_the_pages(room):
     room.hand_in(s1=room.right)
     room.grade(env=env)
     assert "Graded 0," in room.grade(env=env).stdout
-    with next(package.rglob("policy.py")).open("a") as policy:
+    with next(package.rglob("settle.py")).open("a") as policy:
         policy.write(
             "\nimport dataclasses\n_settle = settle\n"
             "def settle(*args):\n"
