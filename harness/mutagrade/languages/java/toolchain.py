@@ -111,7 +111,7 @@ def driver_jar(jdk: Jdk, framework: str | None = None) -> bytes:
             cause = failure.stderr[:400] or f"javac ended with status {failure.returncode}"
             against = f" and {needs[0]}" if needs else ""
             raise MachineError(f"{what} does not compile with Java {jdk.version}{against}: {cause}") from None
-        except OSError as error:
+        except (OSError, subprocess.TimeoutExpired) as error:
             raise MachineError(f"{what} could not be built: {error}") from None
 
     return cached("java", digest(jdk.version, _stamp(needs), digest_tree(files)), build)
@@ -129,7 +129,9 @@ def _compile_to_jar(jdk: Jdk, files: dict[str, bytes]) -> bytes:
         options += ["-encoding", "UTF-8", "-d", "."]
         options += ["-cp", os.pathsep.join(name for name in files if name.endswith(".jar")) or "."]
         command = [jdk.tool("javac"), *options, *sorted(name for name in files if name.endswith(".java"))]
-        subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=True)
+        subprocess.run(
+            command, cwd=folder, capture_output=True, text=True, errors="replace", check=True, timeout=300
+        )
         jar = io.BytesIO()
         with zipfile.ZipFile(jar, "w") as archive:
             for file in sorted(folder.rglob("*.class")):
