@@ -3,9 +3,10 @@
 import posixpath
 from collections.abc import Collection, Iterator, Sequence
 
+from mutagrade.languages.java.source_declarations import Type
 from mutagrade.languages.java.source_links import Links
 from mutagrade.languages.java.source_move import import_edits, name_edits, package_edits
-from mutagrade.languages.java.source_scan import Outline, Type
+from mutagrade.languages.java.source_scan import Outline
 from mutagrade.languages.project import Project
 from mutagrade.languages.source_model import (
     Assembly,
@@ -50,11 +51,11 @@ class JavaSyntax:
         return source.scanned(Outline).mentions
 
     def suites(self, sources: Sequence[Source]) -> list[Source]:
-        found = {source for source in sources if source.scanned(Outline).has_tests}
+        found = {source for source in sources if source.scanned(Outline).declared.has_tests}
         # A class may inherit all its tests, from a parent or a grandparent.
         for _ in range(2 if found else 0):
             names = {item.name for source in found for item in source.scanned(Outline).types}
-            found |= {source for source in sources if source.scanned(Outline).parents & names}
+            found |= {source for source in sources if source.scanned(Outline).declared.parents & names}
         return [source for source in sources if source in found]
 
     def assemble(self, order: Order) -> Assembly:
@@ -151,7 +152,7 @@ def _head(source: Source, links: Links) -> Type | None:
 
     def rank(item: Type) -> tuple[bool, bool, bool, bool]:
         name = links.renames.get(item.name, item.name)
-        runs = main is not None and item.start <= main.start() < item.end
+        runs = main is not None and item.start <= main.start < item.end
         return runs, name == required, item.public is not None, name == source.stem
 
     best = max((item for item in outline.types if item.name not in links.withheld), key=rank, default=None)

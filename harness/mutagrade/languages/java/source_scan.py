@@ -1,159 +1,130 @@
-"""Outline Java text in linear time, whether or not it compiles."""
+"""Outline a Java file, whether or not it compiles."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from mutagrade.languages.java import source_salvage as salvage
+from mutagrade.languages.java.source_declarations import (
+    Declarations,
+    Import,
+    Main,
+    Type,
+    case_label_starts,
+    declared_names,
+    importable_names,
+    member_names,
+    read_declarations,
+)
+from mutagrade.languages.java.tokens import DOTTED_NAME, USED_MEMBER, WORD, drop_comments, only_code
+from mutagrade.languages.java.tree import parse
 from mutagrade.languages.source_model import blank, edited
 
-# Every alternative ends in something optional, so none backtracks on an unclosed comment or string.
-_NOT_CODE = re.compile(
-    r"//[^\n]*|/\*.*?(?:\*/|\Z)"
-    r'|"""(?:[^"\\]+|\\.|"(?!""))*(?:""")?'
-    r'|"(?:[^"\\\n]+|\\[^\n])*"?'
-    r"|'(?:[^'\\\n]+|\\[^\n])*'?",
-    re.DOTALL,
-)
-_DOTTED = r"[\w$]+(?:\s*\.\s*[\w$]+){0,30}"
-CHAIN = re.compile(rf"(?<![\w$]){_DOTTED}")
-_PACKAGE = re.compile(r"(?<![\w$.])package\s([\w$.\s-]{1,200});")
-_IMPORT = re.compile(r"(?<![\w$.])import\s([\w$.\s*]{1,300});")
-_STRUCTURE = re.compile(
-    r"[{}]|(?<![\w$.])(?:(class|interface|enum)\s+([\w$]+)|(record)\s+([\w$]+)(?=\s*[(<]))",
-)
-_PUBLIC = re.compile(r"\bpublic\b")
-_MAIN = re.compile(r"\bvoid\s+main\s*\(([^(){};]{0,200})\)")
-_WORD = re.compile(r"[\w$]+")
-_TEST = re.compile(
-    r"@(?:[\w.]{0,60}\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)\b"
-    r"|\bextends\s+(?:junit\.framework\.)?TestCase\b"
-)
-_MEMBER = re.compile(r"(?<=[\w$>\]])\s{1,40}([\w$]+)\s{0,40}[(=;]")
-_MENTION = re.compile(r"(?<=[.:])[\w$]+|(?<![\w$])[\w$]+(?=\()")
-_PARENT = re.compile(r"\b(?:extends|implements)\s+([\w$]+)")
 
+@dataclass(frozen=True, kw_only=True)
+class _Parsed:
+    """All that an outline takes from the tree. The tree is not kept: it may be 100 times the text's size."""
 
-@dataclass(frozen=True)
-class Import:
-    """`steps` is the dotted name, and may end in `*`."""
-
-    start: int
-    end: int
-    steps: tuple[str, ...]
-    static: bool
-
-
-@dataclass
-class Type:
-    """A top-level class, interface, enum or record, from its first annotation to its closing brace."""
-
-    name: str
-    start: int
-    end: int
-    # Where the word `public` stands, if it does.
-    public: int | None
+    declared: Declarations
+    members: set[str]
+    importable: dict[str, set[str]]
+    own_names: set[str]
+    case_labels: set[int]
 
 
 class Outline:
-    """What a file declares and mentions. Positions hold for both `text` and `code`."""
+    """What a file declares and mentions. The text is parsed at most once, when first needed."""
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.code = _NOT_CODE.sub(lambda found: blank(found.group()), text)
-        self.types: list[Type] = []
-        # Every declared name, nested ones too, with its keyword.
-        self.kinds: dict[str, str] = {}
-        self._find_types()
-        self.statement = _PACKAGE.search(self.code)
-        self.package = "".join(self.statement.group(1).split()) if self.statement else ""
-
-    def _find_types(self) -> None:
-        depth = since = 0
-        current: Type | None = None
-        for token in _STRUCTURE.finditer(self.code):
-            if token.group() == "{":
-                depth += 1
-            elif token.group() == "}":
-                depth = max(0, depth - 1)
-                if current and not depth:
-                    since = current.end = token.end()
-                    current = None
-            else:
-                name = token.group(2) or token.group(4)
-                self.kinds.setdefault(name, token.group(1) or "record")
-                if not depth and not current:
-                    start = max(since, self.code.rfind(";", since, token.start()) + 1)
-                    public = _PUBLIC.search(self.code, start, token.start())
-                    current = Type(name, start, len(self.code), public.start() if public else None)
-                    self.types.append(current)
 
     @cached_property
+    def code(self) -> str:
+        """The text with spaces for its comments and literals. This does not parse it."""
+        return only_code(self.text)
+
+    @cached_property
+    def _parsed(self) -> _Parsed | None:
+        if not (tree := parse(self.text)):
+            return None
+        return _Parsed(
+            declared=read_declarations(tree),
+            members=member_names(tree),
+            importable=importable_names(tree),
+            own_names=declared_names(tree),
+            case_labels=case_label_starts(tree),
+        )
+
+    @cached_property
+    def declared(self) -> Declarations:
+        return self._parsed.declared if self._parsed else salvage.declarations(self.code)
+
+    @property
+    def package(self) -> str:
+        return self.declared.package.name if self.declared.package else ""
+
+    @property
     def imports(self) -> list[Import]:
-        found = []
-        for match in _IMPORT.finditer(self.code):
-            words = match.group(1).split()
-            static = words[:1] == ["static"]
-            found.append(Import(*match.span(), tuple("".join(words[static:]).split(".")), static))
-        return found
+        return self.declared.imports
+
+    @property
+    def types(self) -> list[Type]:
+        return self.declared.types
+
+    @property
+    def kinds(self) -> dict[str, str]:
+        return self.declared.kinds
+
+    @property
+    def main(self) -> Main | None:
+        return self.declared.main
 
     @cached_property
     def body(self) -> str:
-        """`code` without its package and import statements."""
+        """`code` with spaces for its package and import statements."""
         spans = [(item.start, item.end) for item in self.imports]
-        spans += [self.statement.span()] if self.statement else []
+        if package := self.declared.package:
+            spans.append((package.start, package.end))
         return edited(self.code, ((start, end, blank(self.code[start:end])) for start, end in spans))
 
     @cached_property
     def chains(self) -> dict[str, tuple[str, ...]]:
         """Each name in the body, such as `a.b.C`, with its steps."""
-        return {chain: tuple(_WORD.findall(chain)) for chain in dict.fromkeys(CHAIN.findall(self.body))}
-
-    @cached_property
-    def interiors(self) -> dict[str, str]:
-        """For each type, the code between its braces, with every block inside cut down to `{}`."""
-        pieces: dict[str, list[str]] = {}
-        open_blocks: list[list[str]] = [[]]
-        name, done = "", 0
-        for token in _STRUCTURE.finditer(self.code):
-            if token.group() not in ("{", "}"):
-                name = token.group(2) or token.group(4)
-                continue
-            open_blocks[-1].append(self.code[done : token.start()])
-            if token.group() == "{":
-                open_blocks[-1].append("{}")
-                open_blocks.append(pieces.setdefault(name, []) if name else [])
-            elif len(open_blocks) > 1:
-                open_blocks.pop()
-            name, done = "", token.end()
-        return {name: "".join(texts) for name, texts in pieces.items()}
+        return {chain: tuple(WORD.findall(chain)) for chain in dict.fromkeys(DOTTED_NAME.findall(self.body))}
 
     @cached_property
     def members(self) -> frozenset[str]:
-        return frozenset([*self.kinds, *_MEMBER.findall("\n".join(self.interiors.values()))])
+        """The names of the file's types, methods and fields."""
+        names = self._parsed.members if self._parsed else salvage.member_names(self.code)
+        return frozenset([*self.kinds, *names])
+
+    @cached_property
+    def importable(self) -> dict[str, set[str]]:
+        """For each type, the names that a static import of all its members brings in."""
+        return self._parsed.importable if self._parsed else salvage.importable_names(self.code, self.kinds)
+
+    @cached_property
+    def own_names(self) -> set[str]:
+        """All that the file declares, down to its local variables."""
+        return self._parsed.own_names if self._parsed else salvage.declared_names(self.body)
+
+    @cached_property
+    def case_labels(self) -> set[int]:
+        """Where each constant of each `case` begins."""
+        return self._parsed.case_labels if self._parsed else salvage.case_label_starts(self.body)
 
     @cached_property
     def mentions(self) -> frozenset[str]:
-        return frozenset(_MENTION.findall(self.code))
+        """The names that the file calls, or uses as members."""
+        return frozenset(USED_MEMBER.findall(self.code))
 
     @cached_property
     def gist(self) -> str:
-        text = edited(self.text, [(*self.statement.span(), "")]) if self.statement else self.text
-        bare = _NOT_CODE.sub(lambda found: " " if found.group()[0] == "/" else found.group(), text)
-        return "\n".join(filter(None, map(str.strip, bare.split("\n"))))
-
-    @cached_property
-    def main(self) -> re.Match[str] | None:
-        return _MAIN.search(self.code)
+        """The text without its package, comments, indentation and empty lines."""
+        package = self.declared.package
+        text = edited(self.text, [(package.start, package.end, "")]) if package else self.text
+        return "\n".join(filter(None, map(str.strip, drop_comments(text).split("\n"))))
 
     @cached_property
     def reads_arguments(self) -> bool:
-        words = _WORD.findall(self.main.group(1)) if self.main else []
-        return bool(words) and _WORD.findall(self.code).count(words[-1]) > 1
-
-    @cached_property
-    def has_tests(self) -> bool:
-        return bool(_TEST.search(self.code))
-
-    @cached_property
-    def parents(self) -> frozenset[str]:
-        return frozenset(_PARENT.findall(self.code))
+        """Whether the parameter of `main` is named anywhere else."""
+        return self.main is not None and WORD.findall(self.code).count(self.main.parameter) > 1
