@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 from unittest import mock
 
 from mutagrade.course.load import find_course, load_assignment
-from mutagrade.course.model import Assignment
-from mutagrade.grading import tests_part
 from mutagrade.grading.grade import grade
+from mutagrade.grading.grader import Grader
+from mutagrade.grading.parts import bugs
 from mutagrade.intake.read import read_submission
-from mutagrade.languages.runtimes import close_runtimes
+from mutagrade.sandbox.level import confinement
 
 Job = tuple[str, list[str]]
 
@@ -31,11 +31,11 @@ class Timing(NamedTuple):
     explanation: float
 
 
-def _time(assignment: Assignment, job: Job) -> Timing:
+def _time(grader: Grader, job: Job) -> Timing:
     spent: dict[str, float] = defaultdict(float)
 
     def timed(name: str) -> Any:
-        function: Callable[..., object] = getattr(tests_part, name)
+        function: Callable[..., object] = getattr(bugs, name)
 
         def wrapper(*arguments: object) -> object:
             started = time.perf_counter()
@@ -44,12 +44,12 @@ def _time(assignment: Assignment, job: Job) -> Timing:
             finally:
                 spent[name] += time.perf_counter() - started
 
-        return mock.patch.object(tests_part, name, wrapper)
+        return mock.patch.object(bugs, name, wrapper)
 
     path, parts = job
     with timed("_open_behaviour"), timed("why_missed"):
         started = time.perf_counter()
-        report = grade(assignment, read_submission(Path(path)), parts=tuple(parts))
+        report = grade(grader, read_submission(Path(path)), parts=tuple(parts))
         total = time.perf_counter() - started
     if report.has_error:
         sys.exit(f"{path}: {[part.message for part in report.parts if part.score is None]}")
@@ -57,13 +57,10 @@ def _time(assignment: Assignment, job: Job) -> Timing:
 
 
 def main(name: str, warm_up: str, jobs: str) -> None:
-    assignment = load_assignment(find_course(), name)
-    try:
+    with Grader(load_assignment(find_course(), name), confinement().level) as grader:
         for job in json.loads(warm_up):
-            _time(assignment, job)
-        print(json.dumps([_time(assignment, job) for job in json.loads(jobs)]))
-    finally:
-        close_runtimes()
+            _time(grader, job)
+        print(json.dumps([_time(grader, job) for job in json.loads(jobs)]))
 
 
 if __name__ == "__main__":

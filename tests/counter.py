@@ -5,9 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from mutagrade.course.load import load_assignment
-from mutagrade.grading.grade import grade
 from mutagrade.intake.read import submission_from
-from support import write_tree
+from support import grade, write_tree
 
 PYTHON = """\
 {top}

@@ -1,5 +1,6 @@
 """Helpers that many tests share."""
 
+import atexit
 import os
 import shutil
 import subprocess
@@ -12,9 +13,11 @@ from pathlib import Path
 from mutagrade.checks import Code
 from mutagrade.checks.sides import Running
 from mutagrade.course.load import load_assignment
-from mutagrade.course.model import Limits
+from mutagrade.course.parts import Limits
+from mutagrade.grading import grade as grading
+from mutagrade.grading.grader import Grader
 from mutagrade.grading.versions import version_build, with_adapter
-from mutagrade.languages.session import Session
+from mutagrade.sandbox.level import confinement
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -63,6 +66,27 @@ def bundled(name):
 
 def reference_code(name, language):
     """A live proxy for a bundled reference, in a process of its own."""
-    assignment = bundled(name)
-    build = with_adapter(version_build(assignment, language), assignment)
-    return Code(Running(Session(build, Limits(seconds=60), role="test")))
+    grader = grader_for(bundled(name))
+    build = with_adapter(version_build(grader, language), grader)
+    return Code(Running(grader.session(build, Limits(seconds=60), role="test")))
+
+
+def grader_for(assignment):
+    """The assignment's grader. All of them share runtimes, so that the compilers stay warm between tests."""
+    return _grader(assignment, confinement().level)
+
+
+@cache
+def _grader(assignment, level):
+    return _first_grader(level).sibling(assignment)
+
+
+@cache
+def _first_grader(level):
+    grader = Grader(bundled("backgammon"), level)
+    atexit.register(grader.close)
+    return grader
+
+
+def grade(assignment, submission, **options):
+    return grading.grade(grader_for(assignment), submission, **options)

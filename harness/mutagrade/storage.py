@@ -5,6 +5,7 @@ import os
 import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -44,9 +45,13 @@ def cache_folder() -> Path:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if os.access(folder, os.W_OK):
         return folder
-    # A home folder that cannot be written costs only speed.
-    os.environ["MUTAGRADE_CACHE"] = tempfile.mkdtemp(prefix="mutagrade-cache-")
-    return Path(os.environ["MUTAGRADE_CACHE"])
+    return Path(_temporary_cache().name)
+
+
+@cache
+def _temporary_cache() -> "tempfile.TemporaryDirectory[str]":
+    """A home folder that cannot be written costs only speed."""
+    return tempfile.TemporaryDirectory(prefix="mutagrade-cache-", ignore_cleanup_errors=True)
 
 
 def cached(kind: str, key: str, make: Callable[[], bytes]) -> bytes:

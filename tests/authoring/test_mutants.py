@@ -15,7 +15,7 @@ from mutagrade.authoring.screening import Screen
 from mutagrade.authoring.survivors import Tally, accepted, survivors_path
 from mutagrade.authoring.verify import verify
 from mutagrade.course.load import assignment_names, load_assignment
-from support import ROOT, bundled, mutagrade, write_tree
+from support import ROOT, bundled, grader_for, mutagrade, write_tree
 
 SOURCE = """\
 from functools import cache
@@ -72,7 +72,7 @@ def steps(tmp_path):
 
 
 def test_each_edit_gives_its_candidate():
-    found = list(candidates("steps.py", SOURCE))
+    found = list(candidates("python", "steps.py", SOURCE))
     assert len({each.id for each in found}) == len({each.source for each in found}) == len(found) > 15
     for each in found:
         assert SOURCE.count(each.edit.find) == 1
@@ -82,14 +82,16 @@ def test_each_edit_gives_its_candidate():
 
 
 def test_decorated_code_is_changed_and_messages_are_not():
-    changes = {each.after for each in candidates("steps.py", SOURCE)}
+    changes = {each.after for each in candidates("python", "steps.py", SOURCE)}
     assert {"done += 2", "return (done - 0)", 'return "é" + str(None)'} <= changes
     assert not any("raise" in change for change in changes)
 
 
 def test_ids_outlive_moved_lines():
     moved = "# A new first line.\n\n" + SOURCE.replace("    done = 0", "    # Why.\n    done = 0")
-    assert [each.id for each in candidates("a.py", moved)] == [each.id for each in candidates("a.py", SOURCE)]
+    assert [each.id for each in candidates("python", "a.py", moved)] == [
+        each.id for each in candidates("python", "a.py", SOURCE)
+    ]
 
 
 def test_deep_lists_survivors_until_they_have_a_reason(steps):
@@ -126,8 +128,8 @@ def test_generated_bugs_are_sound_distinct_and_never_written_twice(tmp_path):
     assert mutagrade("mutants", "generate", "lab", "--count", 50, "--course", tmp_path).returncode == 0
     assert {path: path.read_text() for path in written} == written
     assignment = load_assignment(tmp_path, "lab")
-    assert not [fault for proof in verify(assignment) for fault in proof.faults]
-    screen = Screen(assignment)
+    assert not [fault for proof in verify(grader_for(assignment)) for fault in proof.faults]
+    screen = Screen(grader_for(assignment))
     again = Shortlist(assignment, screen, 50)
     for candidate in screen.candidates():
         again.consider(candidate)
@@ -136,7 +138,7 @@ def test_generated_bugs_are_sound_distinct_and_never_written_twice(tmp_path):
 
 def test_survivors_and_hangs_are_never_written(steps):
     assignment = load_assignment(steps, "steps")
-    screen = Screen(assignment)
+    screen = Screen(grader_for(assignment))
     shortlist = Shortlist(assignment, screen, 50)
     for candidate in screen.candidates():
         if candidate.after in ("done += 2", "return (done - 0)", "return (done + 1)"):
@@ -150,7 +152,7 @@ def test_stopping_early_keeps_the_hardest(tmp_path):
     for path in (tmp_path / "mutants/counter").glob("[123]-*"):
         path.unlink()
     assignment = load_assignment(tmp_path, "counter")
-    screen = Screen(assignment)
+    screen = Screen(grader_for(assignment))
     short, full = Shortlist(assignment, screen, 2), Shortlist(assignment, screen, 50)
     for candidate in screen.candidates():
         short.consider(candidate)
@@ -188,7 +190,7 @@ def test_generate_needs_a_python_reference():
 
 
 def test_backgammon_has_no_survivor_without_a_reason():
-    screen, tally = Screen(bundled("backgammon")), Tally()
+    screen, tally = Screen(grader_for(bundled("backgammon"))), Tally()
     for candidate in screen.candidates():
         tally.add(candidate, screen.judge(candidate, enough=1))
     assert {candidate.id for candidate, _ in tally.survivors} == accepted(bundled("backgammon")).keys()
@@ -199,7 +201,7 @@ def test_backgammon_has_no_survivor_without_a_reason():
 def test_recorded_survivors_match_the_reference_and_the_manual(name):
     assignment = bundled(name)
     sources = assignment.sources("python")
-    ids = Counter(each.id for path, text in sources.items() for each in candidates(path, text))
+    ids = Counter(each.id for path, text in sources.items() for each in candidates("python", path, text))
     assert all(ids[survivor] == 1 for survivor in accepted(assignment))
     for group in tomllib.loads(survivors_path(assignment).read_text())["accepted"]:
         assert f"| {name} | {group['kind']} | {len(group['ids'])} | {group['reason']} |" in manual()

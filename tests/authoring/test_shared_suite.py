@@ -6,9 +6,8 @@ from counter import code
 from mutagrade.authoring.screening import Screen
 from mutagrade.authoring.verify import verify
 from mutagrade.course.load import load_assignment
-from mutagrade.grading.grade import grade
 from mutagrade.intake.read import submission_from
-from support import write_tree
+from support import grade, grader_for, write_tree
 
 PYTEST = """\
 import pytest
@@ -151,7 +150,7 @@ class Resets(unittest.TestCase):
 
 
 def test_a_suite_gets_a_mutation_score(tmp_path):
-    screen = Screen(course(tmp_path, "pytest"))
+    screen = Screen(grader_for(course(tmp_path, "pytest")))
     survives = {each.after: screen.judge(each, enough=1).survives for each in screen.candidates()}
     assert not survives["self.total -= amount"]
     assert survives["self.total = amount"]
@@ -167,6 +166,6 @@ def test_a_suite_that_fails_on_the_reference_is_never_a_zero(tmp_path):
     assignment = course(tmp_path, "pytest", text=PYTEST.replace("== 2", "== 3"))
     part = mark(assignment, code("python"))
     assert (part.verdict, part.score) == ("error", None)
-    (fault,) = (fault for proof in verify(assignment) for fault in proof.faults)
+    (fault,) = (fault for proof in verify(grader_for(assignment)) for fault in proof.faults)
     assert "suite/test_counter.py: does not pass on the reference" in fault
     assert "test_sums" in fault

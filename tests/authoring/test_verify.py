@@ -10,7 +10,7 @@ from mutagrade.authoring.survivors import accepted
 from mutagrade.authoring.verify import verify
 from mutagrade.course.load import load_assignment
 from mutagrade.errors import CourseError
-from support import mutagrade, write_tree
+from support import grader_for, mutagrade, write_tree
 
 SETTINGS = "reference/lab/assignment.toml"
 CHECKS = "reference/lab/checks.py"
@@ -30,7 +30,7 @@ def change(course, path, old, new):
 
 
 def first_failure(course, name="lab"):
-    proof = next(proof for proof in verify(load_assignment(course, name)) if proof.faults)
+    proof = next(proof for proof in verify(grader_for(load_assignment(course, name))) if proof.faults)
     return proof.claim, "\n".join(proof.faults)
 
 

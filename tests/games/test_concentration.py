@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 
 from mutagrade.course.load import find_course, load_assignment
 from mutagrade.course.modules import game_module
-from mutagrade.grading.grade import grade
 from mutagrade.intake.read import read_submission
-from support import ROOT, mutagrade, write_tree
+from support import ROOT, grade, mutagrade, write_tree
 
 ASSIGNMENT = load_assignment(find_course(), "concentration")
 GAME = game_module(ASSIGNMENT)

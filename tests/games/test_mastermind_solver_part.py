@@ -5,9 +5,8 @@ import dataclasses
 import pytest
 
 from mutagrade.authoring.probing import as_submission
-from mutagrade.grading.grade import grade
 from mutagrade.results import Verdict
-from support import bundled
+from support import bundled, grade
 
 ASSIGNMENT = bundled("mastermind")
 STARTER = ASSIGNMENT.tree("starter/python")["mastermind.py"]

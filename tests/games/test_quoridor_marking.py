@@ -7,7 +7,7 @@ import pytest
 from mutagrade.authoring.probing import probe
 from mutagrade.checks import Script
 from mutagrade.results import Verdict
-from support import bundled, reference_code
+from support import bundled, grader_for, reference_code
 
 PLAYERS = ("white", "black")
 READERS = (
@@ -98,5 +98,9 @@ def test_a_missing_method_costs_only_its_part(methods, parts):
     assignment = bundled("quoridor")
     sources = dict(assignment.sources("python"))
     sources["quoridor.py"] += "".join(f"\ndel Quoridor.{method}" for method in methods.split())
-    failed = {part.id for part, result in probe(assignment, sources) if result.verdict is not Verdict.PASSED}
+    failed = {
+        part.id
+        for part, result in probe(grader_for(assignment), sources)
+        if result.verdict is not Verdict.PASSED
+    }
     assert failed == parts

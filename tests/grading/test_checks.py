@@ -7,11 +7,10 @@ import pytest
 
 from counter import assignment, code, mark, program, write_course
 from mutagrade.course.model import Disclosure
-from mutagrade.grading.grade import grade
 from mutagrade.intake.read import read_submission, submission_from
 from mutagrade.reports import json_format
 from mutagrade.reports.disclosure import disclose
-from support import ROOT, bundled, mutagrade, write_tree
+from support import ROOT, bundled, grade, mutagrade, write_tree
 
 HEAD = "import pytest\nfrom mutagrade.checks import *\n@check('code')\n"
 

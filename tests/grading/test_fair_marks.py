@@ -5,10 +5,9 @@ import pytest
 from counter import code, mark, write_course
 from mutagrade.course.load import load_assignment
 from mutagrade.errors import MachineError
-from mutagrade.grading.grade import grade
 from mutagrade.intake.read import submission_from
 from mutagrade.languages.session import Session
-from support import write_tree
+from support import grade, write_tree
 
 HEAD = "import pytest\nfrom mutagrade.checks import *\n@check('code')\n"
 both = pytest.mark.parametrize("language", ["python", "java"])
@@ -189,14 +188,14 @@ def test_a_fault_of_the_machine_is_retried_even_if_a_check_catches_it(faults, ve
     checks = HEAD + (
         "def test_it(student):\n    try: student.new('Counter')\n    except Exception: pytest.fail('broken')"
     )
-    ask, left = Session.ask, [MachineError("The disk is full.")] * faults
+    ask, left = Session._ask, [MachineError("The disk is full.")] * faults
 
     def struck(session, request, **keys):
         if request["op"] == "calls" and left:
             raise left.pop()
         return ask(session, request, **keys)
 
-    monkeypatch.setattr(Session, "ask", struck)
+    monkeypatch.setattr(Session, "_ask", struck)
     assert mark(code("python"), "code", checks=checks).verdict == verdict
 
 

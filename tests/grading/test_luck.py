@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from counter import mark, program
-from mutagrade.grading.luck import _by_chance
+from mutagrade.grading.runs.luck import _by_chance
 
 PYTEST = "import pytest\nfrom counter import Counter\n"
 JUNIT = "import org.junit.jupiter.api.*; class CounterSuite {{ {} }}"

@@ -4,7 +4,8 @@ import pytest
 
 from counter import code, mark, program
 from mutagrade.errors import MachineError
-from mutagrade.grading.patience import Patience
+from mutagrade.grading.runs.patience import Patience
+from mutagrade.languages.protocol import RunOptions, SuiteRun
 
 JUNIT = "import org.junit.jupiter.api.*; class CounterSuite {{ {} }}"
 RESETS = "Counter c = new Counter(); c.add(1); c.reset(); Assertions.assertEquals(0, c.value());"
@@ -46,32 +47,32 @@ class Scripted:
     def __init__(self, *tries, starved):
         self.tries, self.was_starved = list(tries), starved
 
-    def ask(self, request, **_):
+    def run_suite(self, options, **_):
         outcomes = self.tries.pop(0) if len(self.tries) > 1 else self.tries[0]
         late = {"types": ["TimeoutException"]}
         tests = [
             [name, *(("failed", late) if how == "late" else (how, None))] for name, how in outcomes.items()
         ]
-        return {"tests": tests, "errors": []}
+        return SuiteRun.parse({"tests": tests, "errors": []})
 
 
 def test_each_test_needs_to_be_in_time_only_once():
     session = Scripted({"a": "late", "b": "passed"}, {"a": "passed", "b": "late"}, starved=True)
-    trial = Patience(session).run({}, seconds=1)
+    trial = Patience(session).run(RunOptions(), seconds=1)
     assert (trial.passed, trial.failed) == ({"a", "b"}, {})
 
 
 def test_a_limit_that_always_runs_out_is_the_machines_fault_only_if_it_was_busy():
-    assert Patience(Scripted({"a": "late"}, starved=False)).run({}, seconds=1).timed_out == {"a"}
+    assert Patience(Scripted({"a": "late"}, starved=False)).run(RunOptions(), seconds=1).timed_out == {"a"}
     with pytest.raises(MachineError, match="so busy"):
-        Patience(Scripted({"a": "late"}, starved=True)).run({}, seconds=1)
+        Patience(Scripted({"a": "late"}, starved=True)).run(RunOptions(), seconds=1)
 
 
 def test_a_hang_on_a_bug_is_the_machines_fault_only_if_the_test_was_squeezed_before():
     hanging = Patience(Scripted({"a": "passed"}, {"a": "late"}, starved=True))
-    hanging.run({}, seconds=1)
-    assert hanging.run({}, seconds=1, should_pass=False).timed_out == {"a"}
+    hanging.run(RunOptions(), seconds=1)
+    assert hanging.run(RunOptions(), seconds=1, should_pass=False).timed_out == {"a"}
     squeezed = Patience(Scripted({"a": "late"}, {"a": "passed"}, {"a": "late"}, starved=True))
-    squeezed.run({}, seconds=1)
+    squeezed.run(RunOptions(), seconds=1)
     with pytest.raises(MachineError):
-        squeezed.run({}, seconds=1, should_pass=False)
+        squeezed.run(RunOptions(), seconds=1, should_pass=False)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from mutagrade.checks.script import Script, steps_of
 from mutagrade.checks.shrinking import shrink, without
-from mutagrade.course.model import Part, Threshold
+from mutagrade.course.parts import BugsPart, ChecksPart, Scale, Threshold
 from mutagrade.grading.scoring import points, scored
 from mutagrade.results import Result, Verdict
 
@@ -24,14 +24,12 @@ results = st.lists(
     st.builds(result, st.floats(0.1, 9), st.sampled_from([0, 0.5, 1])), min_size=1, max_size=12
 )
 parts = st.builds(
-    Part,
+    BugsPart,
     id=st.just("p"),
-    kind=st.just("tests"),
     points=st.integers(1, 20),
-    chance=st.sampled_from([0, 0.25]),
-    ceiling=st.none() | st.floats(0.5, 30),
+    scale=st.builds(Scale, chance=st.sampled_from([0, 0.25]), ceiling=st.none() | st.floats(0.5, 30)),
 )
-PART = Part(id="p", kind="implementation", points=8)
+PART = ChecksPart(id="p", points=8)
 
 
 @given(parts, results)
@@ -52,7 +50,7 @@ def test_more_credit_never_lowers_a_mark_and_order_does_not_matter(part, results
 
 
 def test_chance_is_taken_off_and_the_rest_rescaled():
-    part = replace(PART, chance=0.25)
+    part = replace(PART, scale=Scale(chance=0.25))
     assert [points(part, [result(n, 1), result(4 - n, 0)]) for n in range(5)] == [0, 0, 2.67, 5.33, 8]
 
 
@@ -62,7 +60,9 @@ def test_a_penalty_is_charged_only_for_a_failure():
 
 
 def test_thresholds_are_steps():
-    part = replace(PART, thresholds=(Threshold(caught=2, points=3), Threshold(caught=4, points=8)))
+    part = replace(
+        PART, scale=Scale(thresholds=(Threshold(caught=2, points=3), Threshold(caught=4, points=8)))
+    )
     assert [points(part, [result(1, 1)] * n) for n in range(5)] == [0, 0, 3, 3, 8]
 
 

@@ -9,8 +9,8 @@ import pytest
 
 from counter import assignment, code, mark
 from mutagrade.course.load import load_assignment
-from mutagrade.grading.grade import grade
 from mutagrade.intake.read import submission_from
+from support import grade
 
 COURSE = Path(__file__).parents[2]
 JUNIT = {

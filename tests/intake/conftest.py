@@ -109,7 +109,7 @@ def hand_in():
 @pytest.fixture(scope="session")
 def take(counter, hand_in):
     def choose(part, files, *, use=None, package=""):
-        java = replace(counter.languages["java"], package=package)
+        java = replace(counter.languages["java"], options={"package": package})
         assignment = replace(counter, languages={**counter.languages, "java": java}) if package else counter
         return select(hand_in(files, use), assignment, counter.part(part))
 

@@ -5,11 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mutagrade.course.load import load_assignment
-from mutagrade.grading.grade import grade
 from mutagrade.intake.pool import decode_source
 from mutagrade.intake.read import submission_from
 from mutagrade.text import decode
-from support import write_tree
+from support import grade, write_tree
 
 CODE = {
     "Words.java": "// {comment}\npublic class Words {{\n"

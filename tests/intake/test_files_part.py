@@ -2,7 +2,8 @@
 
 import pytest
 
-from mutagrade.grading.files_part import grade_files, grade_manual
+from mutagrade.grading.parts.files import grade_files
+from mutagrade.grading.parts.manual import grade_manual
 from mutagrade.results import Verdict
 
 SIGNED = {"honesty.md": "This is the work of: s001\n"}

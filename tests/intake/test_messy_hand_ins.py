@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from mutagrade.grading.grade import grade
 from mutagrade.intake.read import read_submission
-from support import ROOT, bundled, mutagrade, write_tree
+from support import ROOT, bundled, grade, mutagrade, write_tree
 
 
 @dataclass

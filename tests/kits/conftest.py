@@ -14,7 +14,7 @@ import pytest
 from counter import CHECKS, write_course
 from mutagrade.authoring.packing.student import pack_student
 from mutagrade.course.load import load_assignment
-from support import ROOT, lend_to_system_python, write_tree
+from support import ROOT, grader_for, lend_to_system_python, write_tree
 
 HIDDEN = '''
 
@@ -95,7 +95,7 @@ def packed(course, tmp_path_factory):
     def pack(with_practice):
         if with_practice not in kits:
             kits[with_practice] = out = tmp_path_factory.mktemp("kit")
-            pack_student(load_assignment(course, "counter"), out, with_practice=with_practice)
+            pack_student(grader_for(load_assignment(course, "counter")), out, with_practice=with_practice)
         return kits[with_practice]
 
     return pack

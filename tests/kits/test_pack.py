@@ -14,9 +14,8 @@ from mutagrade.checks.sides import answer_key
 from mutagrade.cli.kits import open_kit
 from mutagrade.course.load import load_assignment
 from mutagrade.errors import CourseError, UsageError
-from mutagrade.grading.grade import grade
 from mutagrade.intake.read import read_submission, submission_from
-from support import ROOT, bundled, mutagrade, write_tree
+from support import ROOT, bundled, grade, grader_for, mutagrade, write_tree
 
 INSIDE = ".mutagrade/reference/counter"
 COUNTS = '''
@@ -33,7 +32,7 @@ def with_check(body, fixtures="student", marks=""):
 
 def pack(course, **options):
     out = course.parent / "out"
-    return out, pack_student(load_assignment(course, "counter"), out, **options)
+    return out, pack_student(grader_for(load_assignment(course, "counter")), out, **options)
 
 
 def everything_in(folder):
@@ -265,7 +264,7 @@ def test_pack_overwrites_nothing(tmp_path, course, target):
     ],
 )
 def test_a_games_kit_agrees_with_the_course_on_every_visible_check(tmp_path, game, example):
-    pack_student(bundled(game), tmp_path)
+    pack_student(grader_for(bundled(game)), tmp_path)
     kit, submission = open_kit(tmp_path), read_submission(ROOT / "submissions" / game / example)
     parts = tuple(part.id for part in kit.parts if part.id not in kit.kit.withheld)
     ours, full = (

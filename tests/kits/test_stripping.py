@@ -5,11 +5,12 @@ import tomllib
 from types import ModuleType
 
 import pytest
+import tomlkit
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mutagrade.authoring.packing.settings import as_toml
-from mutagrade.authoring.packing.stripping import strip, without_comments
+from mutagrade.authoring.packing.stripping import strip
+from mutagrade.languages.python.comments import without_comments
 
 HELPERS = "import json\nSHOWN = 1\n# A secret comment.\nSECRET = json.dumps(2)\n"
 TEST = "def test_a():\n    return {}\n"
@@ -74,4 +75,4 @@ def test_practice_code_has_no_comment_or_docstring():
     )
 )
 def test_settings_are_read_back_as_they_were(value):
-    assert tomllib.loads(f"value = {as_toml(value)}") == {"value": value}
+    assert tomllib.loads(tomlkit.dumps({"value": value})) == {"value": value}

@@ -171,7 +171,7 @@ def test_checks_after_the_hang_budget_are_skipped():
 
 
 def test_a_source_that_stalls_the_compiler_is_one_students_result(monkeypatch):
-    from mutagrade.course.model import Limits
+    from mutagrade.course.parts import Limits
     from mutagrade.languages.java import runtime
 
     assert mark(code("java"), "code").score == 3

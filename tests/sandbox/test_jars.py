@@ -12,8 +12,7 @@ from mutagrade.errors import MachineError
 from mutagrade.languages import proof
 from mutagrade.languages.java import libraries
 from mutagrade.languages.java.runtime import JavaRuntime
-from mutagrade.languages.runtimes import runtime
-from support import mutagrade, write_tree
+from support import bundled, grader_for, mutagrade, write_tree
 
 SUITE = """
 class CounterTest {
@@ -102,7 +101,7 @@ def test_a_framework_that_compiles_but_fails_right_tests_judges_nobody(tmp_path)
 
 
 def test_a_proof_is_remembered(monkeypatch):
-    runtime("java").try_library("junit4")
+    grader_for(bundled("backgammon")).runtime("java").try_library("junit4")
     monkeypatch.setattr(proof, "Session", lambda *_, **__: pytest.fail("The sample ran again."))
     later = JavaRuntime("landlock")
     try:

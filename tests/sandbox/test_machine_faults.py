@@ -9,19 +9,17 @@ import psutil
 import pytest
 
 from counter import assignment, code, mark, program, write_course
-from mutagrade.course.model import Limits
+from mutagrade.course.parts import Limits
 from mutagrade.errors import MachineError
 from mutagrade.languages.project import Project
 from mutagrade.languages.python import toolchain
-from mutagrade.languages.runtimes import runtime
-from mutagrade.languages.session import Session
 from mutagrade.sandbox import confined
 from mutagrade.sandbox.child import Recipe
 from mutagrade.sandbox.process import Process
 from mutagrade.sandbox.scratch import Scratch
 from mutagrade.sandbox.slot import Slot
 from mutagrade.storage import cached
-from support import mutagrade, write_tree
+from support import grader_for, mutagrade, write_tree
 
 LANGUAGES = ("python", "java")
 WAITS = {
@@ -43,9 +41,7 @@ def works_in(process, folder):
 
 
 def built(language, files):
-    return runtime(language).build(
-        Project(language=language, sources=files, entries=tuple(files)), assignment()
-    )
+    return grader_for(assignment()).build(Project(language=language, sources=files, entries=tuple(files)))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -54,8 +50,8 @@ def test_a_kill_of_the_code_or_its_launcher_is_our_fault(language, level, victim
     monkeypatch.setenv("MUTAGRADE_CONFINEMENT", level)
     build = built(language, code(language) | program(language, first=WAITS[language]))
     tester = tuple(entry for entry in build.entries if "test" in entry.lower())
-    session = Session(replace(build, entries=tester), Limits(seconds=30))
-    session.ask({"op": "calls"}, fresh=True)
+    session = grader_for(assignment()).session(replace(build, entries=tester), Limits(seconds=30))
+    session.call("[]", 0, fresh=True)
     folder = session._process._scratch.path
 
     def kill():
@@ -67,7 +63,7 @@ def test_a_kill_of_the_code_or_its_launcher_is_our_fault(language, level, victim
 
     threading.Thread(target=kill).start()
     with pytest.raises(MachineError, match="killed from outside"):
-        session.ask({"op": "program", "args": [], "stdin": "", "files": {}}, fresh=True)
+        session.run_program()
     assert mark(code(language), "code").score == 3
 
 
@@ -130,11 +126,11 @@ def test_the_room_that_code_takes_itself_is_not_our_fault(monkeypatch, megabytes
 
 
 def test_a_disk_that_fills_during_a_run_is_our_fault(monkeypatch):
-    session = Session(built("python", code("python")), Limits())
-    session.ask({"op": "load"}, fresh=True)
+    session = grader_for(assignment()).session(built("python", code("python")), Limits())
+    session.load()
     monkeypatch.setattr(session._process._scratch, "free", lambda: 4096)
     with pytest.raises(MachineError, match="nearly full"):
-        session.ask({"op": "load"}, fresh=True)
+        session.load()
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-1], lambda data: data[:-1] + b"?"])

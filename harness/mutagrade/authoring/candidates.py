@@ -1,13 +1,12 @@
-"""Small mechanical changes to the Python reference, each with an id that outlives moved lines."""
+"""Small mechanical changes to a reference, each with an id that outlives moved lines."""
 
-import ast
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from mutagrade.authoring.mutmut_bridge import mutated
 from mutagrade.course.model import Edit
+from mutagrade.languages.registry import LANGUAGES
 from mutagrade.storage import digest
 
 
@@ -25,21 +24,20 @@ class Candidate:
     edit: Edit
 
 
-def candidates(path: str, source: str) -> Iterator[Candidate]:
-    """The distinct changes to one file, but for those that only reword an exception."""
-    tree = ast.parse(source)
-    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)]
+def candidates(language: str, path: str, source: str) -> Iterator[Candidate]:
+    """The distinct changes to one file of the reference."""
+    mutator = LANGUAGES[language].mutator()
+    if mutator is None:
+        return
+    functions = mutator.functions(source)
     lines = source.splitlines(keepends=True)
-    messages = _messages(tree)
     seen, repeats = {source}, Counter[str]()
-    for changed in mutated(path, source):
+    for changed in mutator.changes(path, source):
         if changed in seen:
             continue
         seen.add(changed)
         start, end, new = _difference(lines, changed.splitlines(keepends=True))
-        if not messages.isdisjoint(range(start + 1, end + 1)) and _only_rewords(source, changed):
-            continue
-        around = [node.name for node in functions if node.lineno <= start + 1 <= (node.end_lineno or 0)]
+        around = [each.name for each in functions if each.first_line <= start + 1 <= each.last_line]
         function = around[-1] if around else PurePosixPath(path).stem
         before, after = (" ".join("".join(text).split()) for text in (lines[start:end], new))
         key = digest(path, function, before, after)
@@ -52,7 +50,7 @@ def candidates(path: str, source: str) -> Iterator[Candidate]:
             before=before,
             after=after,
             source=changed,
-            edit=_edit(f"python/{path}", lines, range(start, end), "".join(new)),
+            edit=_edit(f"{language}/{path}", lines, range(start, end), "".join(new)),
         )
 
 
@@ -74,23 +72,3 @@ def _edit(file: str, lines: list[str], span: range, new: str) -> Edit:
         if source.count(find) == 1 and source.find(find) == source.rfind(find):
             return Edit(file=file, find=find, replace=above + new + below)
         reach += 1
-
-
-def _raises(tree: ast.AST) -> list[ast.Call]:
-    raised = (node.exc for node in ast.walk(tree) if isinstance(node, ast.Raise))
-    return [call for call in raised if isinstance(call, ast.Call)]
-
-
-def _messages(tree: ast.AST) -> set[int]:
-    return {line for call in _raises(tree) for line in range(call.lineno, (call.end_lineno or 0) + 1)}
-
-
-def _only_rewords(source: str, changed: str) -> bool:
-    """Exceptions are compared by type, so their arguments are not behaviour."""
-    try:
-        trees = [ast.parse(source), ast.parse(changed)]
-    except SyntaxError:
-        return False
-    for call in (*_raises(trees[0]), *_raises(trees[1])):
-        call.args, call.keywords = [], []
-    return ast.dump(trees[0]) == ast.dump(trees[1])

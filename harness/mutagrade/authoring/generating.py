@@ -1,12 +1,13 @@
 """Choose the candidates that are hardest to expose, and write them as mutant files."""
 
-import json
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
+import tomlkit
+
 from mutagrade.authoring.candidates import Candidate
-from mutagrade.authoring.screening import Outcome, Screen
+from mutagrade.authoring.screening import Screen, Screening
 from mutagrade.authoring.survivors import Tally
 from mutagrade.course.model import Assignment
 from mutagrade.results import Verdict
@@ -17,7 +18,7 @@ class Find:
     """A candidate, with every check that it fails."""
 
     candidate: Candidate
-    outcome: Outcome
+    outcome: Screening
 
     @property
     def ease(self) -> tuple[int, int]:
@@ -37,8 +38,8 @@ class Shortlist:
         self._screen = screen
         self._size = size
         self._known = {
-            _behaviour(screen.run(assignment.sources("python", bug), enough=math.inf))
-            for bug in assignment.select("python", "bug")
+            _behaviour(screen.run(assignment.sources(screen.language, bug), enough=math.inf))
+            for bug in assignment.select(screen.language, "bug")
         }
 
     def consider(self, candidate: Candidate) -> None:
@@ -59,7 +60,7 @@ class Shortlist:
             self.finds = ranked[: self._size]
 
 
-def _behaviour(outcome: Outcome) -> frozenset[str]:
+def _behaviour(outcome: Screening) -> frozenset[str]:
     """Two versions behave alike if they fail the same checks, at the same calls, with the same values."""
     return frozenset(
         repr((key, example.calls, example.actual) if (example := result.counterexample) else key)
@@ -72,7 +73,7 @@ def mutant_path(assignment: Assignment, candidate: Candidate) -> Path:
 
 
 def generated_set(assignment: Assignment) -> str:
-    """A graded bug must cover every language, and these cover only Python."""
+    """A graded bug must cover every language, and these cover only one."""
     return "graded" if len(assignment.languages) == 1 else "challenge"
 
 
@@ -82,25 +83,9 @@ def write_mutant(assignment: Assignment, find: Find) -> None:
     visible = [result.name for _, result in sorted(find.outcome.failures.items()) if not result.hidden]
     hints += [f"Test this rule: {name}" for name in visible[:1]]
     title = f"In {candidate.function}, `{candidate.before}` becomes `{candidate.after}`"
-    edit = candidate.edit
-    lines = [
-        "format = 1",
-        f"title = {_quoted(title)}",
-        'kind = "bug"',
-        f'set = "{generated_set(assignment)}"',
-        f"hints = [{', '.join(map(_quoted, hints))}]",
-        "",
-        "[[edit]]",
-        f"file = {_quoted(edit.file)}",
-        f"find = {_quoted(edit.find)}",
-        f"replace = {_quoted(edit.replace)}",
-    ]
+    table = {"format": 1, "title": title, "kind": "bug", "set": generated_set(assignment), "hints": hints}
+    text = tomlkit.dumps(table | {"edit": [asdict(candidate.edit)]})
     path = mutant_path(assignment, candidate)
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("x", encoding="utf-8", newline="\n") as file:
-        file.write("\n".join(lines) + "\n")
-
-
-def _quoted(text: str) -> str:
-    """A JSON string is a TOML string too, once DEL is escaped."""
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+        file.write(text)

@@ -1,20 +1,24 @@
 """Run an assignment's checks on the reference or a mutant, as if a student had handed it in."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
 
-from mutagrade.checks.collection import collect
 from mutagrade.checks.sides import Running
-from mutagrade.course.model import Assignment, Limits, Mutant, Part
+from mutagrade.course.model import Mutant
+from mutagrade.course.parts import (
+    ImplementationPart,
+    Limits,
+    Part,
+    SuitePart,
+)
 from mutagrade.errors import Stopped
-from mutagrade.grading.implementation import CheckMarker
-from mutagrade.grading.shared_suite import grade_shared_suite
+from mutagrade.grading.grader import Grader, remembered
+from mutagrade.grading.parts.checks import CheckMarker
+from mutagrade.grading.parts.shared_suite import grade_shared_suite
 from mutagrade.grading.versions import part_build, version_build
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Submission
 from mutagrade.intake.select import select
 from mutagrade.languages.project import Project
-from mutagrade.languages.session import Session
 from mutagrade.results import Result
 
 
@@ -23,29 +27,28 @@ def as_submission(name: str, sources: Mapping[str, str]) -> Submission:
 
 
 def probe(
-    assignment: Assignment, sources: Mapping[str, str], *, explain: bool = False
+    grader: Grader, sources: Mapping[str, str], *, explain: bool = False
 ) -> Iterator[tuple[Part, Result]]:
     """Each check's result on a version of the reference, as it comes. `explain` shrinks and draws."""
     submission = as_submission("probe", sources)
-    workbench = Workbench(assignment, seed=0)
+    workbench = Workbench(grader, seed=0)
     try:
-        for part in assignment.parts:
-            if part.kind == "implementation":
-                yield from ((part, result) for result in _results(workbench, part, submission, explain))
+        for part in grader.assignment.parts_of(ImplementationPart):
+            yield from ((part, result) for result in _results(workbench, part, submission, explain))
     finally:
         workbench.close()
 
 
-def probe_mutant(assignment: Assignment, language: str, mutant: Mutant) -> Iterator[tuple[Part, Result]]:
+def probe_mutant(grader: Grader, language: str, mutant: Mutant) -> Iterator[tuple[Part, Result]]:
     """As `probe`, but far quicker: the course's own mutants are already built, and may share a process."""
-    workbench = Workbench(assignment, seed=0)
-    for part in assignment.parts:
-        if part.shared_process:
-            submission = as_submission("probe", assignment.sources(language, mutant))
+    workbench = Workbench(grader, seed=0)
+    for part in grader.assignment.parts_of(ImplementationPart):
+        if isinstance(part, SuitePart):
+            submission = as_submission("probe", grader.assignment.sources(language, mutant))
             yield from ((part, result) for result in _results(workbench, part, submission, False))
-        elif part.kind == "implementation":
-            code = _shared_code(assignment, language, part.limits)
-            code.session.use(part_build(assignment, language, part.id, mutant))
+        else:
+            code = _shared_code(grader, language, part.limits)
+            code.session.use(part_build(grader, language, part.id, mutant))
             try:
                 if not part.program:
                     code.load()
@@ -55,12 +58,12 @@ def probe_mutant(assignment: Assignment, language: str, mutant: Mutant) -> Itera
             yield from ((part, result) for result in _marked(workbench, part, code, False))
 
 
-@cache
-def _shared_code(assignment: Assignment, language: str, limits: Limits) -> Running:
-    return Running(Session(version_build(assignment, language), limits, role=f"mutants {hash(limits)}"))
+@remembered
+def _shared_code(grader: Grader, language: str, limits: Limits) -> Running:
+    return Running(grader.session(version_build(grader, language), limits, role=f"mutants {hash(limits)}"))
 
 
-def suite_results(workbench: Workbench, part: Part, project: Project) -> tuple[Result, ...]:
+def suite_results(workbench: Workbench, part: SuitePart, project: Project) -> tuple[Result, ...]:
     """The results of a shared suite. Raises Stopped if none of it can run."""
     report = grade_shared_suite(workbench, part, project)
     if not report.results:
@@ -68,10 +71,12 @@ def suite_results(workbench: Workbench, part: Part, project: Project) -> tuple[R
     return report.results
 
 
-def _results(workbench: Workbench, part: Part, submission: Submission, explain: bool) -> Iterator[Result]:
+def _results(
+    workbench: Workbench, part: ImplementationPart, submission: Submission, explain: bool
+) -> Iterator[Result]:
     try:
         project = select(submission, workbench.assignment, part).project
-        if part.shared_process:
+        if isinstance(part, SuitePart):
             yield from suite_results(workbench, part, project)
             return
         code = workbench.running(project, part)
@@ -81,9 +86,9 @@ def _results(workbench: Workbench, part: Part, submission: Submission, explain: 
     yield from _marked(workbench, part, code, explain)
 
 
-def _marked(workbench: Workbench, part: Part, code: Running, explain: bool) -> Iterator[Result]:
+def _marked(workbench: Workbench, part: ImplementationPart, code: Running, explain: bool) -> Iterator[Result]:
     marker = CheckMarker(workbench, part, code, explain=explain)
-    return (marker.mark(check) for check in collect(workbench.assignment) if check.marking.part == part.id)
+    return (marker.mark(check) for check in workbench.grader.checks if check.marking.part == part.id)
 
 
 def _unloaded(stop: Stopped) -> Result:

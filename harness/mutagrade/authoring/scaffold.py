@@ -43,5 +43,5 @@ def _rendered(name: str, language: str) -> dict[Path, str]:
         for path in folder.rglob("*.jinja"):
             top, *rest = path.relative_to(folder).with_suffix("").parts
             template = engine.from_string(path.read_text(encoding="utf-8"))
-            files[Path(top, name, *rest)] = template.render(name=name, title=title, java=language == "java")
+            files[Path(top, name, *rest)] = template.render(name=name, title=title, language=language)
     return files

@@ -8,12 +8,18 @@ from pathlib import PurePosixPath
 
 from mutagrade.authoring.candidates import Candidate, candidates
 from mutagrade.authoring.probing import as_submission, suite_results
-from mutagrade.checks.collection import Check, collect
-from mutagrade.course.model import Assignment, Part
+from mutagrade.checks.collection import Check
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import (
+    ImplementationPart,
+    SuitePart,
+)
 from mutagrade.errors import CourseError, Stopped, UsageError
-from mutagrade.grading.implementation import CheckMarker
+from mutagrade.grading.grader import Grader
+from mutagrade.grading.parts.checks import CheckMarker
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.select import select
+from mutagrade.languages.registry import LANGUAGES
 from mutagrade.results import Result, Verdict
 
 # A candidate may take this many times a limit within which the reference passes.
@@ -25,7 +31,7 @@ _Unit = tuple[str, Check | None]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outcome:
+class Screening:
     """What the checks made of one version. Failures are keyed by `part/check`."""
 
     failures: Mapping[str, Result]
@@ -43,16 +49,18 @@ class Outcome:
 class Screen:
     """Remembers which checks have failed where, and tries those first."""
 
-    def __init__(self, assignment: Assignment) -> None:
-        parts = [part for part in assignment.parts if part.kind == "implementation"]
+    def __init__(self, grader: Grader) -> None:
+        assignment = grader.assignment
+        parts = assignment.parts_of(ImplementationPart)
         if fault := unscreenable(assignment):
             raise UsageError(f"{assignment.name}: {fault}")
-        self._assignment = assignment
-        self._reference = assignment.sources("python")
+        self._grader = grader
+        self.language = mutable_languages(assignment)[0]
+        self._reference = assignment.sources(self.language)
         submission = as_submission("reference", self._reference)
         self._projects = {part.id: select(submission, assignment, part).project for part in parts}
-        self._units: list[_Unit] = [(check.marking.part, check) for check in collect(assignment)]
-        self._units += [(part.id, None) for part in parts if part.shared_process]
+        self._units: list[_Unit] = [(check.marking.part, check) for check in grader.checks]
+        self._units += [(part.id, None) for part in parts if isinstance(part, SuitePart)]
         self._catches: defaultdict[object, Counter[int]] = defaultdict(Counter)
         for seconds in _SHORT_LIMITS:
             self._parts = {part.id: _hurried(part, seconds) for part in parts}
@@ -60,7 +68,9 @@ class Screen:
             if outcome.survives and not outcome.broke:
                 self._parts = {part.id: _hurried(part, _SLACK * seconds) for part in parts}
                 return
-        raise CourseError(f"{assignment.folder / 'python'}: fails the checks. Run `mutagrade verify` first.")
+        raise CourseError(
+            f"{assignment.folder / self.language}: fails the checks. Run `mutagrade verify` first."
+        )
 
     def candidates(self) -> list[Candidate]:
         """The changes to the files that students write, and to the helpers that those use."""
@@ -68,20 +78,25 @@ class Screen:
             origin
             for part in self._parts.values()
             for origin in self._projects[part.id].origins.values()
-            if PurePosixPath(origin).name not in part.languages["python"].provide
+            if PurePosixPath(origin).name not in part.languages[self.language].provide
         }
         paths = sorted(marked & self._reference.keys())
         return [
-            each for path in paths if path.endswith(".py") for each in candidates(path, self._reference[path])
+            each
+            for path in paths
+            if path.endswith(LANGUAGES[self.language].syntax.suffix)
+            for each in candidates(self.language, path, self._reference[path])
         ]
 
-    def judge(self, candidate: Candidate, *, enough: float) -> Outcome:
+    def judge(self, candidate: Candidate, *, enough: float) -> Screening:
         """Run the checks until `enough` of them have failed."""
         places = (candidate.path, candidate.line), (candidate.path, candidate.function), candidate.path
         return self.run({**self._reference, candidate.path: candidate.source}, enough=enough, places=places)
 
-    def run(self, sources: Mapping[str, str], *, enough: float = 1, places: Sequence[object] = ()) -> Outcome:
-        """The same for any version of the Python reference. `places` run from the nearest to the widest."""
+    def run(
+        self, sources: Mapping[str, str], *, enough: float = 1, places: Sequence[object] = ()
+    ) -> Screening:
+        """The same for any version of the reference. `places` run from the nearest to the widest."""
         order = sorted(range(len(self._units)), key=lambda n: [-self._catches[place][n] for place in places])
         failures: dict[str, Result] = {}
         broke = ""
@@ -92,18 +107,18 @@ class Screen:
                 elif result.verdict is not Verdict.PASSED:
                     failures[f"{self._units[number][0]}/{result.id}"] = result
                     if result.verdict in (Verdict.TIMEOUT, Verdict.OVER_LIMIT):
-                        return Outcome(failures=failures, hangs=True)
+                        return Screening(failures=failures, hangs=True)
                     for place in places:
                         self._catches[place][number] += 1
                     if len(failures) >= enough:
                         break
         except Stopped:
-            return Outcome(failures={}, loads=False)
-        return Outcome(failures=failures, broke=broke)
+            return Screening(failures={}, loads=False)
+        return Screening(failures=failures, broke=broke)
 
     def _results(self, sources: Mapping[str, str], order: list[int]) -> Iterator[tuple[int, Result]]:
         changed = {path: text for path, text in sources.items() if text != self._reference[path]}
-        with closing(Workbench(self._assignment, seed=0)) as workbench:
+        with closing(Workbench(self._grader, seed=0)) as workbench:
             for number in order:
                 part_id, check = self._units[number]
                 part, project = self._parts[part_id], self._projects[part_id]
@@ -112,6 +127,7 @@ class Screen:
                 }
                 project = replace(project, sources={**project.sources, **edited})
                 if check is None:
+                    assert isinstance(part, SuitePart)
                     yield from ((number, result) for result in suite_results(workbench, part, project))
                 else:
                     # A marker for each check skips none, so that the order changes no result.
@@ -119,15 +135,21 @@ class Screen:
                     yield number, marker.mark(check)
 
 
+def mutable_languages(assignment: Assignment) -> list[str]:
+    """The assignment's languages in which mutants can be generated."""
+    return [language for language in assignment.languages if LANGUAGES[language].mutator()]
+
+
 def unscreenable(assignment: Assignment) -> str:
     """Why no candidates can be made for this assignment, if none can."""
-    if "python" not in assignment.languages:
-        return "mutants are generated from a Python reference, and there is none."
-    if not any(part.kind == "implementation" for part in assignment.parts):
+    if not mutable_languages(assignment):
+        able = " or ".join(name.title() for name, language in LANGUAGES.items() if language.mutator())
+        return f"mutants are generated from a {able} reference, and there is none."
+    if not assignment.parts_of(ImplementationPart):
         return "generated mutants are judged by the checks of an implementation part, and there is none."
     return ""
 
 
-def _hurried(part: Part, seconds: float) -> Part:
+def _hurried(part: ImplementationPart, seconds: float) -> ImplementationPart:
     seconds = min(seconds, part.limits.seconds)
     return replace(part, limits=replace(part.limits, seconds=seconds, hang_budget=seconds))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from mutagrade.authoring.probing import probe
 from mutagrade.course.model import Assignment, Mutant
 from mutagrade.errors import UsageError
+from mutagrade.grading.grader import Grader
 from mutagrade.results import Result, Verdict
 from mutagrade.text import suggestion
 
@@ -35,7 +36,8 @@ def find_mutant(assignment: Assignment, name: str) -> Mutant:
     raise UsageError(f"{assignment.name} has no mutant called {name}. {suggestion(name, by_id)}")
 
 
-def describe(assignment: Assignment, mutant: Mutant, language: str) -> Iterator[str]:
+def describe(grader: Grader, mutant: Mutant, language: str) -> Iterator[str]:
+    assignment = grader.assignment
     yield f"{mutant.id} ({mutant.kind}, {mutant.set}): {mutant.title}"
     yield from (f"Hint: {hint}" for hint in mutant.hints)
     yield ""
@@ -47,7 +49,7 @@ def describe(assignment: Assignment, mutant: Mutant, language: str) -> Iterator[
         )
     if mutant.kind == "bug":
         yield ""
-        results = (result for _, result in probe(assignment, after, explain=True))
+        results = (result for _, result in probe(grader, after, explain=True))
         yield from _exposure([r for r in results if r.verdict not in (Verdict.PASSED, Verdict.SKIPPED)])
 
 

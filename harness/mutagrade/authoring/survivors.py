@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mutagrade.authoring.candidates import Candidate
-from mutagrade.authoring.screening import Outcome
+from mutagrade.authoring.screening import Screening
 from mutagrade.course.documents import read_toml, validate
 from mutagrade.course.model import Assignment
 from mutagrade.errors import CourseError
@@ -42,9 +42,9 @@ class Tally:
     unloadable: int = 0
     hung: int = 0
     exposed: int = 0
-    survivors: list[tuple[Candidate, Outcome]] = field(default_factory=list)
+    survivors: list[tuple[Candidate, Screening]] = field(default_factory=list)
 
-    def add(self, candidate: Candidate, outcome: Outcome) -> None:
+    def add(self, candidate: Candidate, outcome: Screening) -> None:
         if not outcome.loads:
             self.unloadable += 1
         elif outcome.hangs:
@@ -60,7 +60,7 @@ class Tally:
         share = f" ({1000 * self.exposed // judged / 10:g}%)" if judged else ""
         return f"Mutation score: the checks expose {self.exposed} of {counted(judged, 'candidate')}{share}"
 
-    def unexplained(self, kinds: dict[str, str]) -> list[tuple[Candidate, Outcome]]:
+    def unexplained(self, kinds: dict[str, str]) -> list[tuple[Candidate, Screening]]:
         return [each for each in self.survivors if each[0].id not in kinds or each[1].broke]
 
     def lines(self, kinds: dict[str, str], path: Path) -> Iterator[str]:
@@ -80,9 +80,9 @@ class Tally:
             yield from _described(unexplained)
 
 
-def _described(survivors: Iterable[tuple[Candidate, Outcome]]) -> Iterator[str]:
+def _described(survivors: Iterable[tuple[Candidate, Screening]]) -> Iterator[str]:
     for candidate, outcome in survivors:
-        yield f"{candidate.id}  python/{candidate.path}:{candidate.line}"
+        yield f"{candidate.id}  {candidate.edit.file}:{candidate.line}"
         yield f"  - {candidate.before}"
         yield f"  + {candidate.after}"
         if outcome.broke:

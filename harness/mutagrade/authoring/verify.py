@@ -5,14 +5,21 @@ from dataclasses import dataclass
 
 from mutagrade.authoring.examples import examples, surprises
 from mutagrade.authoring.probing import as_submission, probe_mutant
-from mutagrade.checks.collection import collect
 from mutagrade.checks.outcomes import alike
-from mutagrade.course.model import Assignment, Mutant
+from mutagrade.course.model import Mutant
+from mutagrade.course.parts import (
+    BugsPart,
+    ChecksPart,
+    ImplementationPart,
+    SuitePart,
+)
 from mutagrade.errors import CourseError, MachineError
 from mutagrade.grading.grade import grade
-from mutagrade.grading.shared_suite import suite_tests
+from mutagrade.grading.grader import Grader
+from mutagrade.grading.parts.shared_suite import suite_tests
 from mutagrade.grading.versions import adapter_code, version_build
 from mutagrade.intake.read import read_submission
+from mutagrade.languages.values import parse_value
 from mutagrade.results import Report, Result, Verdict
 from mutagrade.text import counted
 
@@ -30,27 +37,28 @@ class Proof:
     faults: Sequence[str]
 
 
-def verify(assignment: Assignment) -> Iterator[Proof]:
+def verify(grader: Grader) -> Iterator[Proof]:
     """Each proof, as it is made. Raises MachineError where the machine cannot make one."""
-    collect(assignment)
+    assignment = grader.assignment
+    grader.checks  # noqa: B018 (a broken check is the first thing to be told)
     expected = examples(assignment)
     built = Proof(
-        f"The reference and {counted(len(assignment.mutants), 'mutant')} build", [*_unbuilt(assignment)]
+        f"The reference and {counted(len(assignment.mutants), 'mutant')} build", [*_unbuilt(grader)]
     )
     yield built
     if built.faults:
         return
-    sound = Proof("The reference gets full marks", [*_reference_faults(assignment)])
+    sound = Proof("The reference gets full marks", [*_reference_faults(grader)])
     yield sound
     if sound.faults:
         return
-    yield Proof("The starter earns nothing", [*_starter_faults(assignment)])
-    if any(part.kind == "tests" and not part.own_code for part in assignment.parts):
-        yield Proof("There are graded bugs with hints, and twins", [*_library_faults(assignment)])
-    if any(part.kind == "implementation" for part in assignment.parts):
-        yield from _mutant_proofs(assignment)
+    yield Proof("The starter earns nothing", [*_starter_faults(grader)])
+    if assignment.parts_of(BugsPart):
+        yield Proof("There are graded bugs with hints, and twins", [*_library_faults(grader)])
+    if assignment.parts_of(ImplementationPart):
+        yield from _mutant_proofs(grader)
     reports = {
-        path: grade(assignment, read_submission(path, name=path.name), parts=tuple(table))
+        path: grade(grader, read_submission(path, name=path.name), parts=tuple(table))
         for path, table in expected.items()
     }
     faults = [
@@ -67,82 +75,87 @@ def _judged(report: Report) -> Report:
     return report
 
 
-def _unbuilt(assignment: Assignment) -> Iterator[str]:
+def _unbuilt(grader: Grader) -> Iterator[str]:
+    assignment = grader.assignment
     for language in assignment.languages:
         for mutant in (None, *(mutant for mutant in assignment.mutants if mutant.covers(language))):
             try:
-                version_build(assignment, language, mutant)
-                adapter_code(assignment, language)
+                version_build(grader, language, mutant)
+                adapter_code(grader, language)
             except CourseError as error:
                 yield str(error)
                 if mutant is None:
                     break
 
 
-def _implementation_report(assignment: Assignment, folder: str) -> Report | None:
-    parts = tuple(part.id for part in assignment.parts if part.kind == "implementation")
+def _implementation_report(grader: Grader, folder: str) -> Report | None:
+    assignment = grader.assignment
+    parts = tuple(part.id for part in assignment.parts_of(ImplementationPart))
     files = assignment.tree(folder)
     if not (parts and files):
         return None
-    return _judged(grade(assignment, as_submission(folder, files), parts=parts, confirm=False))
+    return _judged(grade(grader, as_submission(folder, files), parts=parts, confirm=False))
 
 
-def _reference_faults(assignment: Assignment) -> Iterator[str]:
+def _reference_faults(grader: Grader) -> Iterator[str]:
+    assignment = grader.assignment
     for language in assignment.languages:
         if not assignment.tree(language):
             yield f"{assignment.folder / language}: holds no reference"
-        if faults := [*_unmarkable(assignment, language)]:
+        if faults := [*_unmarkable(grader, language)]:
             yield from faults
             continue
-        report = _implementation_report(assignment, language)
+        report = _implementation_report(grader, language)
         for part in report.parts if report else ():
             reasons = [_reason(result) for result in part.results if result.verdict is not Verdict.PASSED]
             if reasons or part.verdict is not Verdict.PASSED:
                 yield f"{language}: {part.id} is {part.verdict}: {'; '.join(reasons[:3]) or part.message}"
 
 
-def _unmarkable(assignment: Assignment, language: str) -> Iterator[str]:
+def _unmarkable(grader: Grader, language: str) -> Iterator[str]:
     """Faults of the course that grading would report only as `error`, like those of the machine."""
-    weighted = {check.marking.part for check in collect(assignment) if check.marking.weight}
+    assignment = grader.assignment
+    weighted = {check.marking.part for check in grader.checks if check.marking.weight}
     for part in assignment.parts:
-        if part.shared_process:
+        if isinstance(part, SuitePart):
             try:
-                suite_tests(assignment, part.id, language)
+                suite_tests(grader, part.id, language)
             except CourseError as error:
                 yield str(error)
-        elif part.kind == "implementation" and part.id not in weighted:
+        elif isinstance(part, ChecksPart) and part.id not in weighted:
             yield f"{language}: no check has a weight in the part {part.id}"
 
 
-def _starter_faults(assignment: Assignment) -> Iterator[str]:
+def _starter_faults(grader: Grader) -> Iterator[str]:
+    assignment = grader.assignment
     for language in assignment.languages:
-        report = _implementation_report(assignment, f"starter/{language}")
+        report = _implementation_report(grader, f"starter/{language}")
         for part in report.parts if report else ():
             if part.score != 0 or part.verdict is Verdict.BUILD_ERROR:
                 reasons = part.message or ", ".join(result.id for result in part.results if result.credit)
                 yield f"starter/{language}: {part.id} got {part.score} ({part.verdict}): {reasons}"
 
 
-def _library_faults(assignment: Assignment) -> Iterator[str]:
+def _library_faults(grader: Grader) -> Iterator[str]:
+    assignment = grader.assignment
     for language in assignment.languages:
         if not assignment.select(language, "bug", "graded"):
             yield f"{language}: a tests part needs at least one graded bug"
         if len(assignment.select(language, "twin", "graded")) < _TWINS:
             yield f"{language}: a tests part needs at least {_TWINS} graded twins"
-        reference = version_build(assignment, language).code
+        reference = version_build(grader, language).code
         for mutant in assignment.mutants:
-            if mutant.covers(language) and version_build(assignment, language, mutant).code == reference:
+            if mutant.covers(language) and version_build(grader, language, mutant).code == reference:
                 yield f"{mutant.id}: compiles to the same {language} code as the reference"
     for mutant in assignment.mutants:
         if mutant.kind == "bug" and not mutant.hints:
             yield f"{mutant.id}: has no hint, so a student who misses it gets no reason"
 
 
-def _mutant_proofs(assignment: Assignment) -> Iterator[Proof]:
+def _mutant_proofs(grader: Grader) -> Iterator[Proof]:
+    assignment = grader.assignment
     failed = {
-        mutant: {
-            lang: _failed(assignment, lang, mutant) for lang in assignment.languages if mutant.covers(lang)
-        }
+        mutant: {lang: _failed(grader, lang, mutant) for lang in assignment.languages if mutant.covers(lang)}
         for mutant in assignment.mutants
     }
     bugs = {mutant: sides for mutant, sides in failed.items() if mutant.kind == "bug"}
@@ -169,8 +182,8 @@ def _mutant_proofs(assignment: Assignment) -> Iterator[Proof]:
         yield Proof("Each bug behaves alike in every language", unlike)
 
 
-def _failed(assignment: Assignment, language: str, mutant: Mutant) -> Failed:
-    results = probe_mutant(assignment, language, mutant)
+def _failed(grader: Grader, language: str, mutant: Mutant) -> Failed:
+    results = probe_mutant(grader, language, mutant)
     return {
         f"{part.id}/{result.id}": result for part, result in results if result.verdict is not Verdict.PASSED
     }
@@ -193,7 +206,7 @@ def _differences(sides: dict[str, Failed]) -> Iterator[str]:
             # Where the expected values differ, the check is steered by chance, and values say nothing.
             if first and second and first.calls == second.calls and first.expected == second.expected:
                 raised = bool(ours[key].message) and bool(theirs[key].message)
-                if not raised and not alike(first.actual, second.actual):
+                if not raised and not alike(parse_value(first.actual), parse_value(second.actual)):
                     yield f"{key} gets {first.actual!r} in {language}, but {second.actual!r} in {other}"
 
 

@@ -7,7 +7,6 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from mutagrade.checks.marker import MARKER, Marking
 from mutagrade.checks.plugin import Bench, Fixtures
 from mutagrade.course.model import Assignment
 from mutagrade.course.modules import importing_from
+from mutagrade.course.parts import ImplementationPart
 from mutagrade.errors import CourseError, MachineError
 
 _UNUSED = (
@@ -63,7 +63,6 @@ def check_files(assignment: Assignment) -> list[Path]:
     return [*assignment.folder.glob("checks.py"), *sorted(assignment.folder.glob("checks_*.py"))]
 
 
-@cache
 def collect(assignment: Assignment) -> tuple[Check, ...]:
     """The assignment's checks, in the order of their files."""
     if not __debug__:
@@ -132,7 +131,7 @@ def _check(item: pytest.Function, fixtures: Fixtures) -> Check:
 
 
 def _cross_check(checks: tuple[Check, ...], assignment: Assignment) -> None:
-    parts = [part.id for part in assignment.parts if part.kind == "implementation"]
+    parts = [part.id for part in assignment.parts_of(ImplementationPart)]
     seen: set[tuple[str, str]] = set()
     for check in checks:
         where, part = f"{check.item.path}: {check.function}", check.marking.part

@@ -9,13 +9,13 @@ from mutagrade.checks import shrinking
 from mutagrade.checks.outcomes import Interrupted, Mismatch, alike
 from mutagrade.checks.proxy import Code
 from mutagrade.checks.script import Script, Step, steps_of
-from mutagrade.checks.sides import Running, Side, tag
+from mutagrade.checks.sides import Running, Side
 from mutagrade.errors import CourseError, Stopped
 from mutagrade.languages.faults import Fault
+from mutagrade.languages.values import VOID, Absent, Remote, Unusual
 
 # Shrinking only explains, so slow code is given a longer example and not more time.
 _SHRINK_SECONDS = 2.0
-_VOID = {"$": "void"}
 
 
 @dataclass(kw_only=True)
@@ -54,7 +54,7 @@ class Compare:
             except Stopped as stop:
                 raise Interrupted(stop, steps) from None
             if (index := self._first_difference(steps, actual, expected)) is not None:
-                if tag(expected[index]) == "missing":
+                if isinstance(expected[index], Absent):
                     raise CourseError(f"The reference has no {steps[index].name} for this check to call.")
                 raise self._mismatch(steps[: index + 1], actual[index], expected[: index + 1], shrink)
 
@@ -70,35 +70,37 @@ class Compare:
     def _first_difference(self, steps: Sequence[Step], actual: list[Any], expected: list[Any]) -> int | None:
         for index, (got, wanted) in enumerate(zip(actual, expected, strict=True)):
             # Nearly every value is settled here, which matters over thousands of calls.
-            if (wanted == _VOID and got in (None, _VOID)) or (got == wanted and type(got) is not dict):
+            if (wanted is VOID and got is None) or (got == wanted and type(got) not in (Fault, Absent)):
                 continue
             # Either side's class may extend a collection.
-            if steps[index].kind == "new" and not {tag(got), tag(wanted)} & {"raised", "missing"}:
+            if steps[index].kind == "new" and {type(got), type(wanted)}.isdisjoint((Fault, Absent)):
                 continue
             if not self._agree(got, wanted):
                 return index
         return None
 
     def _agree(self, got: Any, wanted: Any) -> bool:
-        if tag(wanted) == "raised":
-            name = Fault.read(wanted).types[0]
-            return tag(got) == "raised" and self._exceptions.get(name, name) in Fault.read(got).types
-        if tag(got) in ("raised", "missing"):
+        if isinstance(wanted, Fault):
+            return isinstance(got, Fault) and self._translated(wanted) in got.types
+        if isinstance(got, Fault | Absent):
             return False
-        return tag(wanted) == "void" or alike(None if tag(got) == "void" else got, wanted)
+        return wanted is VOID or alike(None if got is VOID else got, wanted)
+
+    def _translated(self, fault: Fault) -> str:
+        """The name of the reference's exception in the student's language."""
+        return self._exceptions.get(fault.types[0], fault.types[0])
 
     def _mismatch(self, steps: Sequence[Step], got: Any, expected: list[Any], shrink: bool) -> Mismatch:
         values = {step.id: value for step, value in zip(steps, expected, strict=True)}
-        types = {number: value["type"] for number, value in values.items() if tag(value) == "object"}
+        types = {number: value.type for number, value in values.items() if isinstance(value, Remote)}
         found = Mismatch(got, expected[-1], steps=steps, types=types)
-        if shrink and self._shrink and Fault.read(got).limit in ("", "recursion"):
-            reads = {number for number, value in values.items() if tag(value) is None}
+        if shrink and self._shrink and (not isinstance(got, Fault) or got.limit in ("", "recursion")):
+            reads = {number for number, value in values.items() if not isinstance(value, Unusual)}
             shrinking.shrink(
                 steps, lambda shorter: self._still_fails(shorter, values, found), first_try=reads
             )
-        if tag(found.expected) == "raised":
-            name = Fault.read(found.expected).types[0]
-            found.expected = {"$": "raised", "types": [self._exceptions.get(name, name)]}
+        if isinstance(found.expected, Fault):
+            found.expected = Fault((self._translated(found.expected),), "", "", "")
         return found
 
     def _still_fails(self, steps: Sequence[Step], before: dict[int, Any], found: Mismatch) -> bool:
@@ -108,7 +110,9 @@ class Compare:
         try:
             expected = self._standard.reference.evaluate(steps, fresh=True)
             # A call that now raises has lost something that it relied on.
-            if any(tag(value) != tag(before[step.id]) for step, value in zip(steps, expected, strict=True)):
+            if any(
+                _form(value) != _form(before[step.id]) for step, value in zip(steps, expected, strict=True)
+            ):
                 return False
             actual = self._student.evaluate(steps, fresh=True)
             self._seconds_left -= self._student.session.seconds_used
@@ -121,3 +125,8 @@ class Compare:
             return False
         found.steps, found.actual, found.expected = steps, actual[-1], expected[-1]
         return True
+
+
+def _form(value: Any) -> type | None:
+    """Which kind of unusual value it is, or None for plain data."""
+    return type(value) if isinstance(value, Unusual) else None

@@ -8,6 +8,7 @@ from typing import Any
 from mutagrade.checks.script import Step
 from mutagrade.errors import Stopped
 from mutagrade.languages.faults import Fault
+from mutagrade.languages.values import Remote
 from mutagrade.results import Verdict
 
 
@@ -70,9 +71,9 @@ def alike(actual: Any, expected: Any) -> bool:
         same_length = isinstance(actual, list | tuple) and len(actual) == len(expected)
         return same_length and all(map(alike, actual, expected))
     if isinstance(expected, dict) and isinstance(actual, dict):
-        if expected.get("$") == "object":
-            return actual.get("$") == "object"
         return actual.keys() == expected.keys() and all(alike(actual[key], expected[key]) for key in actual)
+    if isinstance(expected, Remote):
+        return isinstance(actual, Remote)
     if isinstance(expected, float) and isinstance(actual, float):
         return math.isclose(actual, expected, rel_tol=1e-9, abs_tol=1e-12)
     return False

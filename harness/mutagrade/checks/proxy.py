@@ -7,10 +7,11 @@ from typing import Any
 
 from mutagrade.checks.outcomes import Missing, Raised
 from mutagrade.checks.script import Caller, Handle, Script, Step, encode_all, renumber, steps_of
-from mutagrade.checks.sides import Remembered, Side, tag
+from mutagrade.checks.sides import Remembered, Side
 from mutagrade.errors import CourseError, Stopped
 from mutagrade.languages.faults import Fault
-from mutagrade.languages.runtimes import speller
+from mutagrade.languages.registry import LANGUAGES
+from mutagrade.languages.values import Absent, Remote, Void
 from mutagrade.results import CallKind, Verdict
 
 
@@ -105,31 +106,32 @@ class Code(Caller):
         return self._send(*call)
 
     def _decode(self, value: Any, step: Step) -> Any:
-        if type(value) is list:
-            return [self._decode(item, step) if type(item) in (list, dict) else item for item in value]
-        if type(value) is not dict:
+        if type(value) in (int, str, bool):
             return value
-        match tag(value):
-            case None:
+        match value:
+            case list():
+                return [self._decode(item, step) for item in value]
+            case dict():
                 return {key: self._decode(item, step) for key, item in value.items()}
-            case "object" if isinstance(value.get("id"), int):
-                return self._handle(value["id"], str(value.get("type"))[:80])
-            case "raised" if not Fault.read(value).is_accident:
-                return Raised(Fault.read(value))
-            case "raised" | "missing":
+            case Remote():
+                return self._handle(value.id, value.type)
+            case Void():
+                return None
+            case Fault() if not value.is_accident:
+                return Raised(value)
+            case Fault() | Absent():
                 stop = stop_for(value, step, self.language)
                 if isinstance(self._side, Remembered):
                     raise CourseError(f"The reference failed: {stop}")
                 self._fault_at = step.id
                 raise stop
-        return None
+        return value
 
 
-def stop_for(value: dict[str, Any], step: Step, language: str) -> Stopped:
+def stop_for(value: Fault | Absent, step: Step, language: str) -> Stopped:
     """Why a call that raised, or that found nothing to call, fails its check."""
-    if tag(value) == "raised":
-        return Fault.read(value).stop(ordinary=Verdict.FAILED)
-    name = str(value.get("name"))[:200]
-    if name == speller(language).name(step.name) and step.kind != "new":
-        return Missing(f"Your code has no {name} that takes these arguments.")
-    return Missing(f"Your code has no {name} that can be used in this way.")
+    if isinstance(value, Fault):
+        return value.stop(ordinary=Verdict.FAILED)
+    if value.name == LANGUAGES[language].speller.name(step.name) and step.kind != "new":
+        return Missing(f"Your code has no {value.name} that takes these arguments.")
+    return Missing(f"Your code has no {value.name} that can be used in this way.")

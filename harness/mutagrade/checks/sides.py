@@ -5,10 +5,9 @@ from typing import Any, Protocol
 
 from mutagrade.checks.script import Step, as_batch
 from mutagrade.errors import CourseError, MachineError, Stopped
-from mutagrade.languages.faults import Fault, script_warnings
-from mutagrade.languages.programs import run_program
 from mutagrade.languages.runtime import Build
 from mutagrade.languages.session import Session
+from mutagrade.languages.values import parse_value
 from mutagrade.results import Verdict
 from mutagrade.storage import digest
 from mutagrade.text import shorten
@@ -27,7 +26,7 @@ class Side(Protocol):
     fault: MachineError | None
 
     def evaluate(self, steps: Sequence[Step], *, fresh: bool) -> list[Any]:
-        """Each step's value, as the driver sent it. A `program` step stands alone."""
+        """Each step's value, as `languages.values` has it. A `program` step stands alone."""
 
 
 class Running:
@@ -47,14 +46,14 @@ class Running:
     def load(self) -> None:
         """Raise Stopped unless the code loads."""
         try:
-            reply = self.session.ask({"op": "load"}, fresh=True, seconds=self._load_seconds)
+            loaded = self.session.load(seconds=self._load_seconds)
         except Stopped as stop:
             raise Stopped(stop.verdict, f"{stop} This happened while it was being loaded.") from None
         finally:
             self._note_output()
-        if "error" in reply:
-            raise Fault.read(reply["error"]).stop("While it was being loaded, your code")
-        self.warnings = script_warnings(reply.get("skipped"))
+        if loaded.fault:
+            raise loaded.fault.stop("While it was being loaded, your code")
+        self.warnings = loaded.warnings
         self._keep_loaded = self.session.seconds_used > min(_SLOW_LOAD, self.session.limits.seconds / 3)
 
     def evaluate(self, steps: Sequence[Step], *, fresh: bool) -> list[Any]:
@@ -71,18 +70,13 @@ class Running:
                 self.load()
             fresh = False
         try:
-            values = self.session.ask({"op": "calls"}, fresh=fresh, calls=as_batch(steps).text).get("values")
+            return self.session.call(as_batch(steps).text, len(steps), fresh=fresh)
         finally:
             self._note_output()
-        if isinstance(values, list) and len(values) == len(steps):
-            return values
-        if isinstance(values, list) and values and Fault.read(values[-1]).is_accident:
-            raise Fault.read(values[-1]).stop()
-        raise Stopped(Verdict.BAD_OUTPUT, "Your code could not be marked: it garbled the grader's messages.")
 
     def _program(self, step: Step) -> dict[str, Any]:
         args, files, stdin = step.args
-        ending = run_program(self.session, args, files=files, stdin=stdin)
+        ending = self.session.run_program(args=args, files=files, stdin=stdin)
         if ending.fault and ending.fault.is_accident:
             raise ending.fault.stop("Your program")
         error = ending.fault.summary() if ending.fault else ""
@@ -168,14 +162,10 @@ class Recorded:
                 "The kit has no recorded answer for a call that this check made, so it cannot mark it. "
                 "The full grader can. Please tell your instructor.",
             )
-        return self._answers[self._key]
+        values: list[Any] = parse_value(self._answers[self._key])
+        return values
 
 
 def answer_key(earlier: str, steps: Sequence[Step]) -> str:
     """Names all the calls since a fresh start. Kits store these keys, so a change needs a new kit format."""
     return digest(earlier, as_batch(steps).text)
-
-
-def tag(value: Any) -> str | None:
-    """`object`, `void`, `raised` or `missing`, for a value that is not plain data."""
-    return str(value["$"]) if type(value) is dict and "$" in value else None

@@ -6,10 +6,10 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from mutagrade.checks.script import Step
-from mutagrade.checks.sides import tag
 from mutagrade.course.model import Dialect
 from mutagrade.languages.faults import Fault
-from mutagrade.languages.runtimes import speller
+from mutagrade.languages.registry import LANGUAGES
+from mutagrade.languages.values import VOID, Absent, Remote
 from mutagrade.results import Call
 from mutagrade.text import shorten
 
@@ -68,7 +68,7 @@ class Transcript:
     """Spells one list of steps."""
 
     def __init__(self, language: str, dialect: Dialect, types: Mapping[int, str]) -> None:
-        self._speller = speller(language)
+        self._speller = LANGUAGES[language].speller
         self._dialect = dialect
         self._types = types
         self._names: dict[int, str] = {}
@@ -90,10 +90,15 @@ class Transcript:
         return shorten(self._speller.literal(self._spelt(value)), _LONGEST_VALUE)
 
     def contrast(self, expected: Any, actual: Any, *, returned: bool) -> str:
-        wanted = {"void": "no exception", "raised": Fault.read(expected).types[0]}.get(tag(expected) or "")
-        got = {"raised": f"yours raised {Fault.read(actual).types[0]}", "void": "yours returned nothing"}
-        usual = f"{'yours returned' if returned else 'but got'} {self.value(actual)}"
-        return f"expected {wanted or self.value(expected)}, {got.get(tag(actual) or '', usual)}"
+        if isinstance(expected, Fault):
+            wanted = expected.types[0]
+        else:
+            wanted = "no exception" if expected is VOID else self.value(expected)
+        if isinstance(actual, Fault):
+            return f"expected {wanted}, yours raised {actual.types[0]}"
+        if actual is VOID:
+            return f"expected {wanted}, yours returned nothing"
+        return f"expected {wanted}, {'yours returned' if returned else 'but got'} {self.value(actual)}"
 
     def _step(self, step: Step, is_used: bool) -> list[str]:
         if step.kind == "program":
@@ -126,14 +131,14 @@ class Transcript:
     def _spelt(self, value: Any) -> Any:
         if isinstance(value, list | tuple):
             return (tuple if isinstance(value, tuple) else list)(self._spelt(item) for item in value)
+        if isinstance(value, Remote | Absent):
+            return _Verbatim(f"<{value.type if isinstance(value, Remote) else 'an'} object>")
         if not isinstance(value, dict):
             return value
         if "$ref" in value:
             return _Verbatim(self._names.get(value["$ref"], "item"))
         if "$tuple" in value:
             return self._spelt(tuple(value["$tuple"]))
-        if "$" in value:
-            return _Verbatim(f"<{value.get('type', 'an')} object>")
         return {key: self._spelt(item) for key, item in value.items()}
 
 

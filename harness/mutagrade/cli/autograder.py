@@ -1,7 +1,6 @@
 """What the two scripts of a Gradescope autograder run. It is not one of the commands for people."""
 
 import json
-import os
 import sys
 import traceback
 from datetime import datetime
@@ -16,10 +15,9 @@ from mutagrade.course.load import find_course, load_assignment
 from mutagrade.course.model import Assignment
 from mutagrade.errors import CourseError, MachineError, UsageError
 from mutagrade.grading.grade import grade
+from mutagrade.grading.grader import Grader
 from mutagrade.grading.versions import adapter_code, version_build
 from mutagrade.intake.read import read_submission
-from mutagrade.languages.java.runtime import JavaRuntime
-from mutagrade.languages.runtimes import runtime
 from mutagrade.reports import gradescope
 from mutagrade.sandbox.level import confinement
 from mutagrade.storage import write_atomically
@@ -32,25 +30,23 @@ def prepare(root: Path) -> None:
     """Fill the cache. A broken course or library fails the image's build, and not a student."""
     assignment, _ = _open(root)
     collect(assignment)
-    for language in assignment.languages:
-        adapter_code(assignment, language)
-        used = [m for m in assignment.mutants if m.set == "graded" and m.covers(language)]
-        for mutant in (None, *used):
-            version_build(assignment, language, mutant)
-    if "java" in assignment.languages:
-        _try_libraries(assignment.languages["java"].libraries)
+    with Grader(assignment, confinement().level) as grader:
+        for language in assignment.languages:
+            _try_libraries(grader, language)
+            adapter_code(grader, language)
+            used = [m for m in assignment.mutants if m.set == "graded" and m.covers(language)]
+            for mutant in (None, *used):
+                version_build(grader, language, mutant)
 
 
-def _try_libraries(names: tuple[str, ...]) -> None:
-    java = runtime("java")
-    assert isinstance(java, JavaRuntime)
-    for name in names:
+def _try_libraries(grader: Grader, language: str) -> None:
+    for name in grader.assignment.languages[language].libraries:
         try:
-            java.try_library(name)
+            grader.runtime(language).try_library(name)
         except MachineError as fault:
             raise MachineError(
                 f"This image cannot mark work that uses {name}. Choose a newer base image, or take {name} "
-                f"out of java.libraries. {fault}"
+                f"out of {language}.libraries. {fault}"
             ) from None
 
 
@@ -78,9 +74,9 @@ def _results(root: Path) -> str:
     found = confinement([root / "source", root / "results", bundled_course()])
     if found.level == "none":
         raise MachineError(f"Nothing was run, since the code could not be confined: {found.reason}.")
-    os.environ["MUTAGRADE_CONFINEMENT"] = found.level
     submission = read_submission(root / "submission")
-    report = grade(assignment, submission, parts=tuple(settings["parts"]), seed=settings["seed"])
+    with Grader(assignment, found.level) as grader:
+        report = grade(grader, submission, parts=tuple(settings["parts"]), seed=settings["seed"])
     share, note = lateness(assignment, root / _METADATA)
     return gradescope.render(
         report, assignment.before, assignment.release, late_penalty=share * report.auto_score, note=note

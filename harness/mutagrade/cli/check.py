@@ -14,6 +14,7 @@ from mutagrade.course.load import assignment_names, find_course, load_assignment
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 from mutagrade.grading.grade import grade
+from mutagrade.grading.grader import Grader
 from mutagrade.grading.head_start import head_start
 from mutagrade.intake.read import read_submission
 from mutagrade.reports import formats
@@ -61,22 +62,23 @@ def command(
     assignment = _open(course, name)
     assignment.choose_parts(parts)
     choices, places = _choices(assignment, use), outputs(form, output, also)
-    confine(assignment.course)
+    grader = Grader(assignment, confine(assignment.course))
 
     def check() -> int:
         submission = replace(read_submission(path), use=choices)
-        head_start(assignment, submission)
-        report = grade(assignment, submission, parts=parts, seed=seed, challenge=challenge)
+        head_start(grader, submission)
+        report = grade(grader, submission, parts=parts, seed=seed, challenge=challenge)
         publish(report, assignment, places, hints=1 + hint)
         if os.environ.get("GITHUB_ACTIONS") == "true":
             tell_github(report, assignment, path, hints=1 + hint)
         return exit_status(report, min_score)
 
-    if not watch:
-        return check()
-    from mutagrade.cli import watching
+    with grader:
+        if not watch:
+            return check()
+        from mutagrade.cli import watching
 
-    return watching.watch(path, check, [place.file for place in places if place.file])
+        return watching.watch(path, check, [place.file for place in places if place.file])
 
 
 def _open(course: Path | None, name: str | None) -> Assignment:

@@ -1,8 +1,7 @@
 """`mutagrade doctor`."""
 
-import platform
 from collections.abc import Callable
-from dataclasses import replace
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -10,14 +9,12 @@ import click
 
 from mutagrade.cli.options import course_option
 from mutagrade.course.load import assignment_names, find_course, load_assignment
-from mutagrade.course.model import Assignment, Limits
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import Limits
 from mutagrade.errors import MachineError, Stopped
+from mutagrade.grading.grader import Grader
 from mutagrade.grading.versions import version_build
-from mutagrade.languages.java import libraries
-from mutagrade.languages.java.runtime import JavaRuntime
-from mutagrade.languages.java.toolchain import find_jdk
-from mutagrade.languages.runtimes import runtime
-from mutagrade.languages.session import Session
+from mutagrade.languages.registry import LANGUAGES
 from mutagrade.sandbox.level import confinement
 from mutagrade.text import printable
 
@@ -31,16 +28,18 @@ def command(course: Path | None) -> int:
     folder = find_course(course)
     assignments = [load_assignment(folder, name) for name in assignment_names(folder)]
     healthy = _examine("confinement", partial(_confinement, folder))
-    for language in ("python", "java"):
-        users = [assignment for assignment in assignments if language in assignment.languages]
+    level = confinement().level
+    for name, language in LANGUAGES.items():
+        users = [assignment for assignment in assignments if name in assignment.languages]
         if not users:
             continue
-        works = _examine(language, partial(_run_references, language, users))
-        healthy &= works
-        if works and language == "java":
-            listed = {name for assignment in users for name in assignment.languages["java"].libraries}
-            for name in libraries.LIBRARIES:
-                healthy &= _examine(name, partial(_try_sample, name), needed=name in listed)
+        with Grader(users[0], level) as grader:
+            works = _examine(name, partial(_run_references, grader, name, users))
+            healthy &= works
+            listed = {library for assignment in users for library in assignment.languages[name].libraries}
+            for library in language.known_libraries if works else ():
+                test = partial(grader.runtime(name).try_library, library)
+                healthy &= _examine(library, test, needed=library in listed)
     return 0 if healthy else 3
 
 
@@ -60,20 +59,9 @@ def _confinement(course: Path) -> str:
     return _LEVELS[found.level] + (f" ({found.reason})" if found.reason else "")
 
 
-def _run_references(language: str, assignments: list[Assignment]) -> str:
+def _run_references(grader: Grader, language: str, assignments: list[Assignment]) -> str:
     for assignment in assignments:
-        allowed = assignment.languages[language].libraries if language == "python" else ()
-        build = version_build(assignment, language)
-        session = Session(replace(build, libraries=allowed or build.libraries), Limits(), role="doctor")
-        try:
-            session.ask({"op": "calls"}, fresh=True)
-        finally:
-            session.close()
-    return platform.python_version() if language == "python" else f"{find_jdk().version} in {find_jdk().home}"
-
-
-def _try_sample(name: str) -> str:
-    java = runtime("java")
-    assert isinstance(java, JavaRuntime)
-    java.try_library(name)
-    return str(libraries.jars(name)[0])
+        build = version_build(grader.sibling(assignment), language)
+        with closing(grader.session(build, Limits(), role="doctor")) as session:
+            session.call("[]", 0, fresh=True)
+    return grader.runtime(language).describe()

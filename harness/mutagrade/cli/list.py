@@ -20,5 +20,7 @@ def command(course: Path | None) -> int:
         click.echo(printable(f"{name}: {assignment.title} ({total}; {', '.join(assignment.languages)})"))
         width = max(len(part.id) for part in assignment.parts)
         for part in assignment.parts:
-            click.echo(f"  {part.id:{width}}  {part.points:>4g}  {part.kind}{', optional' * part.optional}")
+            click.echo(
+                f"  {part.id:{width}}  {part.points:>4g}  {part.kind}{', optional' if part.optional else ''}"
+            )
     return 0

@@ -13,6 +13,8 @@ from mutagrade.authoring.showing import describe, find_mutant, table
 from mutagrade.authoring.survivors import accepted, survivors_path
 from mutagrade.cli.options import confine, course_option, notice, open_assignment
 from mutagrade.errors import UsageError
+from mutagrade.grading.grader import Grader
+from mutagrade.languages.registry import LANGUAGES
 from mutagrade.text import counted, printable
 
 
@@ -34,9 +36,7 @@ def list_mutants(name: str, course: Path | None) -> int:
 @command.command("show")
 @click.argument("name", metavar="ASSIGNMENT")
 @click.argument("wanted", metavar="[MUTANT]...", nargs=-1)
-@click.option(
-    "--language", type=click.Choice(["python", "java"]), help="By default, the first that it edits."
-)
+@click.option("--language", type=click.Choice(list(LANGUAGES)), help="By default, the first that it edits.")
 @course_option
 def show(name: str, wanted: tuple[str, ...], language: str | None, course: Path | None) -> int:
     """Print a mutant's diff, and the shortest calls that expose a bug.
@@ -50,11 +50,11 @@ def show(name: str, wanted: tuple[str, ...], language: str | None, course: Path 
             raise UsageError(f"{mutant.id} has no {language} edit.")
     if language and language not in assignment.languages:
         raise UsageError(f"{name} has no {language} reference.")
-    confine(assignment.course)
-    for mutant in named or assignment.mutants:
-        shown = language or next(filter(mutant.covers, assignment.languages))
-        if mutant.covers(shown):
-            click.echo(printable("\n".join(describe(assignment, mutant, shown))) + "\n")
+    with Grader(assignment, confine(assignment.course)) as grader:
+        for mutant in named or assignment.mutants:
+            shown = language or next(filter(mutant.covers, assignment.languages))
+            if mutant.covers(shown):
+                click.echo(printable("\n".join(describe(grader, mutant, shown))) + "\n")
     return 0
 
 
@@ -66,15 +66,15 @@ def show(name: str, wanted: tuple[str, ...], language: str | None, course: Path 
 @click.option("--dry-run", is_flag=True, help="Print the choice, and write nothing.")
 @course_option
 def generate(name: str, count: int, dry_run: bool, course: Path | None) -> int:
-    """Make bugs from the Python reference, and write those that are hardest to expose."""
+    """Make bugs from the reference, and write those that are hardest to expose."""
     assignment = open_assignment(course, name)
     kinds = accepted(assignment)
-    confine(assignment.course)
-    screen = Screen(assignment)
-    candidates = screen.candidates()
-    shortlist = Shortlist(assignment, screen, count)
-    for candidate in with_progress(candidates):
-        shortlist.consider(candidate)
+    with Grader(assignment, confine(assignment.course)) as grader:
+        screen = Screen(grader)
+        candidates = screen.candidates()
+        shortlist = Shortlist(assignment, screen, count)
+        for candidate in with_progress(candidates):
+            shortlist.consider(candidate)
     for line in (shortlist.tally.score(), *shortlist.tally.lines(kinds, survivors_path(assignment))):
         click.echo(printable(line))
     click.echo(f"Merged: {shortlist.merged} that behave like another candidate, or like one of the bugs.")

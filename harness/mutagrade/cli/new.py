@@ -9,13 +9,14 @@ import click
 from mutagrade.authoring.scaffold import scaffold
 from mutagrade.cli.options import notice
 from mutagrade.errors import UsageError
+from mutagrade.languages.registry import LANGUAGES
 from mutagrade.text import printable
 
 
 @click.command("new")
 @click.argument("name")
 @click.option(
-    "--language", type=click.Choice(["python", "java"]), required=True, help="The language of the code."
+    "--language", type=click.Choice(list(LANGUAGES)), required=True, help="The language of the code."
 )
 @click.option(
     "--course",

@@ -1,6 +1,5 @@
 """Options that several commands share. A command returns its exit status."""
 
-import os
 from pathlib import Path
 
 import click
@@ -36,9 +35,9 @@ def notice(message: str) -> None:
     click.echo(printable(message), err=True)
 
 
-def confine(*private: Path) -> None:
-    """Settle this run's confinement, and say so if there is none."""
+def confine(*private: Path) -> str:
+    """The level at which this run confines code. It says so if there is none."""
     found = confinement(private)
-    os.environ["MUTAGRADE_CONFINEMENT"] = found.level
     if found.level == "none":
         notice(f"The code runs unconfined, with your own rights: {found.reason}.")
+    return found.level

@@ -19,23 +19,23 @@ from mutagrade.text import suggestion
 
 
 @dataclass(frozen=True)
-class Output:
+class Destination:
     """A format, and its file. None is standard output."""
 
     form: str
     file: Path | None
 
 
-def outputs(form: str, file: Path | None, also: Sequence[str]) -> list[Output]:
+def outputs(form: str, file: Path | None, also: Sequence[str]) -> list[Destination]:
     """Mistakes are refused here, before any time is spent on marking."""
-    found = [Output(form, file)]
+    found = [Destination(form, file)]
     for text in also:
         name, _, path = text.partition("=")
         if not path:
             raise UsageError(f"--also takes FORMAT=FILE, such as junit=report.xml, not {text}")
         if name not in formats.FORMATS:
             raise UsageError(f"--also: there is no format called {name}. {suggestion(name, formats.FORMATS)}")
-        found.append(Output(name, Path(path).expanduser()))
+        found.append(Destination(name, Path(path).expanduser()))
     files = [output.file.resolve() for output in found if output.file]
     for path_in_full in files:
         if path_in_full.is_dir():
@@ -45,7 +45,7 @@ def outputs(form: str, file: Path | None, also: Sequence[str]) -> list[Output]:
     return found
 
 
-def publish(report: Report, assignment: Assignment, places: Sequence[Output], hints: int) -> None:
+def publish(report: Report, assignment: Assignment, places: Sequence[Destination], hints: int) -> None:
     for output in places:
         if output.file:
             _write(output.file, formats.render(output.form, report, assignment, hints=hints))
@@ -73,7 +73,7 @@ def _offer_hint(report: Report, hints: int) -> None:
     results = (result for part in report.parts for result in part.results)
     most = max((len(r.hints) for r in results if r.verdict is not Verdict.PASSED), default=0)
     if most > hints:
-        notice(f"Add --hint{' again' * (hints > 1)} for a further hint.")
+        notice(f"Add --hint{' again' if hints > 1 else ''} for a further hint.")
     elif hints > max(most, 1):
         notice("There are no further hints.")
 

@@ -9,6 +9,7 @@ from mutagrade.authoring.packing.student import pack_student
 from mutagrade.cli.options import confine, course_option, notice, open_assignment
 from mutagrade.course.documents import bundled_course
 from mutagrade.errors import UsageError
+from mutagrade.grading.grader import Grader
 from mutagrade.text import printable
 
 _DISCLOSED = (
@@ -54,8 +55,8 @@ def command(
     if target == "gradescope":
         lines = pack_gradescope(assignment, out, parts)
     else:
-        confine(assignment.course)
-        lines = pack_student(assignment, out, source=source, with_practice=with_practice)
+        with Grader(assignment, confine(assignment.course)) as grader:
+            lines = pack_student(grader, out, source=source, with_practice=with_practice)
     click.echo(printable("\n  ".join([f"Wrote {out}", *lines])))
     if with_practice:
         notice(_DISCLOSED)

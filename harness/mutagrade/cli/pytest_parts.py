@@ -12,6 +12,7 @@ from mutagrade.course.kit import KIT_FOLDER
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 from mutagrade.grading.grade import grade
+from mutagrade.grading.grader import Grader
 from mutagrade.intake.read import read_submission
 from mutagrade.reports import formats, wording
 from mutagrade.results import Verdict
@@ -54,8 +55,8 @@ class PartItem(pytest.Item):
 
     def runtest(self) -> None:
         assignment = self.config.stash[_ASSIGNMENT]
-        confine(assignment.course)
-        report = grade(assignment, read_submission(assignment.course.parent), parts=(self.name,))
+        with Grader(assignment, confine(assignment.course)) as grader:
+            report = grade(grader, read_submission(assignment.course.parent), parts=(self.name,))
         part = report.parts[0]
         if part.verdict is Verdict.PENDING and (part.kind == "manual" or not part.final):
             pytest.skip(printable(wording.summary(part)))

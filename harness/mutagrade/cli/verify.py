@@ -6,15 +6,15 @@ from pathlib import Path
 
 import click
 
-from mutagrade.authoring.mutmut_bridge import require_mutmut
 from mutagrade.authoring.screening import Screen, unscreenable
 from mutagrade.authoring.survivors import Tally, accepted, survivors_path
 from mutagrade.authoring.verify import verify
 from mutagrade.cli.mutants import with_progress
 from mutagrade.cli.options import confine, course_option
 from mutagrade.course.load import assignment_names, find_course, load_assignment
-from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
+from mutagrade.grading.grader import Grader
+from mutagrade.languages.registry import LANGUAGES
 from mutagrade.text import printable
 
 
@@ -31,28 +31,34 @@ def command(name: str | None, deep: bool, course: Path | None) -> int:
     if not assignments:
         raise UsageError(f"{folder} has no assignment to verify.")
     reasons = {each: accepted(each) for each in assignments if deep}
-    if any(not unscreenable(each) for each in reasons):
-        require_mutmut()
-    confine(folder)
-    sound = True
-    for assignment in assignments:
-        click.echo(assignment.name)
-        holds = True
-        for proof in verify(assignment):
-            _say("FAILED" if proof.faults else "ok", proof.claim, (f"- {fault}" for fault in proof.faults))
-            holds &= not proof.faults
-        if deep:
-            _score(assignment, reasons[assignment], holds=holds)
-        sound &= holds
-    return 0 if sound else 1
+    screened = [each for each in reasons if not unscreenable(each)]
+    for language in {language for each in screened for language in each.languages}:
+        if mutator := LANGUAGES[language].mutator():
+            mutator.require()
+    with Grader(assignments[0], confine(folder)) as first:
+        sound = [_prove(first.sibling(each), reasons.get(each)) for each in assignments]
+    return 0 if all(sound) else 1
 
 
-def _score(assignment: Assignment, kinds: dict[str, str], *, holds: bool) -> None:
+def _prove(grader: Grader, kinds: dict[str, str] | None) -> bool:
+    """Whether the assignment is sound. With the `kinds` of its accepted survivors, it is scored too."""
+    click.echo(grader.assignment.name)
+    holds = True
+    for proof in verify(grader):
+        _say("FAILED" if proof.faults else "ok", proof.claim, (f"- {fault}" for fault in proof.faults))
+        holds &= not proof.faults
+    if kinds is not None:
+        _score(grader, kinds, holds=holds)
+    return holds
+
+
+def _score(grader: Grader, kinds: dict[str, str], *, holds: bool) -> None:
     """A survivor may be equivalent, so it is shown and does not make the assignment unsound."""
+    assignment = grader.assignment
     if fault := unscreenable(assignment) or ("" if holds else "mend the faults above first."):
         _say("note", f"No mutation score: {fault}", ())
         return
-    screen, tally = Screen(assignment), Tally()
+    screen, tally = Screen(grader), Tally()
     for candidate in with_progress(screen.candidates()):
         tally.add(candidate, screen.judge(candidate, enough=1))
     status = "note" if tally.unexplained(kinds) else "ok"

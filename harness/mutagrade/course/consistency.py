@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from mutagrade.course.model import Assignment, Mutant, Part
+from mutagrade.course.model import Assignment, Mutant
+from mutagrade.course.parts import FilesPart, ImplementationPart, OwnTestsPart, Part, SuitePart
 from mutagrade.errors import CourseError
 
 _KINDS_WITH_KEY = {
@@ -50,19 +51,19 @@ def check_assignment(path: Path, assignment: Assignment) -> None:
 def _part_faults(assignment: Assignment, part: Part) -> Iterator[str]:
     if assignment.part(part.id) is not part:
         yield f"id: an earlier part is called {part.id} too"
-    implementations = [other.id for other in assignment.parts if other.kind == "implementation"]
-    if part.own_code is not None and part.own_code not in implementations:
+    implementations = [other.id for other in assignment.parts_of(ImplementationPart)]
+    if isinstance(part, OwnTestsPart) and part.own_code not in implementations:
         yield f"own_code: no implementation part is called {part.own_code}"
-    if part.ceiling is not None and part.thresholds:
+    if part.scale.ceiling is not None and part.scale.thresholds:
         yield "ceiling: give a ceiling or thresholds, not both"
-    if any(step.points > part.points for step in part.thresholds):
+    if any(step.points > part.points for step in part.scale.thresholds):
         yield f"thresholds: a step is worth more than the part's {part.points:g} points"
-    if part.kind == "files" and not (part.require or part.classes):
+    if isinstance(part, FilesPart) and not (part.require or part.classes):
         yield "require: a files part needs require or classes"
     for language, wanted in part.languages.items():
-        if part.kind == "implementation" and not (wanted.files or part.program):
+        if isinstance(part, ImplementationPart) and not (wanted.files or part.program):
             yield f"{language}.files: name the files that the student writes"
-        if part.shared_process != bool(wanted.suite):
+        if isinstance(part, SuitePart) != bool(wanted.suite):
             yield f"{language}.suite: suite and shared_process = true go together"
         for file in wanted.suite:
             if not file.startswith("suite/") or file not in assignment.texts:

@@ -74,7 +74,8 @@ def _first_fault(schema: dict[str, Any], document: Any) -> str | None:
         message = "this key is required"
     elif steps == ["format"]:
         message = f"this version of mutagrade reads format 1, not {instance!r}"
-        message += ". Write it without quotes." * (instance == "1")
+        if instance == "1":
+            message += ". Write it without quotes."
     elif error.validator == "pattern" and steps[-1:] == ["id"]:
         message = f"{shorten(instance, 80)!r} may hold only a-z, 0-9, - and _, and must not begin with - or _"
     key = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")

@@ -1,6 +1,5 @@
 """Read what a student kit holds in place of the reference. docs/kits.md describes the files."""
 
-import base64
 import io
 import json
 import zipfile
@@ -86,15 +85,4 @@ def _under(members: Mapping[str, bytes], folder: str) -> dict[str, bytes]:
 
 
 def _packed(members: Mapping[str, bytes], folder: str) -> Packed:
-    files = _under(members, folder)
-    classes = _classes(files)
-    sources = {} if classes else {path: data.decode() for path, data in files.items()}
-    return Packed(sources=sources, classes=classes, traced=_classes(_under(members, f"traced/{folder}")))
-
-
-def _classes(files: Mapping[str, bytes]) -> dict[str, str]:
-    return {
-        path.removesuffix(".class").replace("/", "."): base64.b64encode(data).decode()
-        for path, data in files.items()
-        if path.endswith(".class")
-    }
+    return Packed(files=_under(members, folder), traced=_under(members, f"traced/{folder}"))

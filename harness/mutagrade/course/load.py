@@ -9,15 +9,18 @@ from typing import Any
 from mutagrade.course.consistency import check_assignment, check_part_keys
 from mutagrade.course.documents import bundled_course, read_toml, validate
 from mutagrade.course.kit import with_kit
-from mutagrade.course.model import (
-    Assignment,
-    Dialect,
-    Disclosure,
-    Edit,
+from mutagrade.course.model import Assignment, Dialect, Disclosure, Edit, Mutant
+from mutagrade.course.parts import (
+    BugsPart,
+    ChecksPart,
+    FilesPart,
     Limits,
-    Mutant,
+    ManualPart,
+    OwnTestsPart,
     Part,
     PartFiles,
+    Scale,
+    SuitePart,
     Threshold,
 )
 from mutagrade.errors import CourseError, UsageError
@@ -66,7 +69,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
         name=name,
         title=settings["title"],
         course=course,
-        languages={language: Dialect(**_frozen(settings.get(language, {}))) for language in languages},
+        languages={language: _dialect(settings.get(language, {})) for language in languages},
         parts=tuple(_part(table, settings) for table in settings["part"]),
         mutants=tuple(_mutant(file, table) for file, table in mutants.items()),
         texts={path: decode(data) for path, data in files.items() if path.startswith(source_folders)},
@@ -110,14 +113,32 @@ def _frozen(table: dict[str, Any]) -> dict[str, Any]:
     return {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
 
 
+def _dialect(table: dict[str, Any]) -> Dialect:
+    options = _frozen(table)
+    common = {key: options.pop(key) for key in ("libraries", "show", "exceptions") if key in options}
+    return Dialect(**common, options=options)
+
+
 def _part(table: dict[str, Any], settings: dict[str, Any]) -> Part:
     keys = _frozen(table)
     keys["languages"] = {
         language: PartFiles(**_frozen(keys.pop(language, {}))) for language in settings["languages"]
     }
     keys["limits"] = Limits(**settings.get("limits", {}) | table.get("limits", {}))
-    keys["thresholds"] = tuple(Threshold(**step) for step in table.get("thresholds", ()))
-    return Part(**keys)
+    keys["scale"] = Scale(
+        chance=keys.pop("chance", 0),
+        ceiling=keys.pop("ceiling", None),
+        thresholds=tuple(Threshold(**step) for step in keys.pop("thresholds", ())),
+    )
+    match keys.pop("kind"):
+        case "implementation":
+            is_suite = keys.pop("shared_process", False)
+            return SuitePart(**keys) if is_suite else ChecksPart(**keys)
+        case "tests":
+            return OwnTestsPart(**keys) if "own_code" in keys else BugsPart(**keys)
+        case "files":
+            return FilesPart(**keys)
+    return ManualPart(**keys)
 
 
 def _mutant(path: Path, table: dict[str, Any]) -> Mutant:

@@ -1,27 +1,17 @@
-"""A course's assignments, parts and mutants, as frozen values. docs/assignment-format.md has each key."""
+"""A course's assignments and mutants, as frozen values. docs/assignment-format.md has each key."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
+from mutagrade.course.parts import Part
 from mutagrade.errors import CourseError, UsageError
-from mutagrade.results import PartKind
 from mutagrade.text import suggestion
 
-
-@dataclass(frozen=True, kw_only=True)
-class Limits:
-    """What a part's code may use. `seconds` covers one call, script or run."""
-
-    seconds: float = 3
-    hang_budget: float = 15
-    memory_mb: int = 256
-    output_mb: int = 64
-    disk_mb: int = 32
-    processes: int = 0
+_Kind = TypeVar("_Kind", bound=Part)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,55 +20,9 @@ class Dialect:
 
     libraries: tuple[str, ...] = ()
     show: Mapping[str, str] = field(default_factory=dict)
-    release: int = 17
-    package: str = ""
     exceptions: Mapping[str, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, kw_only=True)
-class PartFiles:
-    """The files of a part in one language. All but `suite` are bare file names."""
-
-    files: tuple[str, ...] = ()
-    provide: tuple[str, ...] = ()
-    replace: tuple[str, ...] = ()
-    aliases: Mapping[str, str] = field(default_factory=dict)
-    suite: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, kw_only=True)
-class Threshold:
-    """The points for catching bugs whose weights add up to at least `caught`."""
-
-    caught: float
-    points: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class Part:
-    """One marked part. `languages` has an entry for each of the assignment's languages."""
-
-    id: str
-    kind: PartKind
-    points: float
-    title: str = ""
-    optional: bool = False
-    limits: Limits = Limits()
-    languages: Mapping[str, PartFiles] = field(default_factory=dict)
-    # implementation
-    program: bool = False
-    chance: float = 0
-    shared_process: bool = False
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    # tests
-    own_code: str | None = None
-    false_alarm: Literal["part", "test"] = "part"
-    ceiling: float | None = None
-    thresholds: tuple[Threshold, ...] = ()
-    # files and manual
-    require: tuple[str, ...] = ()
-    classes: tuple[str, ...] = ()
-    changed: bool = False
+    # The other keys of the language's table, which only that language reads.
+    options: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,12 +63,11 @@ class Mutant:
 
 @dataclass(frozen=True, kw_only=True)
 class Packed:
-    """A practice version in a kit: its sources, or else its compiled classes in base64."""
+    """A practice version in a kit, as files that its language's runtime wrote and can read back."""
 
-    sources: Mapping[str, str]
-    classes: Mapping[str, str]
-    # The same classes with their calls recorded, by which a missed bug is explained.
-    traced: Mapping[str, str]
+    files: Mapping[str, bytes]
+    # The same with its calls recorded, where the runtime needs other files for that.
+    traced: Mapping[str, bytes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -175,6 +118,9 @@ class Assignment:
                 return part
         hint = suggestion(part_id, (part.id for part in self.parts))
         raise UsageError(f"{self.name} has no part called {part_id}. {hint}")
+
+    def parts_of(self, kind: type[_Kind]) -> tuple[_Kind, ...]:
+        return tuple(part for part in self.parts if isinstance(part, kind))
 
     def choose_parts(self, ids: tuple[str, ...]) -> tuple[Part, ...]:
         """The named parts in the assignment's order, or all that are not optional."""

@@ -4,7 +4,6 @@ import importlib
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from types import ModuleType
 
 from mutagrade.course.model import Assignment
@@ -14,7 +13,7 @@ from mutagrade.errors import CourseError
 @contextmanager
 def importing_from(assignment: Assignment) -> Iterator[None]:
     """Make the assignment's folder and Python reference importable, and forget those imports afterwards."""
-    folders = [str(assignment.folder), str(assignment.folder / "python")]
+    folders = [str(assignment.folder / inner) for inner in ("", *assignment.languages)]
     known = set(sys.modules)
     sys.path[:0] = folders
     try:
@@ -27,9 +26,8 @@ def importing_from(assignment: Assignment) -> Iterator[None]:
                 del sys.modules[name]
 
 
-@cache
 def game_module(assignment: Assignment) -> ModuleType | None:
-    """The assignment's `game.py`, if it has one."""
+    """The assignment's `game.py`, imported afresh, if it has one."""
     path = assignment.folder / "game.py"
     if not path.is_file():
         return None

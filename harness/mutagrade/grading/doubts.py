@@ -6,7 +6,7 @@ from dataclasses import replace
 from mutagrade.intake.model import Submission
 from mutagrade.intake.pool import sources_of
 from mutagrade.languages.project import Project
-from mutagrade.languages.syntax import SYNTAXES
+from mutagrade.languages.registry import LANGUAGES
 from mutagrade.results import PartReport, Verdict
 
 # Even in a comment, a character whose second half was read as a backslash can stop Java from compiling.
@@ -26,7 +26,7 @@ def with_doubts(report: PartReport, submission: Submission, project: Project) ->
             max_score=report.max_score,
             message=f"{submission.damage[1]} The code may need it, so it has no mark yet.",
         )
-    used, syntax = set(project.origins.values()), SYNTAXES[project.language]
+    used, syntax = set(project.origins.values()), LANGUAGES[project.language].syntax
     doubts = [
         f"{source.path} is not UTF-8, so it was read as {source.guessed_encoding}. "
         "Its characters outside ASCII may have been misread."

@@ -2,33 +2,33 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 
 from mutagrade.checks.sides import Running
-from mutagrade.course.model import Assignment, Part
+from mutagrade.course.parts import ImplementationPart
 from mutagrade.errors import CourseError, Stopped
-from mutagrade.grading.inputs import inputs
+from mutagrade.grading.grader import Grader, remembered
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.read import submission_from
 from mutagrade.intake.select import select
-from mutagrade.sandbox.level import confinement
 from mutagrade.storage import cached, digest
 
 # Runs one step on the loaded reference, and says what went wrong, if anything did.
-Step = Callable[[Running], str]
+Attempt = Callable[[Running], str]
 
 _TRIES = 2
 
 
-def reference_fault(workbench: Workbench, part: Part, language: str, name: str, step: Step) -> str:
+def reference_fault(
+    workbench: Workbench, part: ImplementationPart, language: str, name: str, step: Attempt
+) -> str:
     """What goes wrong when the reference is marked as a submission is, or nothing.
 
-    Each named step is tried once in a process. Only a success is kept for later runs.
+    Each named step is tried once by a grader. Only a success is kept for later runs.
     """
     assignment = workbench.assignment
     if not assignment.tree(language):
         language = next(iter(assignment.languages))
-    known = _known(assignment)
+    known = _known(workbench.grader)
     key = part.id, language, name
 
     def prove() -> bytes:
@@ -40,12 +40,12 @@ def reference_fault(workbench: Workbench, part: Part, language: str, name: str, 
 
     if key not in known:
         with suppress(CourseError):
-            cached("evidence", digest(repr(inputs(assignment)), confinement().level, *key), prove)
+            cached("evidence", digest(repr(workbench.grader.inputs), workbench.grader.level, *key), prove)
             known[key] = ""
     return known[key]
 
 
-def _attempt(workbench: Workbench, part: Part, language: str, step: Step) -> str:
+def _attempt(workbench: Workbench, part: ImplementationPart, language: str, step: Attempt) -> str:
     assignment = workbench.assignment
     files = {path: text.encode() for path, text in assignment.sources(language).items()}
     try:
@@ -56,6 +56,6 @@ def _attempt(workbench: Workbench, part: Part, language: str, step: Step) -> str
         return f"{stop}{places}"
 
 
-@cache
-def _known(assignment: Assignment) -> dict[tuple[str, str, str], str]:
+@remembered
+def _known(grader: Grader) -> dict[tuple[str, str, str], str]:
     return {}

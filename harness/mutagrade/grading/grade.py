@@ -5,27 +5,35 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from mutagrade.course.model import Assignment, Part
+from mutagrade.course.parts import (
+    BugsPart,
+    ChecksPart,
+    FilesPart,
+    ImplementationPart,
+    ManualPart,
+    OwnTestsPart,
+    Part,
+    SuitePart,
+)
 from mutagrade.errors import CourseError, MachineError, Stopped
 from mutagrade.grading.doubts import with_doubts
-from mutagrade.grading.files_part import grade_files, grade_manual
-from mutagrade.grading.inputs import inputs
+from mutagrade.grading.grader import Grader
 from mutagrade.grading.kits import within_kit
-from mutagrade.grading.own_tests import grade_own_tests
+from mutagrade.grading.parts.bugs import grade_tests
+from mutagrade.grading.parts.files import grade_files
+from mutagrade.grading.parts.manual import grade_manual
+from mutagrade.grading.parts.own_tests import grade_own_tests
+from mutagrade.grading.parts.shared_suite import grade_shared_suite
 from mutagrade.grading.scoring import stopped
-from mutagrade.grading.shared_suite import grade_shared_suite
-from mutagrade.grading.tests_part import grade_tests
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Selection, Submission
 from mutagrade.intake.select import select
-from mutagrade.languages.runtimes import close_runtimes
 from mutagrade.results import PartReport, Report, Verdict
-from mutagrade.sandbox.level import confinement
 from mutagrade.storage import digest_tree
 
 
 def grade(
-    assignment: Assignment,
+    grader: Grader,
     submission: Submission,
     *,
     parts: tuple[str, ...] = (),
@@ -37,9 +45,9 @@ def grade(
 
     No fault of the student's, the course's or the machine's is raised: each becomes a part's verdict.
     With `confirm`, a check that the reference fails too is an error.
-    Runtimes and collected checks stay warm for the next call, so calls must not overlap in one process.
     """
-    workbench = Workbench(assignment, seed, challenge=challenge, confirm=confirm)
+    assignment = grader.assignment
+    workbench = Workbench(grader, seed, challenge=challenge, confirm=confirm)
     repairs = list(submission.repairs)
     try:
         reports = [
@@ -54,8 +62,8 @@ def grade(
         parts=tuple(reports),
         repairs=tuple(dict.fromkeys(repairs)),
         seed=seed,
-        confinement=confinement().level,
-        inputs=inputs(assignment),
+        confinement=grader.level,
+        inputs=dict(grader.inputs),
     )
 
 
@@ -86,15 +94,15 @@ def _guarded(workbench: Workbench, submission: Submission, part: Part, repairs: 
 def _start_over(workbench: Workbench) -> None:
     with suppress(MachineError, OSError):
         workbench.close()
-    close_runtimes()
+    workbench.grader.close()
 
 
 def _grade_part(workbench: Workbench, submission: Submission, part: Part, repairs: list[str]) -> PartReport:
-    if part.kind == "manual":
+    if isinstance(part, ManualPart):
         return grade_manual(submission, workbench.assignment, part)
     if submission.problem:
         raise Stopped(*submission.problem)
-    if part.kind == "files":
+    if isinstance(part, FilesPart):
         return grade_files(submission, workbench.assignment, part)
     selection = select(submission, workbench.assignment, part)
     repairs += selection.repairs
@@ -102,7 +110,7 @@ def _grade_part(workbench: Workbench, submission: Submission, part: Part, repair
         report = _grade_code(workbench, part, selection)
     except Stopped as stop:
         report = replace(stopped(part, stop.verdict, stop.message), diagnostics=stop.diagnostics)
-        if part.kind == "implementation":
+        if isinstance(part, ImplementationPart):
             report = replace(report, review=("No check could be run on this code, so it has no marks.",))
     project = selection.project
     report = with_doubts(report, submission, project)
@@ -118,13 +126,16 @@ def _grade_part(workbench: Workbench, submission: Submission, part: Part, repair
 
 
 def _grade_code(workbench: Workbench, part: Part, selection: Selection) -> PartReport:
-    if part.shared_process:
-        return grade_shared_suite(workbench, part, selection.project)
-    if part.kind == "implementation":
-        # This loads pytest, which takes longer than marking a tester.
-        from mutagrade.grading.implementation import grade_implementation
+    match part:
+        case ChecksPart():
+            # This loads pytest, which takes longer than marking a tester.
+            from mutagrade.grading.parts.checks import grade_implementation
 
-        return grade_implementation(workbench, part, selection.project)
-    if part.own_code:
-        return grade_own_tests(workbench, part, selection.project)
-    return grade_tests(workbench, part, selection)
+            return grade_implementation(workbench, part, selection.project)
+        case SuitePart():
+            return grade_shared_suite(workbench, part, selection.project)
+        case OwnTestsPart():
+            return grade_own_tests(workbench, part, selection.project)
+        case BugsPart():
+            return grade_tests(workbench, part, selection)
+    raise TypeError(f"{part.id} is a part with no code")

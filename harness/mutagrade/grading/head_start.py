@@ -4,27 +4,26 @@ import importlib
 import threading
 from contextlib import suppress
 
-from mutagrade.course.model import Assignment
 from mutagrade.errors import MachineError
-from mutagrade.grading.inputs import inputs
+from mutagrade.grading.grader import Grader
 from mutagrade.intake.model import Submission
-from mutagrade.languages.runtimes import runtime
-from mutagrade.languages.syntax import SYNTAXES
+from mutagrade.languages.registry import LANGUAGES
 
 
-def head_start(assignment: Assignment, submission: Submission) -> None:
+def head_start(grader: Grader, submission: Submission) -> None:
     """What fails here fails again in grading, which reports it."""
+    assignment = grader.assignment
     for index, language in enumerate(assignment.languages):
-        written = any(path.endswith(SYNTAXES[language].suffix) for path in submission.files)
+        written = any(path.endswith(LANGUAGES[language].syntax.suffix) for path in submission.files)
         roles = ["compiler", "student"] if written else []
         roles += ["reference"] if index == 0 and not assignment.kit else []
         with suppress(MachineError, OSError):
             if roles:
-                runtime(language).warm_up(assignment, roles)
-    threading.Thread(target=_fill_caches, args=[assignment]).start()
+                grader.runtime(language).warm_up(assignment, roles)
+    threading.Thread(target=_fill_caches, args=[grader]).start()
 
 
-def _fill_caches(assignment: Assignment) -> None:
+def _fill_caches(grader: Grader) -> None:
     with suppress(ImportError, OSError):
         importlib.import_module("pytest")
-        inputs(assignment)
+        grader.inputs  # noqa: B018 (reading it fills the cache)

@@ -6,17 +6,17 @@ from pathlib import Path
 
 from mutagrade import __version__
 from mutagrade.course.model import Assignment
-from mutagrade.languages.runtimes import versions
+from mutagrade.languages.registry import LANGUAGES, SUFFIXES
 from mutagrade.storage import digest
 
-_CODE = (".py", ".java", ".html", ".css", ".js")
+_CODE = (*SUFFIXES, ".html", ".css", ".js")
 
 
 def inputs(assignment: Assignment) -> dict[str, str]:
     """Digests and versions, by name. Finding them starts no process and imports no pytest."""
     found = {"assignment": assignment.digest, "mutagrade": harness_version()}
     for language, dialect in assignment.languages.items():
-        found |= versions(language, dialect.libraries)
+        found |= LANGUAGES[language].versions(dialect)
     return found
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from mutagrade.course.model import Kit, Part
+from mutagrade.course.model import Kit
+from mutagrade.course.parts import BugsPart, ManualPart, Part
 from mutagrade.grading.scoring import stopped
 from mutagrade.results import PartReport, Verdict
 from mutagrade.text import counted
@@ -13,12 +14,12 @@ _PRACTICE = "This is practice: your real mark will come from other bugs."
 
 def within_kit(kit: Kit | None, part: Part, mark: Callable[[], PartReport]) -> PartReport:
     """The report that `mark` gives, as far as the kit can stand behind it."""
-    if kit is None or part.kind == "manual":
+    if kit is None or isinstance(part, ManualPart):
         return mark()
     if part.id in kit.withheld:
         return replace(stopped(part, Verdict.PENDING, kit.withheld[part.id]), final=False)
     report = mark()
-    if part.kind == "tests" and not part.own_code:
+    if isinstance(part, BugsPart):
         results = tuple(
             replace(result, name=f"Practice {result.name.lower()}") if result.kind == "bug" else result
             for result in report.results

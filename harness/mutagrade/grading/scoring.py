@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mutagrade.course.model import Part
+from mutagrade.course.parts import Part
 from mutagrade.results import PartReport, Result, Verdict, tidy
 
 _ACCIDENTS = (Verdict.TIMEOUT, Verdict.CRASHED, Verdict.OVER_LIMIT, Verdict.BAD_OUTPUT)
@@ -15,13 +15,13 @@ def points(part: Part, results: Sequence[Result]) -> float:
     """Between 0 and the part's points, and never lower for a result with more credit."""
     earned = math.fsum(result.weight * result.credit for result in results)
     total = math.fsum(result.weight for result in results)
-    if part.thresholds:
-        reached = (step.points for step in part.thresholds if earned >= step.caught - 1e-9)
+    if part.scale.thresholds:
+        reached = (step.points for step in part.scale.thresholds if earned >= step.caught - 1e-9)
         return tidy(max(reached, default=0))
     if total == 0:
         return 0
-    share = min(1, earned / min(total, part.ceiling or total))
-    share = (share - part.chance) / (1 - part.chance)
+    share = min(1, earned / min(total, part.scale.ceiling or total))
+    share = (share - part.scale.chance) / (1 - part.scale.chance)
     penalties = sum(result.charge for result in results)
     return tidy(max(0, part.points * share - penalties))
 

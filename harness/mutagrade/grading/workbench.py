@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from mutagrade.checks.sides import Running
-from mutagrade.course.model import Assignment, Part
+from mutagrade.course.parts import ImplementationPart, Limits
 from mutagrade.errors import Stopped
+from mutagrade.grading.grader import Grader
 from mutagrade.grading.versions import with_adapter
 from mutagrade.languages.project import Project
-from mutagrade.languages.runtimes import runtime
+from mutagrade.languages.runtime import Build
 from mutagrade.languages.session import Session
 from mutagrade.storage import digest, digest_tree
 
@@ -18,10 +19,9 @@ T = TypeVar("T")
 class Workbench:
     """One grading of one submission."""
 
-    def __init__(
-        self, assignment: Assignment, seed: int, *, challenge: bool = False, confirm: bool = True
-    ) -> None:
-        self.assignment = assignment
+    def __init__(self, grader: Grader, seed: int, *, challenge: bool = False, confirm: bool = True) -> None:
+        self.grader = grader
+        self.assignment = assignment = grader.assignment
         self.seed = seed
         self.challenge = challenge
         # Whether a failure counts only once the reference has been seen not to fail in the same place.
@@ -29,13 +29,13 @@ class Workbench:
         self._made: dict[object, Any] = {}
         self._sessions: list[Session] = []
 
-    def running(self, project: Project, part: Part, *, role: str = "student") -> Running:
+    def running(self, project: Project, part: ImplementationPart, *, role: str = "student") -> Running:
         """The project, built and loaded. Raises Stopped if it cannot be."""
         key = digest(digest_tree(project.sources), digest_tree(project.data), *project.entries)
-        build = self._once(key, lambda: runtime(project.language).build(project, self.assignment))
+        build = self._once(key, lambda: self.grader.build(project))
 
         def load() -> Running:
-            session = self.keep(Session(with_adapter(build, self.assignment), part.limits, role=role))
+            session = self.session(with_adapter(build, self.grader), part.limits, role=role)
             code = Running(session, load_seconds=self._load_seconds(part, project.language))
             if not part.program:
                 code.load()
@@ -43,15 +43,16 @@ class Workbench:
 
         return self._once((key, part.limits, part.program, role), load)
 
-    def _load_seconds(self, part: Part, language: str) -> float:
+    def _load_seconds(self, part: ImplementationPart, language: str) -> float:
         """A file that several parts mark may build a table for the slowest of them as it is loaded."""
         files = set(part.languages[language].files)
-        parts = (other for other in self.assignment.parts if other.kind == "implementation")
+        parts = self.assignment.parts_of(ImplementationPart)
         sharing = [other for other in parts if files.intersection(other.languages[language].files)]
         return max(other.limits.seconds for other in (part, *sharing))
 
-    def keep(self, session: Session) -> Session:
-        """Have the session closed when the grading ends."""
+    def session(self, build: Build, limits: Limits, *, role: str = "student") -> Session:
+        """A session that is closed when the grading ends."""
+        session = self.grader.session(build, limits, role=role)
         self._sessions.append(session)
         return session
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from mutagrade.course.parts import OwnTestsPart, is_program
 from mutagrade.intake.choose import Chooser
 from mutagrade.intake.names import listed
 from mutagrade.languages.source_model import Source, loose
@@ -33,7 +34,7 @@ def candidates(chooser: Chooser) -> Candidates:
     if chooser.part.kind == "tests":
         return _tests(chooser)
     wanted = chooser.part.languages[chooser.pool.language]
-    form: Literal["api", "program"] = "program" if chooser.part.program else "api"
+    form: Literal["api", "program"] = "program" if is_program(chooser.part) else "api"
     if not wanted.files:
         programs = _programs(chooser)
         return Candidates(chooser, form, [programs] if programs else [])
@@ -68,7 +69,7 @@ def _programs(chooser: Chooser) -> list[Source]:
 def _tests(chooser: Chooser) -> Candidates:
     pool, use = chooser.pool, chooser.use
     suites = pool.syntax.suites(pool.sources)
-    names = () if chooser.part.own_code else chooser.part.languages[pool.language].files
+    names = () if isinstance(chooser.part, OwnTestsPart) else chooser.part.languages[pool.language].files
     holding = {source.path for source in suites if not _prints_answers(chooser, source)}
     programs = [
         copy for copies in _named(chooser, names).values() for copy in copies if copy.path not in holding

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from mutagrade.course.model import Assignment, Part
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import Part
 from mutagrade.errors import Stopped
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import listed, same_name

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from mutagrade.languages.registry import LANGUAGES
+
 KIT = ".mutagrade/"
 VENV_MARK = "pyvenv.cfg"
 
@@ -12,7 +14,7 @@ _UNDER_BUILD = frozenset(
 )
 _ENVIRONMENT = ("bin", "Scripts", "lib", "lib64", "Lib", "include", "Include", "share")
 _FILES = frozenset({".ds_store", "thumbs.db", "desktop.ini", ".git"})
-_ENDINGS = (".class", ".jar", ".pyc", ".pyo", ".swp", "~")
+_ENDINGS = (".swp", "~", *(ending for each in LANGUAGES.values() for ending in each.compiled_endings))
 
 
 def clutter_in(path: str) -> str | None:

@@ -5,15 +5,12 @@ import posixpath
 from mutagrade.intake.limits import MB
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import listed, plain_name
+from mutagrade.languages.registry import LANGUAGES, SUFFIXES
 from mutagrade.languages.source_model import is_inside, relative, upwards
-from mutagrade.languages.syntax import SYNTAXES
 
-_BUILD_FILES = frozenset(
-    {"pom.xml", "build.gradle", "build.gradle.kts", "build.xml", ".project", ".classpath"}
-    | {"pyproject.toml", "setup.cfg", "requirements.txt", "pytest.ini", "tox.ini"}
-)
+_BUILD_FILES = frozenset(name for language in LANGUAGES.values() for name in language.project_files)
 # These could steer the test runner or be loaded as code.
-_SETTINGS = frozenset({".pytest.ini", "pytest.toml", ".pytest.toml", "junit-platform.properties"})
+_SETTINGS = frozenset(name for language in LANGUAGES.values() for name in language.runner_files)
 _LOADABLE = (".pth", ".so", ".pyd", ".dll", ".dylib")
 _DOCUMENTS = (".md", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pptx", ".iml")
 # Data is written out before every run, and tests are run once for each mutant.
@@ -61,7 +58,7 @@ def _is_data(path: str) -> bool:
     name = lower.rpartition("/")[2]
     if name in _BUILD_FILES or name in _SETTINGS or name.endswith(_LOADABLE) or "meta-inf/" in lower:
         return False
-    return not any(s.suffix in name and plain_name(name, s.suffix) for s in SYNTAXES.values())
+    return not any(suffix in name and plain_name(name, suffix) for suffix in SUFFIXES)
 
 
 def _is_document(path: str) -> bool:

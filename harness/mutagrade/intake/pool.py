@@ -9,8 +9,9 @@ from mutagrade.course.model import Assignment
 from mutagrade.intake.limits import MB
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import plain_name
+from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source_model import MAX_SOURCE_MB, Source
-from mutagrade.languages.syntax import SYNTAXES, Syntax
+from mutagrade.languages.syntax import Syntax
 from mutagrade.text import decode, encoding_of
 
 # The most text of one language that is read. Past it, the largest files are left unread.
@@ -49,19 +50,22 @@ class Pool:
 
 def pool_of(submission: Submission, assignment: Assignment, language: str) -> Pool:
     return Pool(
-        language, SYNTAXES[language], sources_of(submission, language), _originals(assignment, language)
+        language,
+        LANGUAGES[language].syntax,
+        sources_of(submission, language),
+        _originals(assignment, language),
     )
 
 
 def sources_of(submission: Submission, language: str) -> list[Source]:
     if language not in submission.decoded:
-        submission.decoded[language] = _decode_all(submission, SYNTAXES[language].suffix)
+        submission.decoded[language] = _decode_all(submission, LANGUAGES[language].syntax.suffix)
     return submission.decoded[language]
 
 
 @lru_cache(maxsize=32)
 def _originals(assignment: Assignment, language: str) -> Originals:
-    syntax = SYNTAXES[language]
+    syntax = LANGUAGES[language].syntax
     starter, reference = (
         tuple(
             Source(path=path, name=posixpath.basename(path), text=text, ours=True)

@@ -13,12 +13,11 @@ from mutagrade.intake.clutter import KIT, VENV_MARK, clutter_in, environments
 from mutagrade.intake.limits import LIMITS, Budget, IntakeLimits
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import listed, safe_path
-from mutagrade.languages.syntax import SYNTAXES
+from mutagrade.languages.registry import SUFFIXES
 from mutagrade.results import Verdict
 from mutagrade.text import shorten
 
 _ARCHIVE_SUFFIXES = (".tar.gz", ".tar.bz2", ".tar.xz")
-_SOURCE_SUFFIXES = tuple(syntax.suffix for syntax in SYNTAXES.values())
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
@@ -189,7 +188,7 @@ class _Gathering:
         if verdict is Verdict.ERROR:
             message = f"{path} could not be read: {getattr(error, 'strerror', None) or error}."
             # Code that this machine cannot read must not cost the student a mark.
-            if "." not in posixpath.basename(path) or path.lower().endswith(_SOURCE_SUFFIXES):
+            if "." not in posixpath.basename(path) or path.lower().endswith(SUFFIXES):
                 raise Stopped(verdict, message)
         else:
             cause = error if isinstance(error, Unreadable) else CORRUPT

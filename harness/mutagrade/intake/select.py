@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from mutagrade.course.model import Assignment, Part
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import BugsPart, OwnTestsPart, Part, is_program
 from mutagrade.errors import Stopped
 from mutagrade.intake.candidates import Candidates, candidates
 from mutagrade.intake.choose import Chooser, chosen_path, tie
@@ -15,6 +16,7 @@ from mutagrade.intake.missing import missing
 from mutagrade.intake.model import Selection, Submission
 from mutagrade.intake.pool import Pool, pool_of
 from mutagrade.intake.swap import swap_notes
+from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source_model import Order, Source, is_inside
 from mutagrade.results import Verdict
 from mutagrade.text import printable, shorten
@@ -34,7 +36,7 @@ def select(submission: Submission, assignment: Assignment, part: Part) -> Select
     """The repaired code for an implementation or tests part. Raises Stopped when there is none to grade."""
     if submission.problem:
         raise Stopped(*submission.problem)
-    if part.own_code:
+    if isinstance(part, OwnTestsPart):
         code = _detect(submission, assignment, assignment.part(part.own_code), tuple(assignment.languages))
         own = _gather(code)
         found = _detect(submission, assignment, part, (code.chooser.pool.language,))
@@ -45,16 +47,16 @@ def select(submission: Submission, assignment: Assignment, part: Part) -> Select
         files = _gather(found)
     pool = found.chooser.pool
     dialect = assignment.languages[pool.language]
-    whole = part.program or part.own_code is not None
+    whole = is_program(part) or isinstance(part, OwnTestsPart)
     order = Order(
         entries=files.entries,
         extras=files.extras,
         pinned=files.pinned,
-        withheld=_withheld(assignment, pool, files) if part.kind == "tests" and not whole else (),
+        withheld=_withheld(assignment, pool, files) if isinstance(part, BugsPart) else (),
         pool=pool.sources,
         form=found.form,
         keep_layout=whole,
-        package=dialect.package,
+        package=LANGUAGES[pool.language].package(dialect),
         libraries=dialect.libraries,
         is_starter=pool.is_starter,
         find_root=partial(find_root, submission),

@@ -1,1 +1,1 @@
-"""Repair, build and drive a tree of source files. Each language is one folder."""
+"""Read, repair, build and drive source files. Each language is one folder, and one entry in `registry`."""

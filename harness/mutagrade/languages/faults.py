@@ -49,15 +49,18 @@ class Fault:
         return f"raised {self.summary()}"
 
     def summary(self) -> str:
-        return (
-            self.types[0]
-            + (f": {self.message}" if self.message else "")
-            + (f" ({self.place})" * bool(self.place))
-        )
+        said = f"{self.types[0]}: {self.message}" if self.message else self.types[0]
+        return f"{said} ({self.place})" if self.place else said
 
     def stop(self, subject: str = "Your code", *, ordinary: Verdict = Verdict.CRASHED) -> Stopped:
         verdict = _LIMITS[self.limit][0] if self.is_accident else ordinary
-        return Stopped(verdict, f"{subject} {self}.{_LIBRARY * (self.limit == 'library')}")
+        advice = _LIBRARY if self.limit == "library" else ""
+        return Stopped(verdict, f"{subject} {self}.{advice}")
+
+
+def garbled() -> Stopped:
+    """For a reply that no driver of ours would send."""
+    return Stopped(Verdict.BAD_OUTPUT, "Your code could not be marked: it garbled the grader's messages.")
 
 
 def script_warnings(skipped: Any) -> tuple[str, ...]:

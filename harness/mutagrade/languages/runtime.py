@@ -1,38 +1,14 @@
-"""What grading needs from a language, and the protocol that every driver speaks.
-
-A driver reads its mark from its first line of input, and greets with an empty reply. Each later line is
-a JSON request, and gets one reply (see `sandbox.frames`). Any request may carry:
-
-- `project`: a Build's `code`, `entries` and `roots`, and its `data` in base64. It is kept.
-- `version`: more code, which takes the place of the project's own of the same name. It is kept. Under
-  the empty name is a salt, which the driver stamps into it so that it matches no copy that students hold.
-- `trace`: record the calls made on the version, and reply with them as `trace`.
-- `unmarked`: no mark depends on this run, so it may share its process with others like it.
-- `fresh`: forget all loaded code and restore the scratch folder; `seed` then seeds what can be seeded.
-
-Its `op` is one of:
-
-- `load`: load the entries. The reply has `error` if that fails.
-- `calls`: make `calls`, each `[id, kind, name, args, target]`, and reply with `values`. A value that is
-  not plain data is an object with a `$` key: `object`, `void`, `raised` or `missing`.
-- `program`: run the first entry with `args`, `stdin` and `files`. The reply has `status` and `error`.
-- `suite`: run the entries as tests, to the first failure if `stop`. The reply has `tests`, each
-  `[name, outcome, message]`, and `errors`. With `watch`, `called` says if other project code ran.
-  `only` runs one test, given by its name, or by its entry in the `selectors` that a request asked for.
-
-An error is `{"$": "raised", "types", "message", "place", "limit"}`. A reply has `spent` if the
-process cannot be used again.
-"""
+"""What builds and runs a language's code. `protocol` describes what its driver is told."""
 
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from mutagrade.course.model import Assignment, Limits
+from mutagrade.course.model import Assignment, Packed
+from mutagrade.course.parts import Limits
 from mutagrade.errors import CourseError, Stopped
 from mutagrade.languages.project import Project
-from mutagrade.results import Call
 from mutagrade.sandbox.process import Process
 from mutagrade.storage import cached, digest, digest_tree
 
@@ -54,10 +30,16 @@ class Build:
 class Runtime(Protocol):
     """Builds and runs one language, and keeps what it can warm."""
 
+    # What a new process may spend on loading the test framework, beyond a suite's time limit.
+    cold_seconds: float
+
     def build(
         self, project: Project, assignment: Assignment, *, suite: bool = False, against: Build | None = None
     ) -> Build:
-        """Compile a project. Raises Stopped with BUILD_ERROR, or MachineError."""
+        """Compile a project, as tests if `suite`, and perhaps `against` a version that is supplied later.
+
+        Raises Stopped with BUILD_ERROR, or MachineError.
+        """
 
     def adapter(self, assignment: Assignment) -> Mapping[str, str]:
         """The compiled adapter, to be added to a Build's code."""
@@ -71,22 +53,20 @@ class Runtime(Protocol):
     def warm_up(self, assignment: Assignment, roles: Sequence[str]) -> None:
         """Begin to make these roles' slots ready, and return at once."""
 
-    def close(self) -> None: ...
+    def pack(self, project: Project, assignment: Assignment, name: str) -> Packed:
+        """A version of the reference as files that run on any student's machine. `name` is for errors."""
 
+    def unpack(self, packed: Packed, assignment: Assignment, *, traced: bool) -> Build:
+        """The build of what `pack` gave. Raises CourseError if it cannot be traced, and that is asked."""
 
-class Speller(Protocol):
-    """Writes calls and values as a student would."""
+    def describe(self) -> str:
+        """The version of the compiler or interpreter, for `doctor`."""
 
-    comment: str
+    def try_library(self, name: str) -> str:
+        """Where one of the language's `known_libraries` lies. Raises MachineError unless a sample works."""
 
-    def literal(self, value: object) -> str: ...
-
-    def statement(self, variable: tuple[str, str] | None, expression: str) -> str:
-        """A line for the expression, assigned to `variable` (its name and type) if there is one."""
-
-    def expression(self, call: Call, target: str | None, args: Sequence[str]) -> str: ...
-
-    def name(self, snake_case: str) -> str: ...
+    def close(self) -> None:
+        """End every process, and remove the scratch folders."""
 
 
 def trusted_build(runtime: Runtime, project: Project, assignment: Assignment, name: str = "adapter") -> Build:

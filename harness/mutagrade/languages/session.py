@@ -2,29 +2,32 @@
 
 import base64
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from mutagrade.course.model import Limits
+from mutagrade.course.parts import Limits
 from mutagrade.errors import Stopped
-from mutagrade.languages.runtime import Build
-from mutagrade.languages.runtimes import runtime
+from mutagrade.languages.protocol import Ending, Loaded, RunOptions, SuiteRun, parse_values
+from mutagrade.languages.runtime import Build, Runtime
 from mutagrade.results import Verdict
-from mutagrade.sandbox.process import Process, as_json
+from mutagrade.sandbox.process import Exited, Process, as_json
 from mutagrade.text import counted
 
-# What a new process may spend on loading the test framework. Python's is loaded before the fork.
-_COLD_SECONDS = {"java": 3}
+_PLAIN = RunOptions()
 
 
 class Session:
     """`role` names the slot: two sessions with one role cannot be in use at once.
 
+    `runtime` gives the current runtime, which is replaced after a fault of the machine.
+
     Student code can read all that its driver is sent. So no request holds the run's seed, or a value drawn
-    from it, and Python's `random` starts from 0 unless the request says otherwise.
+    from it, and what can be seeded starts from 0 unless the request says otherwise.
     """
 
-    def __init__(self, build: Build, limits: Limits, *, role: str = "student") -> None:
+    def __init__(
+        self, runtime: Callable[[], Runtime], build: Build, limits: Limits, *, role: str = "student"
+    ) -> None:
         self.limits = limits
         # Rises whenever the driver's state is thrown away.
         self.generation = 0
@@ -32,6 +35,7 @@ class Session:
         self.seconds_used = 0.0
         # Whether the last request had to load the test framework, and whether it waited long for a core.
         self.was_cold = self.was_starved = False
+        self._runtime = runtime
         self._role = role
         self._process: Process | None = None
         self._spent = False
@@ -52,19 +56,49 @@ class Session:
     def usable(self) -> bool:
         return self._process is not None and self._process.alive and not self._spent
 
-    def ask(
-        self, request: Mapping[str, Any], *, fresh: bool, calls: str = "[]", seconds: float | None = None
+    def load(self, *, seconds: float | None = None) -> Loaded:
+        """Load the code afresh."""
+        return Loaded.parse(self._ask({"op": "load"}, fresh=True, seconds=seconds))
+
+    def call(self, calls: str, count: int, *, fresh: bool) -> list[Any]:
+        """The values of `count` calls. They come as JSON, since a whole class is sent the same ones."""
+        return parse_values(self._ask({"op": "calls"}, fresh=fresh, calls=calls), count)
+
+    def run_program(
+        self,
+        options: RunOptions = _PLAIN,
+        *,
+        args: Sequence[str] = (),
+        files: Mapping[str, str] | None = None,
+        stdin: str = "",
+        seconds: float | None = None,
+    ) -> Ending:
+        """Raises Stopped for a time-out, a limit or a signal. A hard exit is an ending like any other."""
+        request = {"op": "program", "args": list(args), "files": dict(files or {}), "stdin": stdin}
+        try:
+            return Ending.parse(self._ask(request | options.request(), fresh=True, seconds=seconds))
+        except Exited as exited:
+            if exited.status < 0:
+                raise
+            return Ending(exited.status)
+
+    def run_suite(self, options: RunOptions = _PLAIN, *, seconds: float | None = None) -> SuiteRun:
+        request = {"op": "suite", "libraries": self.build.libraries} | options.request()
+        return SuiteRun.parse(self._ask(request, fresh=True, seconds=seconds))
+
+    def _ask(
+        self, request: Mapping[str, Any], *, fresh: bool, calls: str = "", seconds: float | None = None
     ) -> dict[str, Any]:
         """Get the driver's reply, and note what was printed meanwhile. Raises Stopped if there is none.
 
-        `calls` is that field of the request, already as JSON. `seconds` replaces the usual time limit.
+        `seconds` replaces the usual time limit.
         """
         seconds = seconds or self.limits.seconds
-        allowance = 0
+        allowance = 0.0
         if self._process is None or not self._process.alive or (fresh and self._spent):
-            self._process = runtime(self.build.language).start(self.build, self.limits, role=self._role)
+            self._process = self._runtime().start(self.build, self.limits, role=self._role)
             self._spent = self._sent = False
-            allowance = _COLD_SECONDS.get(self.build.language, 0) if self.build.suite else 0
+            allowance = self._runtime().cold_seconds if self.build.suite else 0
         whole = dict(request)
         if not self._sent:
             whole["project"], self._sent, fresh = self._project, True, True
@@ -74,7 +108,7 @@ class Session:
         began = time.monotonic()
         try:
             reply = self._process.ask(
-                f'{as_json(whole)[:-1]},"calls":{calls}}}',
+                as_json(whole) + calls,
                 seconds=seconds + allowance,
                 output_mb=self.limits.output_mb,
             )

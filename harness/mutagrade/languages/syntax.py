@@ -1,11 +1,8 @@
 """What intake needs to know about a language's source text. Each language's folder has one Syntax."""
 
-from collections.abc import Collection, Mapping, Sequence
-from types import MappingProxyType
+from collections.abc import Collection, Sequence
 from typing import Protocol
 
-from mutagrade.languages.java.source import JavaSyntax
-from mutagrade.languages.python.source import PythonSyntax
 from mutagrade.languages.source_model import Assembly, Order, Source
 
 
@@ -42,6 +39,3 @@ class Syntax(Protocol):
 
     def assemble(self, order: Order) -> Assembly:
         """Cut the code down to what the order reaches, and repair it without moving any line."""
-
-
-SYNTAXES: Mapping[str, Syntax] = MappingProxyType({"python": PythonSyntax(), "java": JavaSyntax()})

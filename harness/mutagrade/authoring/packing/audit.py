@@ -10,21 +10,25 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from mutagrade.authoring.packing.visible import Visible, languages_to_try
-from mutagrade.checks.collection import collect
 from mutagrade.course.kit import KIT_FOLDER
 from mutagrade.course.load import read_tree
 from mutagrade.course.model import Assignment
+from mutagrade.course.parts import (
+    is_program,
+)
 from mutagrade.errors import CourseError, MachineError
+from mutagrade.grading.grader import Grader
+from mutagrade.languages.registry import LANGUAGES, SUFFIXES
 from mutagrade.languages.source_model import Source
-from mutagrade.languages.syntax import SYNTAXES
 from mutagrade.text import decode, shorten
 
 # A shorter text can turn up anywhere by chance.
 _TELLING = 80
 
 
-def leaks(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[str]:
+def leaks(grader: Grader, files: Mapping[str, bytes]) -> Iterator[str]:
     """What the kit's files hold that students must not have. It looks at contents, whatever their names."""
+    assignment = grader.assignment
     texts = {path: _squeezed(decode(data)) for path, data in files.items()}
     starters = [_squeezed(text) for text in assignment.tree("starter").values()]
     for what, text in _secrets(assignment):
@@ -32,7 +36,7 @@ def leaks(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[str]:
         if len(secret) >= _TELLING and secret not in starters:
             yield from (f"{path} holds {what}" for path, held in texts.items() if secret in held)
     yield from _solved_starters(assignment)
-    yield from _hidden_checks(assignment, files)
+    yield from _hidden_checks(grader, files)
 
 
 def _squeezed(text: str) -> str:
@@ -56,23 +60,22 @@ def _secrets(assignment: Assignment) -> Iterator[tuple[str, str]]:
 
 
 def _code(files: Mapping[str, str]) -> dict[str, str]:
-    suffixes = tuple(syntax.suffix for syntax in SYNTAXES.values())
-    return {path: text for path, text in files.items() if path.endswith(suffixes)}
+    return {path: text for path, text in files.items() if path.endswith(SUFFIXES)}
 
 
 def _solved_starters(assignment: Assignment) -> Iterator[str]:
     """The starter may share support files with the reference, but not one that students are to write."""
     for language in assignment.languages:
         marked = {name for part in assignment.parts for name in part.languages[language].files}
-        if any(part.program and not part.languages[language].files for part in assignment.parts):
-            programs = SYNTAXES[language].programs(_sources(assignment.tree(language)))
+        if any(is_program(part) and not part.languages[language].files for part in assignment.parts):
+            programs = LANGUAGES[language].syntax.programs(_sources(assignment.tree(language)))
             marked |= {source.name for source in programs}
-        gist = SYNTAXES[language].gist
+        gist = LANGUAGES[language].syntax.gist
         versions = (assignment.sources(language, mutant) for mutant in (None, *assignment.mutants))
         answers = {item for files in versions for item in files.items()}
         solved = {gist(s) for path, text in answers for s in _sources({path: text}) if s.name in marked}
         for source in _sources(assignment.tree("starter")):
-            if source.name.endswith(SYNTAXES[language].suffix) and gist(source) in solved - {""}:
+            if source.name.endswith(LANGUAGES[language].syntax.suffix) and gist(source) in solved - {""}:
                 yield f"starter/{source.path} is the reference's code, or a mutant's"
 
 
@@ -82,11 +85,11 @@ def _sources(files: Mapping[str, str]) -> list[Source]:
     ]
 
 
-def _hidden_checks(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[str]:
-    every = collect(assignment)
+def _hidden_checks(grader: Grader, files: Mapping[str, bytes]) -> Iterator[str]:
+    every = grader.checks
     visible = {(check.item.path.name, check.function) for check in every if not check.marking.hidden}
     for name, function in sorted({(check.item.path.name, check.function) for check in every} - visible):
-        path = f"{KIT_FOLDER}/reference/{assignment.name}/{name}"
+        path = f"{KIT_FOLDER}/reference/{grader.assignment.name}/{name}"
         nodes = ast.walk(ast.parse(files.get(path, b"")))
         if any(isinstance(node, ast.FunctionDef) and node.name == function for node in nodes):
             yield f"{path} holds the hidden check {function}"

@@ -7,13 +7,6 @@ from mutagrade.authoring.packing import machines
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 
-_JAVA_STEP = """\
-      - uses: actions/setup-java@v5
-        with:
-          distribution: temurin
-          java-version: "{}"
-"""
-
 
 def check_source(source: str) -> None:
     """Refuse what would install a stranger's package, break the YAML, or hand out a password."""
@@ -29,21 +22,22 @@ def check_source(source: str) -> None:
 
 def ci_files(assignment: Assignment, source: str) -> dict[str, str]:
     """With no source, both read it from a CI variable called MUTAGRADE_SOURCE."""
-    release, jdk = machines.java_release(assignment), machines.jdk_version(assignment)
+    needs = machines.needs(assignment)
+    compilers = [each.compiler_package for each in needs if each.compiler_package]
     packages, libraries = (
         machines.debian_packages(assignment),
-        " ".join(machines.python_libraries(assignment)),
+        " ".join(machines.pip_packages(assignment)),
     )
     workflow = {
         "SOURCE": _quoted(source) if source else "${{ vars.MUTAGRADE_SOURCE }}",
         "PACKAGES": _quoted(" ".join(packages)),
         "LIBRARIES": _quoted(libraries),
-        "JAVA_STEP": _JAVA_STEP.format(jdk) if release else "",
+        "COMPILER_STEPS": "".join(each.github_step for each in needs),
     }
     variables = {
         "SOURCE": source,
-        "IMAGE": f"python:3.12-{'bookworm' if jdk == 17 else 'trixie'}",
-        "PACKAGES": " ".join(packages + [f"openjdk-{jdk}-jdk-headless"] * bool(release)),
+        "IMAGE": f"python:3.12-{'trixie' if any(each.needs_newer_debian for each in needs) else 'bookworm'}",
+        "PACKAGES": " ".join(packages + compilers),
         "LIBRARIES": libraries,
     }
     pipeline = machines.template("gitlab-ci.yml")

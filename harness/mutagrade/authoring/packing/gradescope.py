@@ -32,10 +32,13 @@ def pack_gradescope(assignment: Assignment, out: Path, parts: tuple[str, ...] = 
     wheel_name, wheel = own_wheel()
     values = {
         "WHEEL": wheel_name,
-        "JAVA_RELEASE": machines.java_release(assignment),
-        "JDK": machines.jdk_version(assignment),
+        "COMPILERS": "".join(
+            f"{each.compiler_test} > /dev/null 2>&1 || apt_install {each.compiler_package}\n"
+            for each in machines.needs(assignment)
+            if each.compiler_package
+        ),
         "PACKAGES": " ".join(machines.debian_packages(assignment)),
-        "LIBRARIES": shlex.join(machines.python_libraries(assignment)),
+        "LIBRARIES": shlex.join(machines.pip_packages(assignment)),
     }
     settings = {
         "format": AUTOGRADER_FORMAT,

@@ -5,29 +5,21 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from mutagrade.course.model import Assignment
-from mutagrade.languages.java.libraries import LIBRARIES
-
-# The releases that Debian and Ubuntu package for longer than a few months.
-_LONG_TERM = (17, 21, 25)
+from mutagrade.languages.base import Needs
+from mutagrade.languages.registry import LANGUAGES
 
 
-def java_release(assignment: Assignment) -> int:
-    """The release that code is compiled for, or 0 with no Java."""
-    return assignment.languages["java"].release if "java" in assignment.languages else 0
-
-
-def jdk_version(assignment: Assignment) -> int:
-    release = java_release(assignment)
-    return next((version for version in _LONG_TERM if version >= release), release)
+def needs(assignment: Assignment) -> list[Needs]:
+    return [LANGUAGES[language].needs(dialect) for language, dialect in assignment.languages.items()]
 
 
 def debian_packages(assignment: Assignment) -> list[str]:
-    java = assignment.languages.get("java")
-    return ["libseccomp2", *(LIBRARIES[name].debian for name in (java.libraries if java else ()))]
+    """All but the compilers, which a machine may have already."""
+    return ["libseccomp2", *(package for each in needs(assignment) for package in each.debian_packages)]
 
 
-def python_libraries(assignment: Assignment) -> tuple[str, ...]:
-    return assignment.languages["python"].libraries if "python" in assignment.languages else ()
+def pip_packages(assignment: Assignment) -> list[str]:
+    return [package for each in needs(assignment) for package in each.pip_packages]
 
 
 def template(name: str, values: Mapping[str, object] | None = None) -> str:

@@ -1,12 +1,16 @@
 """The assignment.toml of a kit: written afresh, so that no comment or private setting comes along."""
 
-import json
-import re
 from typing import Any
+
+import tomlkit
 
 from mutagrade.authoring.packing.visible import Visible, from_the_reference
 from mutagrade.course.documents import read_toml
-from mutagrade.course.model import Assignment, Part
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import (
+    ImplementationPart,
+    Part,
+)
 
 # These are about the graded bugs or the private suite.
 _PRIVATE_KEYS = ("ceiling", "thresholds", "shared_process", "settings")
@@ -16,7 +20,7 @@ def kit_settings(assignment: Assignment, shown: Visible) -> str:
     settings = read_toml(assignment.folder / "assignment.toml")
     settings.pop("policy", None)
     tables = [_part(assignment, assignment.part(table["id"]), table, shown) for table in settings.pop("part")]
-    return "\n[[part]]\n".join(map(_lines, [settings, *tables]))
+    return tomlkit.dumps(settings | {"part": tables})
 
 
 def _part(assignment: Assignment, part: Part, table: dict[str, Any], shown: Visible) -> dict[str, Any]:
@@ -24,23 +28,8 @@ def _part(assignment: Assignment, part: Part, table: dict[str, Any], shown: Visi
     dropped = ("suite", "provide", "replace") if from_the_reference(assignment, part) else ("suite",)
     for language in kept.keys() & assignment.languages.keys():
         kept[language] = {key: value for key, value in kept[language].items() if key not in dropped}
-    if any("settings" in check.item.fixturenames for check in shown.checks if check.marking.part == part.id):
+    if isinstance(part, ImplementationPart) and any(
+        "settings" in check.item.fixturenames for check in shown.checks if check.marking.part == part.id
+    ):
         kept["settings"] = {k: value for k, value in part.settings.items() if k not in shown.private_strings}
     return kept
-
-
-def _lines(table: dict[str, Any]) -> str:
-    return "".join(f"{_pair(key, value)}\n" for key, value in table.items())
-
-
-def _pair(key: str, value: Any) -> str:
-    return f"{key if re.fullmatch(r'[A-Za-z0-9_-]+', key) else as_toml(key)} = {as_toml(value)}"
-
-
-def as_toml(value: Any) -> str:
-    """Plain data as one line of TOML, whose scalars are those of JSON."""
-    if isinstance(value, dict):
-        return f"{{ {', '.join(_pair(key, item) for key, item in value.items())} }}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(as_toml, value))}]"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

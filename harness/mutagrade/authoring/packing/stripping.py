@@ -162,16 +162,3 @@ def strings_in(sources: Iterable[str]) -> set[str]:
     """Every string constant, by which code names its data files and settings."""
     nodes = (node for text in sources for node in ast.walk(ast.parse(text)))
     return {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
-
-
-def without_comments(source: str) -> str:
-    """The same code with no comment or docstring."""
-    tree = ast.parse(source)
-    for node in ast.walk(tree):
-        if isinstance(node, (ast.Module, *_DEFINITIONS)):
-            node.body = [item for item in node.body if not _is_prose(item)] or [ast.Pass()]
-    return ast.unparse(tree) + "\n"
-
-
-def _is_prose(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

@@ -17,28 +17,33 @@ from mutagrade.authoring.packing.settings import kit_settings
 from mutagrade.authoring.packing.visible import Visible, from_the_reference, record, visible
 from mutagrade.course.kit import KIT_FOLDER, KIT_FORMAT, MANIFEST, PRACTICE
 from mutagrade.course.load import read_tree
-from mutagrade.course.model import Assignment, Part
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import (
+    BugsPart,
+    ManualPart,
+    Part,
+)
 from mutagrade.errors import CourseError, UsageError
+from mutagrade.grading.grader import Grader
 from mutagrade.storage import write_atomically
 from mutagrade.text import counted, decode
 
 _PICTURE = re.compile(r"""(?:\]\(|src=["'])(?:\./)?([^\s()"']+\.(?:png|jpe?g|gif|svg|pdf))""", re.IGNORECASE)
 
 
-def pack_student(
-    assignment: Assignment, out: Path, *, source: str = "", with_practice: bool = False
-) -> list[str]:
+def pack_student(grader: Grader, out: Path, *, source: str = "", with_practice: bool = False) -> list[str]:
     """Write the kit, and say what it does for each part. Nothing reaches `out` until it has been proved."""
+    assignment = grader.assignment
     if out.exists() and (not out.is_dir() or any(entry.name != ".git" for entry in out.iterdir())):
         raise UsageError(f"{out}: is in the way. Name a new or empty folder, so that nothing is overwritten.")
     if source:
         check_source(source)
-    shown = visible(assignment, practice=with_practice)
+    shown = visible(grader, practice=with_practice)
     tree = read_tree(assignment.folder)
-    course = _course(assignment, shown, tree, with_practice)
+    course = _course(grader, shown, tree, with_practice)
     files = _repository(assignment, shown, tree, source)
     files |= {f"{KIT_FOLDER}/reference/{assignment.name}/{path}": data for path, data in course.items()}
-    if leaks := list(dict.fromkeys(audit.leaks(assignment, files))):
+    if leaks := list(dict.fromkeys(audit.leaks(grader, files))):
         listing = "".join(f"\n  {leak}" for leak in leaks[:10])
         raise CourseError(f"{assignment.folder}: the kit was not written, as it would give away:{listing}")
     with tempfile.TemporaryDirectory(prefix="mutagrade-kit-") as name:
@@ -51,8 +56,9 @@ def pack_student(
 
 
 def _course(
-    assignment: Assignment, shown: Visible, tree: Mapping[str, bytes], with_practice: bool
+    grader: Grader, shown: Visible, tree: Mapping[str, bytes], with_practice: bool
 ) -> dict[str, bytes]:
+    assignment = grader.assignment
     files = {path: data for path, data in tree.items() if path.startswith(("starter/", "adapter/"))}
     files |= {**shown.files, "assignment.toml": kit_settings(assignment, shown).encode()}
     manifest: dict[str, Any] = {
@@ -62,8 +68,8 @@ def _course(
         "withheld": shown.withheld,
     }
     if with_practice:
-        manifest["practice"], files[PRACTICE] = practice(assignment)
-    manifest["answers"] = record(assignment, shown)
+        manifest["practice"], files[PRACTICE] = practice(grader)
+    manifest["answers"] = record(grader, shown)
     return files | {MANIFEST: json.dumps(manifest, separators=(",", ":")).encode() + b"\n"}
 
 
@@ -73,7 +79,7 @@ def _repository(
     """All that lies outside the kit's own folder."""
     handout = decode(tree.get("README.md", f"# {assignment.title}\n".encode()))
     guide = {
-        "INSTALL": shlex.join([source or "SOURCE", *machines.python_libraries(assignment)]),
+        "INSTALL": shlex.join([source or "SOURCE", *machines.pip_packages(assignment)]),
         "NEEDS": _needs(assignment, source),
         "PARTS": "\n".join(f"| `{p.id}` | {p.points:g} | {_outlook(p, shown)} |" for p in assignment.parts),
     }
@@ -107,8 +113,7 @@ def _starter(assignment: Assignment, tree: Mapping[str, bytes]) -> Iterator[tupl
 
 def _needs(assignment: Assignment, source: str) -> str:
     sentences = ["You need Python 3.11 or newer."]
-    if release := machines.java_release(assignment):
-        sentences.append(f"For Java you also need JDK {max(release, 11)} or newer.")
+    sentences += [each.advice for each in machines.needs(assignment) if each.advice]
     if not source:
         sentences.append("Your instructor will tell you what to write for SOURCE.")
     if len(assignment.languages) > 1:
@@ -119,11 +124,11 @@ def _needs(assignment: Assignment, source: str) -> str:
 
 def _outlook(part: Part, shown: Visible) -> str:
     visible_checks = counted(sum(check.marking.part == part.id for check in shown.checks), "visible check")
-    if part.kind == "manual":
+    if isinstance(part, ManualPart):
         return "marked by a person"
     if part.id in shown.withheld:
         return "pending, and marked after handing in"
-    if part.kind == "tests" and not part.own_code:
+    if isinstance(part, BugsPart):
         outlook = "practice only, as the real mark comes from other bugs"
     elif hidden := shown.hidden.get(part.id):
         outlook = f"not final, with {visible_checks} here and {hidden} hidden"
@@ -134,4 +139,6 @@ def _outlook(part: Part, shown: Visible) -> str:
 
 def _remedy(assignment: Assignment, part: Part) -> str:
     names = ", ".join(from_the_reference(assignment, part))
-    return f". Only the reference has {names}: put a copy in starter/ if students may have it" * bool(names)
+    return (
+        f". Only the reference has {names}: put a copy in starter/ if students may have it" if names else ""
+    )

@@ -1,25 +1,27 @@
 """Decide what a kit can mark, and take the visible checks with the answers that they ask for."""
 
-import json
 import posixpath
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import pytest
 
 from mutagrade.authoring.packing.stripping import Place, strings_in, strip
-from mutagrade.checks.collection import Check, collect
+from mutagrade.checks.collection import Check
 from mutagrade.checks.sides import Remembered
 from mutagrade.course.load import read_tree
-from mutagrade.course.model import Assignment, Part
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import BugsPart, ChecksPart, OwnTestsPart, Part, SuitePart
 from mutagrade.errors import CourseError, Stopped
-from mutagrade.grading.implementation import CheckMarker
+from mutagrade.grading.grader import Grader
+from mutagrade.grading.parts.checks import CheckMarker
 from mutagrade.grading.versions import standard
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.read import submission_from
 from mutagrade.intake.select import select
+from mutagrade.languages.values import as_data
 from mutagrade.results import Verdict
 from mutagrade.text import decode
 
@@ -40,8 +42,8 @@ class Visible:
     private_strings: frozenset[str]
 
 
-def visible(assignment: Assignment, *, practice: bool) -> Visible:
-    every = collect(assignment)
+def visible(grader: Grader, *, practice: bool) -> Visible:
+    assignment, every = grader.assignment, grader.checks
     reasons = {part.id: _why_withheld(assignment, part, every, practice) for part in assignment.parts}
     shown = [check for check in every if not check.marking.hidden and not reasons[check.marking.part]]
     left = [check for check in every if check not in shown]
@@ -84,16 +86,15 @@ def from_the_reference(assignment: Assignment, part: Part) -> list[str]:
 
 
 def _why_withheld(assignment: Assignment, part: Part, checks: Sequence[Check], practice: bool) -> str:
-    if part.shared_process:
+    if isinstance(part, SuitePart):
         return f"This part is marked by a test suite that is not in the kit. {_LATER}"
-    if any(
-        from_the_reference(assignment, each) for each in (part, assignment.part(part.own_code or part.id))
-    ):
+    tested = assignment.part(part.own_code) if isinstance(part, OwnTestsPart) else part
+    if from_the_reference(assignment, part) or from_the_reference(assignment, tested):
         return f"This part needs a file of the instructor's that is not in the kit. {_LATER}"
-    if part.kind == "tests" and not (part.own_code or practice):
+    if isinstance(part, BugsPart) and not practice:
         return f"Your tests are marked by the bugs that they catch, which are not in the kit. {_LATER}"
     markings = [check.marking for check in checks if check.marking.part == part.id]
-    if part.kind != "implementation" or any(marking.weight and not marking.hidden for marking in markings):
+    if not isinstance(part, ChecksPart) or any(marking.weight and not marking.hidden for marking in markings):
         return ""
     if not any(marking.weight for marking in markings):
         raise CourseError(f"{assignment.folder / 'checks.py'}: no check has a weight in the part {part.id}")
@@ -125,18 +126,19 @@ def _roots(check: Check) -> Iterator[Place]:
         yield from ((module, fixture.func.__name__) for fixture in fixtures)
 
 
-def record(assignment: Assignment, shown: Visible) -> dict[str, dict[str, list[Any]]]:
+def record(grader: Grader, shown: Visible) -> dict[str, dict[str, list[Any]]]:
     """Run the visible checks on the reference, and keep every answer that they ask of it."""
-    # A copy has caches of its own, in which no hidden check can have left an answer.
-    fresh = replace(assignment)
-    parts = {check.marking.part: fresh.part(check.marking.part) for check in shown.checks}
-    for language in languages_to_try(assignment, shown):
-        for part in parts.values():
-            _run(fresh, part, language, [check for check in shown.checks if check.marking.part == part.id])
-    sides = {part: standard(fresh, part).reference for part in parts}
-    answers = {part: side.answers for part, side in sides.items() if isinstance(side, Remembered)}
-    recorded: dict[str, dict[str, list[Any]]] = json.loads(json.dumps(answers))
-    return recorded
+    # A sibling has caches of its own, in which no hidden check can have left an answer.
+    fresh = grader.sibling(grader.assignment)
+    answers = {}
+    for part in grader.assignment.parts_of(ChecksPart):
+        if checks := [check for check in shown.checks if check.marking.part == part.id]:
+            for language in languages_to_try(grader.assignment, shown):
+                _run(fresh, part, language, checks)
+            reference = standard(fresh, part.id).reference
+            assert isinstance(reference, Remembered)
+            answers[part.id] = {key: as_data(values) for key, values in reference.answers.items()}
+    return answers
 
 
 def languages_to_try(assignment: Assignment, shown: Visible) -> list[str]:
@@ -145,9 +147,10 @@ def languages_to_try(assignment: Assignment, shown: Visible) -> list[str]:
     return list(assignment.languages)[: None if asks else 1]
 
 
-def _run(assignment: Assignment, part: Part, language: str, checks: Sequence[Check]) -> None:
+def _run(grader: Grader, part: ChecksPart, language: str, checks: Sequence[Check]) -> None:
+    assignment = grader.assignment
     files = {path: text.encode() for path, text in assignment.sources(language).items()}
-    workbench = Workbench(assignment, seed=0)
+    workbench = Workbench(grader, seed=0)
     advice = f"Run `mutagrade verify {assignment.name}`."
     try:
         project = select(submission_from("reference", files), assignment, part).project

@@ -17,6 +17,7 @@ from mutagrade.classroom.handins.sources import BarredLink, Members, Stored, Sub
 from mutagrade.classroom.sheets.roster import Student
 from mutagrade.errors import UsageError
 from mutagrade.intake.archives import repair_zip_name
+from mutagrade.languages.registry import SUFFIXES
 
 _OURS = re.compile(r"expected\.toml|commits(-\w+)?\.csv")
 _NOT_WORK = (".csv", ".tsv", ".xlsx", ".xls", ".toml", ".md", ".json", ".yml", ".yaml", ".log", ".sh")
@@ -186,7 +187,8 @@ def _download(path: Path, members: Mapping[str, str], accounts: Container[str]) 
 
 
 def _plain(name: str, *, folder: bool) -> Upload:
-    stem = name.removesuffix(".git") if folder else re.sub(r"(\.(tar|java|py))?\.\w{1,5}$", "", name)
+    inner = "|".join(map(re.escape, (".tar", *SUFFIXES)))
+    stem = name.removesuffix(".git") if folder else re.sub(rf"({inner})?\.\w{{1,5}}$", "", name)
     return Upload(label=name, owners=(Student(id=stem),), feedback=f"{stem}.html")
 
 

@@ -13,7 +13,7 @@ from mutagrade.classroom.output.records import Record, files_of
 from mutagrade.classroom.sheets.gradebooks import Gradebook
 from mutagrade.classroom.sheets.marks import MARKS_HEADER, MARKS_SHEETS
 from mutagrade.classroom.sheets.tables import Cell, safe_csv
-from mutagrade.course.model import Part
+from mutagrade.course.parts import Part
 from mutagrade.results import tidy
 from mutagrade.storage import digest
 

@@ -8,7 +8,8 @@ from typing import Literal
 from mutagrade.classroom.policy.deadlines import LateRule
 from mutagrade.classroom.policy.plan import Plan, Version
 from mutagrade.classroom.sheets.marks import Decision
-from mutagrade.course.model import Assignment, Part
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import Part
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.reports.standing import Adjustment, Standing
 from mutagrade.results import PartReport, Report, Result, Verdict, tidy

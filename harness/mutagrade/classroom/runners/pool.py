@@ -26,10 +26,9 @@ class _Worker:
         # -P keeps the current folder, which may hold students' modules, off the import path.
         command = [sys.executable, "-P", "-m", "mutagrade.classroom.runners.worker"]
         self.process = subprocess.Popen(
-            [*command, str(assignment.course), assignment.name, assignment.digest],
+            [*command, str(assignment.course), assignment.name, assignment.digest, level],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"MUTAGRADE_CONFINEMENT": level},
         )
         if core is not None:
             with suppress(OSError):

@@ -1,22 +1,26 @@
 """Build and run Java: one warm compiler, and a JVM for each part of each submission."""
 
+import base64
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from mutagrade.course.model import Assignment, Limits
-from mutagrade.errors import MachineError, Stopped
+from mutagrade.course.model import Assignment, Packed
+from mutagrade.course.parts import Limits
+from mutagrade.errors import CourseError, MachineError, Stopped
 from mutagrade.languages.java import libraries
 from mutagrade.languages.java.shelf import Shelf
-from mutagrade.languages.java.source_scan import Outline
-from mutagrade.languages.java.toolchain import Jdk, driver_jar, find_jdk
+from mutagrade.languages.java.tokens import only_code
+from mutagrade.languages.java.toolchain import Jdk, driver_jar, find_jdk, release_of
 from mutagrade.languages.project import Project
 from mutagrade.languages.proof import prove_framework
+from mutagrade.languages.protocol import Compiled
 from mutagrade.languages.runtime import Build, trusted_build
-from mutagrade.results import Diagnostic, Verdict
+from mutagrade.results import Verdict
 from mutagrade.sandbox.child import Recipe
 from mutagrade.sandbox.process import Process, as_json
 from mutagrade.sandbox.slot import Slot
@@ -58,6 +62,8 @@ _LOMBOK_FLAGS = tuple(
 
 
 class JavaRuntime:
+    cold_seconds = 3.0
+
     def __init__(self, level: str) -> None:
         self._level = level
         self._jdk: Jdk = find_jdk()
@@ -71,8 +77,9 @@ class JavaRuntime:
         self, project: Project, assignment: Assignment, *, suite: bool = False, against: Build | None = None
     ) -> Build:
         dialect = assignment.languages["java"]
-        self._jdk.require(dialect.release)
-        used = libraries.used(Outline(text).code for text in project.sources.values())
+        release = release_of(dialect)
+        self._jdk.require(release)
+        used = libraries.used(map(only_code, project.sources.values()))
         if forbidden := [libraries.LIBRARIES[name].title for name in used if name not in dialect.libraries]:
             raise Stopped(Verdict.BUILD_ERROR, f"This assignment does not allow {' or '.join(forbidden)}.")
         for name in used:
@@ -87,25 +94,21 @@ class JavaRuntime:
             "traced": project.traced,
         }
         try:
-            reply = self._compile(request, used, dialect.release)
-            if reply["faults"]:
-                faults = tuple(
-                    Diagnostic(file=project.origins.get(path, path), line=line, message=message)
-                    for path, line, message in reply["faults"]
-                )
+            compiled = Compiled.parse(self._compile(request, used, release), project)
+            if compiled.faults:
                 raise Stopped(
-                    Verdict.BUILD_ERROR, f"Your code does not compile as Java {dialect.release}.", faults
+                    Verdict.BUILD_ERROR, f"Your code does not compile as Java {release}.", compiled.faults
                 )
         except Stopped:
             for name in used:
                 self.try_library(name)
             raise
         entries = [
-            name for path in project.entries for name, origin in reply["declares"].items() if origin == path
+            name for path in project.entries for name, origin in compiled.declares.items() if origin == path
         ]
         return Build(
             language="java",
-            code=reply["code"],
+            code=compiled.code,
             entries=tuple(entries),
             roots=project.roots,
             data=project.data,
@@ -113,10 +116,34 @@ class JavaRuntime:
             suite=suite,
         )
 
-    def try_library(self, name: str) -> None:
+    def pack(self, project: Project, assignment: Assignment, name: str) -> Packed:
+        plain = _class_files(trusted_build(self, project, assignment, name))
+        try:
+            traced = _class_files(trusted_build(self, replace(project, traced=True), assignment, name))
+        except CourseError:
+            # Some sources do not build once they are instrumented. A missed bug then has only its hints.
+            traced = {}
+        return Packed(files=plain, traced=traced)
+
+    def unpack(self, packed: Packed, assignment: Assignment, *, traced: bool) -> Build:
+        if traced and not packed.traced:
+            raise CourseError(f"{assignment.folder}: the kit has no traced java classes")
+        code = {
+            path.removesuffix(".class").replace("/", "."): base64.b64encode(data).decode()
+            for path, data in (packed.traced if traced else packed.files).items()
+        }
+        return Build(language="java", code=code)
+
+    def describe(self) -> str:
+        return f"{self._jdk.version} in {self._jdk.home}"
+
+    def try_library(self, name: str) -> str:
+        if name not in self._proved:
+            self._prove(name)
+        return str(libraries.jars(name)[0])
+
+    def _prove(self, name: str) -> None:
         """Raise MachineError unless a sample that uses the library compiles, and a framework's also runs."""
-        if name in self._proved:
-            return
         library, jars = libraries.LIBRARIES[name], libraries.jars(name)
         if library.is_framework:
             stamps = (f"{jar} {jar.stat().st_size} {jar.stat().st_mtime_ns}" for jar in jars)
@@ -126,7 +153,7 @@ class JavaRuntime:
                 "junit-platform-console-standalone, in a folder and name it in MUTAGRADE_JARS."
             )
             try:
-                prove_framework(library.title, key, lambda: self._build_sample(name), advice)
+                prove_framework(self, library.title, key, lambda: self._build_sample(name), advice)
             finally:
                 if slot := self._slots.pop("proof", None):
                     slot.close()
@@ -168,8 +195,8 @@ class JavaRuntime:
             self._slot(role)
 
     def close(self) -> None:
-        for slot in self._slots.values():
-            slot.close()
+        while self._slots:
+            self._slots.popitem()[1].close()
         self._shelf.remove()
 
     def _compile(self, request: dict[str, Any], used: Sequence[str], release: int) -> dict[str, Any]:
@@ -239,4 +266,5 @@ def _argument(path: Path, slot: Slot) -> str:
     return str(path) if str(path).isascii() else os.path.relpath(path, slot.folder)
 
 
-create = JavaRuntime
+def _class_files(build: Build) -> dict[str, bytes]:
+    return {f"{name.replace('.', '/')}.class": base64.b64decode(code) for name, code in build.code.items()}

@@ -35,6 +35,3 @@ class JavaSpeller:
 
     def name(self, snake_case: str) -> str:
         return re.sub(r"(?<=[a-z0-9])_([a-z0-9])", lambda found: found.group(1).upper(), snake_case)
-
-
-SPELLER = JavaSpeller()

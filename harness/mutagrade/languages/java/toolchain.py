@@ -11,12 +11,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from mutagrade.course.model import Dialect
 from mutagrade.errors import MachineError
 from mutagrade.languages.java import libraries
 from mutagrade.storage import cached, digest, digest_tree
 
 _DRIVER = Path(__file__).parent / "driver"
-_OLDEST = 11
+OLDEST_JDK = 11
 _INSTALL = (
     "On Debian or Ubuntu, run: apt-get install default-jdk-headless. Elsewhere, install one from "
     "adoptium.net. JAVA_HOME chooses among several."
@@ -37,7 +38,7 @@ class Jdk:
         return shutil.which(name, path=self.home / "bin") or name
 
     def require(self, release: int) -> None:
-        if self.feature < (needed := max(release, _OLDEST)):
+        if self.feature < (needed := max(release, OLDEST_JDK)):
             raise MachineError(
                 f"Java {needed} or newer is needed, and {self.home} is Java {self.feature}. {_INSTALL}"
             )
@@ -48,6 +49,11 @@ class Jdk:
             path for top in ("conf", "lib") for path in (self.home / top).rglob("*") if path.is_symlink()
         )
         return [str(link.resolve()) for link in links]
+
+
+def release_of(dialect: Dialect) -> int:
+    """The Java release that an assignment's code is compiled for."""
+    return int(dialect.options.get("release", 17))
 
 
 def find_jdk() -> Jdk:
@@ -103,7 +109,7 @@ def driver_jar(jdk: Jdk, framework: str | None = None) -> bytes:
         files["driver.jar"] = driver_jar(jdk)
 
     def build() -> bytes:
-        jdk.require(_OLDEST)
+        jdk.require(OLDEST_JDK)
         what = f"The driver for {libraries.LIBRARIES[framework].title}" if framework else "The driver"
         try:
             return _compile_to_jar(jdk, files | {jar.name: jar.read_bytes() for jar in needs})

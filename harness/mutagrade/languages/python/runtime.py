@@ -1,5 +1,6 @@
 """Build and run Python. Every process is a fork of a launcher that has the driver loaded."""
 
+import platform
 import sys
 import sysconfig
 from collections.abc import Mapping, Sequence
@@ -7,13 +8,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from mutagrade.course.model import Assignment, Limits
+from mutagrade.course.model import Assignment, Packed
+from mutagrade.course.parts import Limits
 from mutagrade.errors import Stopped
 from mutagrade.languages.project import Project
 from mutagrade.languages.proof import prove_framework
+from mutagrade.languages.protocol import Compiled
 from mutagrade.languages.python import toolchain
+from mutagrade.languages.python.comments import without_comments
 from mutagrade.languages.runtime import Build, trusted_build
-from mutagrade.results import Diagnostic, Verdict
+from mutagrade.results import Verdict
 from mutagrade.sandbox.child import Recipe
 from mutagrade.sandbox.process import Process, as_json
 from mutagrade.sandbox.slot import Slot
@@ -28,6 +32,9 @@ _SAMPLE = {"test_sample.py": "def test_passes(): assert 1 + 1 == 2\ndef test_fai
 
 
 class PythonRuntime:
+    # pytest is loaded before the fork.
+    cold_seconds = 0.0
+
     def __init__(self, level: str) -> None:
         self._level = level
         self._slots: dict[tuple[str, bool, tuple[str, ...]], Slot] = {}
@@ -43,20 +50,15 @@ class PythonRuntime:
 
     def _build(self, project: Project, libraries: tuple[str, ...], suite: bool) -> Build:
         tests = [path for path in project.sources if path in project.entries or path.endswith("conftest.py")]
-        reply = self._compile(
-            {"op": "compile", "sources": dict(project.sources), "tests": tests * suite}, suite
-        )
-        if reply["faults"]:
-            faults = tuple(
-                Diagnostic(file=project.origins.get(path, path), line=line, message=message)
-                for path, line, message in reply["faults"]
-            )
-            raise Stopped(Verdict.BUILD_ERROR, "Your code does not compile.", faults)
+        request = {"op": "compile", "sources": dict(project.sources), "tests": tests if suite else []}
+        compiled = Compiled.parse(self._compile(request, suite), project)
+        if compiled.faults:
+            raise Stopped(Verdict.BUILD_ERROR, "Your code does not compile.", compiled.faults)
         # The sources lie in the scratch folder too, where imports and pytest look for them.
         sources = {path: text.encode("utf-8", "replace") for path, text in project.sources.items()}
         return Build(
             language="python",
-            code=reply["code"],
+            code=compiled.code,
             entries=project.entries,
             roots=project.roots,
             data={**project.data, **sources},
@@ -68,6 +70,22 @@ class PythonRuntime:
         source = assignment.texts.get("adapter/python/adapter.py")
         project = Project(language="python", sources={_ADAPTER: source or ""})
         return trusted_build(self, project, assignment).code if source else {}
+
+    def pack(self, project: Project, assignment: Assignment, name: str) -> Packed:
+        trusted_build(self, project, assignment, name)
+        # Bytecode would run on only one version of Python.
+        return Packed(files={path: without_comments(text).encode() for path, text in project.sources.items()})
+
+    def unpack(self, packed: Packed, assignment: Assignment, *, traced: bool) -> Build:
+        sources = {path: data.decode() for path, data in packed.files.items()}
+        project = Project(language="python", sources=sources, entries=tuple(sources))
+        return trusted_build(self, project, assignment, str(assignment.folder))
+
+    def describe(self) -> str:
+        return platform.python_version()
+
+    def try_library(self, name: str) -> str:
+        return ", ".join(toolchain.packages((name,), suite=False).values())
 
     def identity(self) -> str:
         return sys.version
@@ -89,7 +107,9 @@ class PythonRuntime:
         found = repr((toolchain.versions(()), toolchain.packages((), suite=True)))
         key = digest(self._level, found, *map(Path.read_bytes, sorted(_DRIVER.rglob("*.py"))))
         try:
-            prove_framework("pytest", key, lambda: self._build(sample, (), True), "Install mutagrade again.")
+            prove_framework(
+                self, "pytest", key, lambda: self._build(sample, (), True), "Install mutagrade again."
+            )
         finally:
             if slot := self._slots.pop(("proof", True, ()), None):
                 slot.close()
@@ -133,6 +153,3 @@ def _recipe(packages: tuple[str, ...], limits: Limits) -> Recipe:
         disk_mb=limits.disk_mb,
         processes=limits.processes,
     )
-
-
-create = PythonRuntime

@@ -23,6 +23,3 @@ class PythonSpeller:
 
     def name(self, snake_case: str) -> str:
         return snake_case
-
-
-SPELLER = PythonSpeller()

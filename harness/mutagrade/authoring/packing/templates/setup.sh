@@ -2,7 +2,6 @@
 # Gradescope runs this once, as root, while it builds the image.
 set -euo pipefail
 root=${MUTAGRADE_AUTOGRADER:-/autograder}
-java_release=@JAVA_RELEASE@
 packages=(@PACKAGES@)
 libraries=(@LIBRARIES@)
 
@@ -33,10 +32,7 @@ if ! find_python; then
     exit 1
 fi
 
-if [ "$java_release" -gt 0 ] && ! javac --release "$java_release" -version > /dev/null 2>&1; then
-    apt_install openjdk-@JDK@-jdk-headless
-fi
-dpkg --status "${packages[@]}" > /dev/null 2>&1 || apt_install "${packages[@]}"
+@COMPILERS@dpkg --status "${packages[@]}" > /dev/null 2>&1 || apt_install "${packages[@]}"
 
 "$python" -m venv "$root/mutagrade"
 "$root/mutagrade/bin/python" -m pip install --quiet --no-cache-dir "$root/source/@WHEEL@" "${libraries[@]}"

@@ -22,7 +22,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-@JAVA_STEP@      - name: Install mutagrade
+@COMPILER_STEPS@      - name: Install mutagrade
         env:
           MUTAGRADE_SOURCE: @SOURCE@
           MUTAGRADE_PACKAGES: @PACKAGES@

@@ -15,8 +15,14 @@ final class Json {
         this.text = text;
     }
 
+    /** A request. The document that may follow it on its line is put under `calls`. */
     static Map<String, Object> parse(byte[] text) {
-        return map(new Json(text).value());
+        Json reader = new Json(text);
+        Map<String, Object> request = map(reader.value());
+        if (reader.at < text.length && text[reader.at] == '[') {
+            request.put("calls", reader.value());
+        }
+        return request;
     }
 
     @SuppressWarnings("unchecked")

@@ -43,9 +43,9 @@ final class Workspace {
                 roots.add(new File(root, (String) folder));
             }
         }
-        Map<String, Object> classes = Json.map(request.remove("version"));
-        if (classes != null) {
-            decode(classes, version, (String) classes.remove(""));
+        Map<String, Object> other = Json.map(request.remove("version"));
+        if (other != null) {
+            decode(Json.map(other.get("code")), version, (String) other.get("salt"));
         }
     }
 

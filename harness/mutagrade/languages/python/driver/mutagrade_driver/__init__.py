@@ -67,14 +67,18 @@ class Driver:
         """Run a program of ours. Python's caches then need no filling, and so no copying, in each fork."""
         sources = {"main.py": "import version", "version.py": "class Empty: pass"}
         code = compiling.compile_all(sources, [])["code"]
-        version = {"": "", "version.py": code.pop("version.py")}
+        version = {"salt": "", "code": {"version.py": code.pop("version.py")}}
         project = {"code": code, "entries": list(code), "roots": [""], "data": {}}
         request = {"op": "program", "args": [], "files": {}, "stdin": "", "fresh": True, "seed": 0}
         self._reply(self._encode(request | {"project": project, "version": version}).encode())
         self._space.clear()
 
     def _reply(self, line: bytes) -> bytes:
-        return self._encode(self._answer(self._decode(line.decode())[0])).encode()
+        text = line.decode()
+        request, end = self._decode(text)
+        if request["op"] == "calls":
+            request["calls"] = self._decode(text, end)[0]
+        return self._encode(self._answer(request)).encode()
 
     def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
         space = self._space

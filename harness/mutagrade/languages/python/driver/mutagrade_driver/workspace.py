@@ -96,10 +96,9 @@ class Workspace:
             self._data |= {path: binascii.a2b_base64(text) for path, text in project["data"].items()}
             self._written = None
         if version := request.pop("version", None):
-            salt = version.pop("")
-            for path, text in version.items():
+            for path, text in version["code"].items():
                 name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-                self._hidden[name] = _salted(_unmarshal(text), salt)
+                self._hidden[name] = _salted(_unmarshal(text), version["salt"])
         # A program's modules are run exactly as Python would run them.
         self._lenient = request.get("op") != "program"
         if request.get("op") in ("load", "calls"):

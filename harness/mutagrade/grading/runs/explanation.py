@@ -6,34 +6,27 @@ reference also shows whether the tests call the code at all. No other mark depen
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
 
 from mutagrade.course.model import Mutant
 from mutagrade.errors import CourseError
-from mutagrade.grading.campaign import Campaign, Run
-from mutagrade.grading.trials import Trial
+from mutagrade.grading.runs.campaign import Campaign, Run
+from mutagrade.grading.runs.trials import Trial
+from mutagrade.languages.protocol import StateFields, Trace, Tracing
 from mutagrade.results import WhyMissed
 
 _MOST_CALLS = 20_000
 
 
-@dataclass(frozen=True)
-class _Trace:
-    names: tuple[Any, ...]
-    results: tuple[Any, ...]
-    states: tuple[Any, ...]
-    # False if the tests made more calls than are recorded.
-    whole: bool
-    fields: Any
-
-
 def record(
-    campaign: Campaign, version: Mutant | None = None, fields: Any = None, *, brief: bool = False
+    campaign: Campaign,
+    version: Mutant | None = None,
+    fields: StateFields | None = None,
+    *,
+    brief: bool = False,
 ) -> Trial:
     """A run that records its calls or, if `brief`, only whether there are any."""
     try:
-        return campaign.run(Run(version), trace={"fields": fields, "most": 0 if brief else _MOST_CALLS})
+        return campaign.run(Run(version), trace=Tracing(fields=fields, most=0 if brief else _MOST_CALLS))
     except CourseError:
         # Some sources do not build once they are instrumented.
         return Trial()
@@ -44,12 +37,11 @@ def never_calls(campaign: Campaign, recorded: Trial) -> bool:
     if not _shows_no_call(recorded):
         return False
     # Python's recording wraps the functions, which can upset tests that inspect them before their first call.
-    return _shows_no_call(campaign.run(Run(None), trace={"fields": None, "most": 0, "unwrapped": True}))
+    return _shows_no_call(campaign.run(Run(None), trace=Tracing(most=0, unwrapped=True)))
 
 
 def _shows_no_call(recorded: Trial) -> bool:
-    trace = recorded.reply.get("trace")
-    return isinstance(trace, dict) and trace.get("called") is not True
+    return recorded.trace is not None and not recorded.trace.called
 
 
 def why_missed(campaign: Campaign, recorded: Trial, bugs: Sequence[Mutant]) -> dict[Mutant, WhyMissed]:
@@ -65,7 +57,7 @@ def why_missed(campaign: Campaign, recorded: Trial, bugs: Sequence[Mutant]) -> d
     return reasons
 
 
-def _reason(reference: _Trace, bug: _Trace) -> WhyMissed | None:
+def _reason(reference: Trace, bug: Trace) -> WhyMissed | None:
     for index, (ours, theirs) in enumerate(zip(reference.names, bug.names, strict=False)):
         if ours != theirs:
             return None
@@ -76,10 +68,5 @@ def _reason(reference: _Trace, bug: _Trace) -> WhyMissed | None:
     return "never_triggered" if reference.states == bug.states else "never_read"
 
 
-def _trace(trial: Trial) -> _Trace | None:
-    match None if trial.accident else trial.reply.get("trace"):
-        case {"calls": list(calls), "whole": bool(whole), "fields": dict(seen)} if not trial.failed:
-            if all(isinstance(call, list) and len(call) == 3 for call in calls):
-                names, results, states = zip(*calls, strict=True) if calls else ((), (), ())
-                return _Trace(names, results, states, whole, seen)
-    return None
+def _trace(trial: Trial) -> Trace | None:
+    return None if trial.accident or trial.failed else trial.trace

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from mutagrade.course.model import Mutant, Part
+from mutagrade.course.model import Mutant
+from mutagrade.course.parts import BugsPart
 from mutagrade.errors import CourseError
-from mutagrade.grading.campaign import Campaign, Run
-from mutagrade.grading.explanation import never_calls, record, why_missed
-from mutagrade.grading.luck import repeatable
+from mutagrade.grading.runs.campaign import Campaign, Run
+from mutagrade.grading.runs.explanation import never_calls, record, why_missed
+from mutagrade.grading.runs.luck import repeatable
+from mutagrade.grading.runs.trials import PROGRAM, Trial, nothing_ran
 from mutagrade.grading.scoring import scored, stopped
-from mutagrade.grading.trials import PROGRAM, Trial, nothing_ran
 from mutagrade.grading.versions import latitude_groups
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Selection
@@ -35,7 +36,7 @@ _NO_CALL = (
 Trials = Mapping[Run, Trial]
 
 
-def grade_tests(workbench: Workbench, part: Part, selection: Selection) -> PartReport:
+def grade_tests(workbench: Workbench, part: BugsPart, selection: Selection) -> PartReport:
     assignment, language = workbench.assignment, selection.project.language
     bugs = assignment.select(language, "bug", "graded")
     if not bugs:
@@ -87,7 +88,7 @@ def grade_tests(workbench: Workbench, part: Part, selection: Selection) -> PartR
     return replace(report, warnings=(*correct[0].warnings, *unloaded, *_open_behaviour(campaign, trusted)))
 
 
-def _second_round(campaign: Campaign, part: Part, first: Trials) -> Trials:
+def _second_round(campaign: Campaign, part: BugsPart, first: Trials) -> Trials:
     """Run in full the suites that stopped at a failure which settles nothing.
 
     The correct versions go along, so that being run in full does not show that a version is a bug.
@@ -135,7 +136,7 @@ def _false_alarms(trials: Sequence[tuple[Run, Trial]]) -> dict[str, Result]:
     return dict(sorted(alarms.items()))
 
 
-def _false_alarm_report(part: Part, alarms: dict[str, Result], correct: Sequence[Trial]) -> PartReport:
+def _false_alarm_report(part: BugsPart, alarms: dict[str, Result], correct: Sequence[Trial]) -> PartReport:
     output = next((trial.output for trial in correct if trial.failed), "")
     advice = "That is a false alarm, so no catch counts. Compare what you expect with the handout."
     if PROGRAM in alarms:
@@ -180,7 +181,7 @@ def _summary(campaign: Campaign, results: Sequence[Result], alarms: Mapping[str,
 
 def _open_behaviour(campaign: Campaign, trusted: frozenset[str]) -> list[str]:
     warnings = []
-    for together, variants in latitude_groups(campaign.assignment, campaign.language):
+    for together, variants in latitude_groups(campaign.grader, campaign.language):
         # Most tests accept every variant, which one run on all their edits together can show.
         if len(variants) > 1 and not _rejecter(campaign, together, trusted):
             continue

@@ -2,23 +2,22 @@
 
 from dataclasses import replace
 
-from mutagrade.course.model import Part
-from mutagrade.grading.patience import Patience, longest_run
+from mutagrade.course.parts import OwnTestsPart
+from mutagrade.grading.runs.patience import Patience, longest_run
+from mutagrade.grading.runs.trials import nothing_ran
 from mutagrade.grading.scoring import scored, stopped
-from mutagrade.grading.trials import nothing_ran
 from mutagrade.grading.workbench import Workbench
 from mutagrade.languages.project import Project
-from mutagrade.languages.runtimes import runtime
-from mutagrade.languages.session import Session
+from mutagrade.languages.protocol import RunOptions
 from mutagrade.results import PartReport, Result, Verdict
 from mutagrade.text import counted
 
 
-def grade_own_tests(workbench: Workbench, part: Part, project: Project) -> PartReport:
+def grade_own_tests(workbench: Workbench, part: OwnTestsPart, project: Project) -> PartReport:
     """All or nothing: every test passes, and at least one calls the code."""
-    build = runtime(project.language).build(project, workbench.assignment, suite=True)
-    session = workbench.keep(Session(build, part.limits))
-    trial = Patience(session).run({"watch": True}, seconds=longest_run(part.limits))
+    build = workbench.grader.build(project, suite=True)
+    session = workbench.session(build, part.limits)
+    trial = Patience(session).run(RunOptions(watch=True), seconds=longest_run(part.limits))
     if stop := trial.accident or (nothing_ran(trial) if not (trial.passed or trial.failed) else None):
         return replace(stopped(part, stop.verdict, stop.message), output=trial.output)
     fault = ""
@@ -26,7 +25,7 @@ def grade_own_tests(workbench: Workbench, part: Part, project: Project) -> PartR
         fault = f"{counted(len(trial.failed), 'test')} failed on your own code."
     elif trial.errors:
         fault = f"Some tests could not be run: {trial.errors[0].summary()}"
-    elif trial.reply.get("called") is not True:
+    elif not trial.called:
         fault = "None of your tests calls your code."
     whole = Result(
         id="own-tests-pass",

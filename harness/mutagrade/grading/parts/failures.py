@@ -10,11 +10,12 @@ from mutagrade.checks.differential import Standard
 from mutagrade.checks.outcomes import Interrupted, Mismatch, Raised, alike
 from mutagrade.checks.proxy import Code, stop_for
 from mutagrade.checks.script import Step
-from mutagrade.checks.sides import Running, Side, tag
+from mutagrade.checks.sides import Running, Side
 from mutagrade.checks.transcript import MOST_LINES, Transcript, as_calls, leading_to_last
-from mutagrade.course.model import Assignment
-from mutagrade.course.modules import game_module
 from mutagrade.errors import Stopped
+from mutagrade.grading.grader import Grader
+from mutagrade.languages.faults import Fault
+from mutagrade.languages.values import Absent, Remote, as_data
 from mutagrade.results import Counterexample, Picture, Result, Verdict
 from mutagrade.text import shorten
 
@@ -25,8 +26,8 @@ _LARGEST_PICTURE = 200_000
 class Failures:
     """Describes the failures of one part of one submission."""
 
-    def __init__(self, assignment: Assignment, code: Running, standard: Standard, *, draw: bool) -> None:
-        self._assignment = assignment
+    def __init__(self, grader: Grader, code: Running, standard: Standard, *, draw: bool) -> None:
+        self._grader = grader
         self._code = code
         self._standard = standard
         self._draws = draw
@@ -45,9 +46,7 @@ class Failures:
                 contrast = self._transcript({}).contrast(failure.expected, failure.actual, returned=False)
                 return replace(result, message=f"{result.message} We {contrast}.".strip())
             return result
-        types = {
-            number: str(value.get("type")) for number, value in enumerate(values) if tag(value) == "object"
-        }
+        types = {number: value.type for number, value in enumerate(values) if isinstance(value, Remote)}
         transcript = self._transcript(types)
         steps = leading_to_last(steps, failure.omit if isinstance(failure, Mismatch) else ())
         if not isinstance(failure, Mismatch):
@@ -78,7 +77,7 @@ class Failures:
     def _compared(self, failure: Mismatch, steps: Sequence[Step], result: Result) -> Result:
         transcript = self._transcript(failure.types)
         stop = Stopped(Verdict.FAILED, "")
-        if tag(failure.actual) in ("raised", "missing"):
+        if isinstance(failure.actual, Fault | Absent):
             stop = stop_for(failure.actual, steps[-1], self._code.language)
         remark = transcript.contrast(failure.expected, failure.actual, returned=True)
         lines = transcript.lines(steps, "" if stop.verdict is Verdict.MISSING else remark)
@@ -87,7 +86,7 @@ class Failures:
 
     def _transcript(self, types: dict[int, str]) -> Transcript:
         language = self._code.language
-        return Transcript(language, self._assignment.languages[language], types)
+        return Transcript(language, self._grader.assignment.languages[language], types)
 
     def _example(
         self, steps: Sequence[Step], lines: tuple[str, ...], failure: Mismatch, *, draw: bool = True
@@ -95,8 +94,8 @@ class Failures:
         example = Counterexample(
             calls=as_calls(steps[-4 * MOST_LINES :]),
             code=lines,
-            expected=_storable(failure.expected, _LARGEST_VALUE),
-            actual=_storable(failure.actual, _LARGEST_VALUE),
+            expected=_storable(as_data(failure.expected), _LARGEST_VALUE),
+            actual=_storable(as_data(failure.actual), _LARGEST_VALUE),
         )
         if not (draw and self._draws):
             return example
@@ -106,12 +105,12 @@ class Failures:
         return replace(example, expected_picture=expected, actual_picture=actual) if actual else example
 
     def _draw(self, steps: Sequence[Step], value: Any, side: Side | None) -> Picture | None:
-        draw = getattr(game_module(self._assignment), "draw", None)
+        draw = getattr(self._grader.game, "draw", None)
         if draw is None:
             return None
         try:
             objects = Code(side)._replay(steps) if side else []
-            picture = _storable(draw(list(as_calls(steps)), value, objects), _LARGEST_PICTURE)
+            picture = _storable(draw(list(as_calls(steps)), as_data(value), objects), _LARGEST_PICTURE)
         except Exception:
             # The student's getters may be what is broken, and a picture is only ever an extra.
             return None

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from itertools import cycle, islice
 from math import comb
 
-from mutagrade.grading.campaign import Campaign, Run
-from mutagrade.grading.trials import Trial
+from mutagrade.grading.runs.campaign import Campaign, Run
+from mutagrade.grading.runs.trials import Trial
 
 # How many repeats plain tests get. Those that may vary repeat every catch, and get at least these many.
 _PLAIN_REPEATS = 2

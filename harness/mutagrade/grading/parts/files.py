@@ -1,17 +1,18 @@
-"""Parts that run no code: required files and classes, and what a person needs for a manual mark."""
+"""Mark the presence of required files and classes."""
 
 import difflib
 import posixpath
 from dataclasses import replace
 from typing import Literal
 
-from mutagrade.course.model import Assignment, Part
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import FilesPart, ManualPart
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import nearest, same_name
 from mutagrade.intake.pool import pool_of
+from mutagrade.languages.registry import SUFFIXES
 from mutagrade.languages.source_model import loose
-from mutagrade.languages.syntax import SYNTAXES
 from mutagrade.results import PartReport, Result, Verdict
 from mutagrade.text import decode
 
@@ -22,7 +23,7 @@ _UNDECIDED = "A person will decide whether that counts."
 _BEST_FIRST: tuple[State, ...] = ("changed", "unchanged", "empty")
 
 
-def grade_files(submission: Submission, assignment: Assignment, part: Part) -> PartReport:
+def grade_files(submission: Submission, assignment: Assignment, part: FilesPart) -> PartReport:
     """Each required file and class weighs the same. A near miss leaves the part to a person."""
     if submission.problem:
         return stopped(part, *submission.problem)
@@ -38,25 +39,12 @@ def grade_files(submission: Submission, assignment: Assignment, part: Part) -> P
     )
 
 
-def grade_manual(submission: Submission, assignment: Assignment, part: Part) -> PartReport:
-    """No mark yet, and the state of each file that the marker was to be told about."""
-    states = [(name, *_state(submission, assignment, name)) for name in part.require]
-    review = [
-        f"{name}: {state}" + (f" ({path})" if path not in ("", name) else "") for name, state, path in states
-    ]
-    return replace(
-        stopped(part, Verdict.PENDING, "A person marks this part."),
-        files=tuple(path for _, _, path in states if path),
-        review=(*review, *(submission.problem[1:] if submission.problem else ())),
-    )
-
-
 def _required_file(
-    submission: Submission, assignment: Assignment, part: Part, name: str
+    submission: Submission, assignment: Assignment, part: FilesPart, name: str
 ) -> tuple[Result, str]:
     title = f"{name} is filled in" if part.changed else f"{name} is handed in"
     result = Result(id=name, kind="file", name=title, verdict=Verdict.FAILED)
-    state, path = _state(submission, assignment, name)
+    state, path = file_state(submission, assignment, name)
     if state == "changed" or (state == "unchanged" and not part.changed):
         message = "" if posixpath.basename(path) == posixpath.basename(name) else f"Read {path} as {name}."
         return replace(result, verdict=Verdict.PASSED, credit=1, message=message), path
@@ -73,10 +61,11 @@ def _required_file(
 def _near_miss(submission: Submission, assignment: Assignment, name: str) -> str | None:
     """A file of a like name that nothing else accounts for."""
     known = {posixpath.basename(path) for path in assignment.texts}
-    known |= {posixpath.basename(required) for part in assignment.parts for required in part.require}
+    parts = [part for part in assignment.parts if isinstance(part, FilesPart | ManualPart)]
+    known |= {posixpath.basename(required) for part in parts for required in part.require}
     name = posixpath.basename(name)
     # Code is never a near miss for a document.
-    code = tuple(syntax.suffix for syntax in SYNTAXES.values() if not name.endswith(syntax.suffix))
+    code = tuple(suffix for suffix in SUFFIXES if not name.endswith(suffix))
     others = [
         path
         for path, data in submission.files.items()
@@ -88,7 +77,7 @@ def _near_miss(submission: Submission, assignment: Assignment, name: str) -> str
     return nearest(name, others, _NEAR)
 
 
-def _state(submission: Submission, assignment: Assignment, name: str) -> tuple[State, str]:
+def file_state(submission: Submission, assignment: Assignment, name: str) -> tuple[State, str]:
     """The state of the best copy of a file, and that copy's path."""
     base = posixpath.basename(name)
     starters = {_squeezed(text) for path, text in assignment.tree("starter").items() if same_name(path, base)}
@@ -105,7 +94,7 @@ def _squeezed(text: str) -> str:
 
 
 def _required_class(
-    submission: Submission, assignment: Assignment, part: Part, name: str
+    submission: Submission, assignment: Assignment, part: FilesPart, name: str
 ) -> tuple[Result, str]:
     result = Result(id=name, kind="file", name=f"Class {name} is declared", verdict=Verdict.PASSED, credit=1)
     declared: dict[str, str] = {}

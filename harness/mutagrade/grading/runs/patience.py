@@ -1,13 +1,12 @@
 """How long tests may run, and what becomes of a time limit of their own that a busy machine set off."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
-from mutagrade.course.model import Limits
+from mutagrade.course.parts import Limits
 from mutagrade.errors import MachineError
-from mutagrade.grading.trials import Trial, run_trial
+from mutagrade.grading.runs.trials import Trial, run_trial
+from mutagrade.languages.protocol import RunOptions
 from mutagrade.languages.session import Session
 
 _SLACK = 3
@@ -38,20 +37,18 @@ class Patience:
         # Tests that ran out of their time in one try, and not in another.
         self._squeezed: set[str] = set()
 
-    def run(
-        self, request: Mapping[str, Any], *, seconds: float, stop: bool = False, should_pass: bool = True
-    ) -> Trial:
+    def run(self, options: RunOptions, *, seconds: float, should_pass: bool = True) -> Trial:
         """Raises MachineError if the machine was too busy in every try.
 
         Code that need not pass may really hang, so there the machine is blamed only for a test that it is
         known to have squeezed, and only if no other test failed.
         """
         session = self._session
-        trial = run_trial(session, request, stop=stop, seconds=seconds)
+        trial = run_trial(session, options, seconds=seconds)
         if not trial.timed_out or not (should_pass or session.was_cold or session.was_starved):
             return trial
         for _ in range(_MOST_TRIES - 1):
-            again = run_trial(session, request, seconds=seconds)
+            again = run_trial(session, replace(options, stop=False), seconds=seconds)
             if again.accident:
                 return again if should_pass else trial
             before, trial = trial, _merged(trial, again)

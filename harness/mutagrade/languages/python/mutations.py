@@ -4,23 +4,42 @@ import ast
 import contextlib
 import importlib.util
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from mutagrade.errors import MachineError
+from mutagrade.languages.base import Function
 
 _HIDDEN = "#mutagrade-decorator "
 
 
-def require_mutmut() -> None:
-    if importlib.util.find_spec("mutmut") is None:
-        raise MachineError("Generating mutants needs mutmut. Install mutagrade with its [generate] extra.")
+class PythonMutator:
+    def require(self) -> None:
+        if importlib.util.find_spec("mutmut") is None:
+            raise MachineError(
+                "Generating mutants needs mutmut. Install mutagrade with its [generate] extra."
+            )
+
+    def changes(self, path: str, source: str) -> Iterator[str]:
+        self.require()
+        messages = _messages(ast.parse(source))
+        for changed in _mutated(path, source):
+            pairs = enumerate(zip(source.split("\n"), changed.split("\n"), strict=False), 1)
+            line = next((number for number, (old, new) in pairs if old != new), 0)
+            if line not in messages or not _only_rewords(source, changed):
+                yield changed
+
+    def functions(self, source: str) -> Sequence[Function]:
+        return [
+            Function(node.name, node.lineno, node.end_lineno or 0)
+            for node in ast.walk(ast.parse(source))
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+        ]
 
 
-def mutated(path: str, source: str) -> Iterator[str]:
+def _mutated(path: str, source: str) -> Iterator[str]:
     """The whole source again for each of mutmut's changes to it."""
-    require_mutmut()
     from mutmut.mutation.file_mutation import create_mutations
 
     bare = _hide_decorators(source)
@@ -54,3 +73,23 @@ def _apply(module: Any, mutation: Any, source: str) -> str:
                 f"{source[:found]}{module.code_for_node(mutation.mutated_node)}{source[found + len(old) :]}"
             )
     return str(module.deep_replace(mutation.original_node, mutation.mutated_node).code)
+
+
+def _raises(tree: ast.AST) -> list[ast.Call]:
+    raised = (node.exc for node in ast.walk(tree) if isinstance(node, ast.Raise))
+    return [call for call in raised if isinstance(call, ast.Call)]
+
+
+def _messages(tree: ast.AST) -> set[int]:
+    return {line for call in _raises(tree) for line in range(call.lineno, (call.end_lineno or 0) + 1)}
+
+
+def _only_rewords(source: str, changed: str) -> bool:
+    """Exceptions are compared by type, so their arguments are not behaviour."""
+    try:
+        trees = [ast.parse(source), ast.parse(changed)]
+    except SyntaxError:
+        return False
+    for call in (*_raises(trees[0]), *_raises(trees[1])):
+        call.args, call.keywords = [], []
+    return ast.dump(trees[0]) == ast.dump(trees[1])

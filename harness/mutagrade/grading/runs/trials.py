@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from mutagrade.errors import Stopped
-from mutagrade.languages.faults import Fault, script_warnings
-from mutagrade.languages.programs import Ending, run_program
+from mutagrade.languages.faults import Fault
+from mutagrade.languages.protocol import Ending, RunOptions, SuiteRun, Trace
 from mutagrade.languages.session import Session
 from mutagrade.results import Verdict
 from mutagrade.text import shorten
@@ -32,37 +31,37 @@ class Trial:
     errors: tuple[Fault, ...] = ()
     accident: Stopped | None = None
     output: str = ""
-    reply: Mapping[str, Any] = field(default_factory=dict)
     seconds: float = 0
+    trace: Trace | None = None
+    # Whether a watched suite called the code, and what runs each of its tests alone.
+    called: bool = False
+    selectors: Mapping[str, str] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
 
     @property
     def hung(self) -> bool:
         return self.accident is not None and self.accident.verdict is Verdict.TIMEOUT
-
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        return script_warnings(self.reply.get("skipped"))
 
     def catches(self, trusted: frozenset[str]) -> list[str]:
         """The trusted tests that failed, other than by running out of time."""
         return [test for test in self.failed if test in trusted and test not in self.timed_out]
 
 
-def run_trial(session: Session, extra: Mapping[str, Any], *, seconds: float, stop: bool = False) -> Trial:
-    """Run the session's tests afresh. `extra` is added to the driver's request."""
-    reply: Mapping[str, Any] = {}
+def run_trial(session: Session, options: RunOptions, *, seconds: float) -> Trial:
+    """Run the session's tests afresh."""
+    trace = None
     try:
         if session.build.suite:
-            request = {"op": "suite", "stop": stop, "libraries": session.build.libraries, **extra}
-            reply = session.ask(request, fresh=True, seconds=seconds)
-            trial = _suite_trial(reply, session, grouped="version" in extra)
+            run = session.run_suite(options, seconds=seconds)
+            trace = run.trace
+            trial = _suite_trial(run, session, grouped=options.version is not None)
         else:
-            ending = run_program(session, extra=extra, seconds=seconds)
-            reply = ending.reply
+            ending = session.run_program(options, seconds=seconds)
+            trace = ending.trace
             trial = _program_trial(ending, session)
     except Stopped as accident:
         trial = Trial(accident=accident, output=_printed(session))
-    return replace(trial, reply=reply, seconds=session.seconds_used)
+    return replace(trial, trace=trace, seconds=session.seconds_used)
 
 
 def _printed(session: Session) -> str:
@@ -85,36 +84,24 @@ def _program_trial(ending: Ending, session: Session) -> Trial:
     )
 
 
-def _suite_trial(reply: Mapping[str, Any], session: Session, *, grouped: bool) -> Trial:
+def _suite_trial(run: SuiteRun, session: Session, *, grouped: bool) -> Trial:
     """If `grouped`, a class, a file or a parametrised test as a whole counts as one more test."""
-    tests, errors = reply.get("tests"), reply.get("errors")
-    groups, families = (reply.get("groups", []), reply.get("families", {})) if grouped else ([], {})
-    if not (
-        isinstance(tests, list)
-        and isinstance(errors, list)
-        and isinstance(groups, list)
-        and isinstance(families, dict)
-        and all(isinstance(test, list) and len(test) == 3 for test in (*tests, *groups))
-    ):
-        raise Stopped(
-            Verdict.BAD_OUTPUT, "Your tests could not be marked: they garbled the grader's messages."
-        )
-    outcomes = {shorten(str(name), 300): (outcome, error) for name, outcome, error in (*tests, *groups)}
-    if grouped:
-        # Such an error is also its group's failure.
-        errors = [error for error in errors if not (isinstance(error, dict) and error.get("grouped"))]
-    faults = {name: Fault.read(error) for name, (outcome, error) in outcomes.items() if outcome == "failed"}
+    outcomes = {**run.tests, **run.groups} if grouped else run.tests
+    faults = {name: outcome.fault for name, outcome in outcomes.items() if outcome.fault}
     return Trial(
-        passed=frozenset(name for name, (outcome, _) in outcomes.items() if outcome == "passed"),
+        passed=frozenset(name for name, outcome in outcomes.items() if outcome.passed),
         failed={
             name: f"It {fault}." if fault.is_accident else fault.summary() for name, fault in faults.items()
         },
         timed_out=frozenset(name for name, fault in faults.items() if _is_time_out(fault)),
         groups_of_failed=frozenset(
-            shorten(str(group), 300) for case, group in families.items() if shorten(case, 300) in faults
+            group for case, group in run.families.items() if grouped and case in faults
         ),
-        errors=tuple(map(Fault.read, errors[:10])),
+        errors=run.ungrouped_errors if grouped else run.errors,
         output=_printed(session),
+        called=run.called,
+        selectors={name: outcome.selector for name, outcome in run.tests.items()},
+        warnings=run.warnings,
     )
 
 

@@ -5,30 +5,31 @@ from dataclasses import replace
 
 import pytest
 
-from mutagrade.checks.collection import Check, collect, place_of
+from mutagrade.checks.collection import Check, place_of
 from mutagrade.checks.differential import Compare
 from mutagrade.checks.marker import Marking
 from mutagrade.checks.outcomes import Feedback, Raised
 from mutagrade.checks.plugin import Bench
 from mutagrade.checks.proxy import Code
 from mutagrade.checks.sides import Running
-from mutagrade.course.model import Part
+from mutagrade.course.parts import ImplementationPart
 from mutagrade.errors import CourseError, MachineError, Stopped
 from mutagrade.grading.evidence import reference_fault
-from mutagrade.grading.failures import Failures
+from mutagrade.grading.hangs import HangBudget
+from mutagrade.grading.parts.failures import Failures
 from mutagrade.grading.scoring import scored
 from mutagrade.grading.versions import standard
 from mutagrade.grading.workbench import Workbench
 from mutagrade.languages.project import Project
 from mutagrade.results import PartReport, Result, Verdict
-from mutagrade.text import counted, shorten
+from mutagrade.text import shorten
 
 _NO_BLAME = "That is a fault of the course or the machine, which `mutagrade verify` will show to staff."
 
 
-def grade_implementation(workbench: Workbench, part: Part, project: Project) -> PartReport:
+def grade_implementation(workbench: Workbench, part: ImplementationPart, project: Project) -> PartReport:
     assignment = workbench.assignment
-    checks = [check for check in collect(assignment) if check.marking.part == part.id]
+    checks = [check for check in workbench.grader.checks if check.marking.part == part.id]
     if not any(check.marking.weight for check in checks):
         raise CourseError(f"{assignment.folder / 'checks.py'}: no check has a weight in the part {part.id}")
     marker = CheckMarker(workbench, part, _loaded(workbench, part, project))
@@ -40,7 +41,7 @@ def grade_implementation(workbench: Workbench, part: Part, project: Project) -> 
     return replace(report, output=output, warnings=marker.code.warnings, review=tuple(dict.fromkeys(review)))
 
 
-def _loaded(workbench: Workbench, part: Part, project: Project) -> Running:
+def _loaded(workbench: Workbench, part: ImplementationPart, project: Project) -> Running:
     try:
         return workbench.running(project, part)
     except Stopped:
@@ -50,7 +51,7 @@ def _loaded(workbench: Workbench, part: Part, project: Project) -> Running:
 
 
 def _confirmed(
-    workbench: Workbench, part: Part, language: str, check: Check, result: Result
+    workbench: Workbench, part: ImplementationPart, language: str, check: Check, result: Result
 ) -> tuple[Result, str]:
     """The result, or an error if the reference fails this check too. Staff are then told how it fails."""
     spared = result.verdict in (Verdict.PASSED, Verdict.SKIPPED) or not result.verdict.is_scored
@@ -81,16 +82,18 @@ def _visible_first(checks: Sequence[Check]) -> Sequence[Check]:
 class CheckMarker:
     """Runs a part's checks in turn on one submission."""
 
-    def __init__(self, workbench: Workbench, part: Part, code: Running, *, explain: bool = True) -> None:
+    def __init__(
+        self, workbench: Workbench, part: ImplementationPart, code: Running, *, explain: bool = True
+    ) -> None:
         self.code = code
         self.reviews: list[str] = []
         self._workbench = workbench
         self._part = part
         self._explain = explain
-        self._standard = standard(workbench.assignment, part.id)
-        self._failures = Failures(workbench.assignment, code, self._standard, draw=explain)
+        self._standard = standard(workbench.grader, part.id)
+        self._failures = Failures(workbench.grader, code, self._standard, draw=explain)
         self._failed: dict[str, str] = {}
-        self._hung = 0.0
+        self._hangs = HangBudget(part.limits)
 
     def mark(self, check: Check) -> Result:
         marking = check.marking
@@ -108,14 +111,13 @@ class CheckMarker:
         if result.verdict is not Verdict.PASSED:
             self._failed[check.function] = check.name
         if result.verdict is Verdict.TIMEOUT:
-            self._hung += self._part.limits.seconds
+            self._hangs.note_hang()
         return result
 
     def _reason_to_skip(self, marking: Marking) -> str:
-        budget = self._part.limits.hang_budget
         # A hang must not be a way round a penalty.
-        if self._hung >= budget and not marking.penalty:
-            return f"Not run: earlier time-outs used up this part's {counted(budget, 'second')} for hangs."
+        if self._hangs.is_spent and not marking.penalty:
+            return self._hangs.excuse
         failed = [self._failed[name] for name in marking.needs if name in self._failed]
         return f'Not run until "{failed[0]}" passes.' if failed else ""
 

@@ -1,20 +1,20 @@
 """Run a student's tests on versions of the reference, in an order and a form that give nothing away."""
 
 import random
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from mutagrade.course.model import Mutant, Part
+from mutagrade.course.model import Mutant
+from mutagrade.course.parts import Part
 from mutagrade.errors import Stopped
-from mutagrade.grading.chance import may_vary
-from mutagrade.grading.patience import Patience, longest_run, paced
-from mutagrade.grading.trials import Trial
+from mutagrade.grading.hangs import HangBudget
+from mutagrade.grading.runs.patience import Patience, longest_run, paced
+from mutagrade.grading.runs.trials import Trial
 from mutagrade.grading.versions import version_build
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Selection
-from mutagrade.languages.runtimes import runtime
-from mutagrade.languages.session import Session
+from mutagrade.languages.protocol import RunOptions, Tracing, Version
+from mutagrade.languages.registry import LANGUAGES
 from mutagrade.results import Verdict
 from mutagrade.storage import digest, digest_tree
 
@@ -24,7 +24,7 @@ _VARIED_RUNS = 3
 
 @dataclass(frozen=True)
 class Run:
-    """A version to run the tests on, where None is the reference, and the seed of Python's `random`."""
+    """A version to run the tests on, where None is the reference, and the driver's seed."""
 
     version: Mutant | None
     seed: int = 0
@@ -38,21 +38,22 @@ class Campaign:
     """The runs of one tests part of one submission."""
 
     def __init__(self, workbench: Workbench, part: Part, selection: Selection) -> None:
+        self.grader = workbench.grader
         self.assignment, project = workbench.assignment, selection.project
         self.language = project.language
         self.is_suite = selection.form == "suite"
         self.limits = part.limits
-        self.may_vary = may_vary(self.language, project.sources.values())
-        reference = version_build(self.assignment, self.language)
-        build = runtime(self.language).build(project, self.assignment, suite=self.is_suite, against=reference)
-        self._patience = Patience(workbench.keep(Session(build, part.limits)))
+        self.may_vary = any(map(LANGUAGES[self.language].may_vary, project.sources.values()))
+        reference = version_build(self.grader, self.language)
+        build = self.grader.build(project, suite=self.is_suite, against=reference)
+        self._patience = Patience(workbench.session(build, part.limits))
         # Tests can see their salt, and in a JVM the order of their runs. Anything drawn from the run's seed
         # would let them search for it, so both come from the mutants, which are as secret and far longer.
         edits = repr([mutant.edits for mutant in self.assignment.mutants])
         self._secret = digest(edits, digest_tree(project.sources))
         self._rng = random.Random(self._secret)
         self._runs = 0
-        self._hung = 0.0
+        self._hangs = HangBudget(part.limits)
         # The longest that the tests took on a correct version, once they have been run on one.
         self._pace: float | None = None
         versions = (None, *self.assignment.select(self.language, "twin", "graded"))
@@ -71,37 +72,37 @@ class Campaign:
                 break
         return trials
 
-    def run(self, run: Run, *, stop: bool = False, trace: Mapping[str, Any] | None = None) -> Trial:
+    def run(self, run: Run, *, stop: bool = False, trace: Tracing | None = None) -> Trial:
         """One run, unless the budget for hangs is spent. No catch counts without the correct versions."""
-        if self._hung >= self.limits.hang_budget and not run.is_correct:
+        if self._hangs.is_spent and not run.is_correct:
             return Trial(accident=Stopped(Verdict.SKIPPED, ""))
         unmarked = bool(trace) or (run.version is not None and run.version.kind == "latitude")
-        request = {"unmarked": unmarked} | ({"trace": trace} if trace else {})
+        options = RunOptions(unmarked=unmarked, trace=trace, stop=stop)
         seconds = self._seconds()
         if run.is_correct and not trace:
-            trial = self._trial(run, request, longest_run(self.limits), stop=stop)
+            trial = self._trial(run, options, longest_run(self.limits))
             self._pace = max(self._pace or 0, 0 if trial.accident else trial.seconds)
         else:
-            trial = self._trial(run, request, seconds, stop=stop)
+            trial = self._trial(run, options, seconds)
         if trial.hung and self._pace is None:
             # The shuffle put this bug first, so its limit did not yet follow the reference's time.
             self.run(Run(None), stop=stop)
             if self._seconds() > seconds:
                 return self.run(run, stop=stop)
         if trial.hung:
-            self._hung += self.limits.seconds
+            self._hangs.note_hang()
         return trial
 
     def repeat(self, run: Run, *, stop: bool, shared: bool = False) -> Trial:
         """A run that finished before, again, whatever has hung since. If `shared` it may share a process."""
-        return self._trial(run, {"unmarked": shared}, self._seconds(), stop=stop)
+        return self._trial(run, RunOptions(unmarked=shared, stop=stop), self._seconds())
 
     def _seconds(self) -> float:
         return paced(self.limits, self._pace or 0)
 
-    def _trial(self, run: Run, request: Mapping[str, Any], seconds: float, *, stop: bool) -> Trial:
-        build = version_build(self.assignment, self.language, run.version, traced="trace" in request)
+    def _trial(self, run: Run, options: RunOptions, seconds: float) -> Trial:
+        build = version_build(self.grader, self.language, run.version, traced=options.trace is not None)
         self._runs += 1
         salt = digest(self._secret, str(self._runs))[:16]
-        whole = {**request, "version": {"": salt, **build.code}, "seed": run.seed}
-        return self._patience.run(whole, seconds=seconds, stop=stop, should_pass=run.is_correct)
+        options = replace(options, version=Version(build.code, salt), seed=run.seed)
+        return self._patience.run(options, seconds=seconds, should_pass=run.is_correct)

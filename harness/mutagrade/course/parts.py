@@ -1,0 +1,131 @@
+"""The kinds of part. assignment.toml names four, two of which come in two forms."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+from mutagrade.results import PartKind
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """What a part's code may use. `seconds` covers one call, script or run."""
+
+    seconds: float = 3
+    hang_budget: float = 15
+    memory_mb: int = 256
+    output_mb: int = 64
+    disk_mb: int = 32
+    processes: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class PartFiles:
+    """The files of a part in one language. All but `suite` are bare file names."""
+
+    files: tuple[str, ...] = ()
+    provide: tuple[str, ...] = ()
+    replace: tuple[str, ...] = ()
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    suite: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Threshold:
+    """The points for catching bugs whose weights add up to at least `caught`."""
+
+    caught: float
+    points: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scale:
+    """How the weight that was earned becomes points. By default, in proportion."""
+
+    # The share that a constant answer earns, which is taken off.
+    chance: float = 0
+    # The weight that earns full marks.
+    ceiling: float | None = None
+    thresholds: tuple[Threshold, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """What all parts have. `languages` has an entry for each of the assignment's languages."""
+
+    kind: ClassVar[PartKind]
+
+    id: str
+    points: float
+    title: str = ""
+    optional: bool = False
+    scale: Scale = Scale()
+    limits: Limits = Limits()
+    languages: Mapping[str, PartFiles] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImplementationPart(Part):
+    """Marks the student's code."""
+
+    kind = "implementation"
+
+    # The code is run as a program, and not called.
+    program: bool = False
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChecksPart(ImplementationPart):
+    """Marks the student's code by checks, which run in the trusted process."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SuitePart(ImplementationPart):
+    """Marks the student's code by the instructor's suite, which runs in the student's process."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudentTestsPart(Part):
+    """Marks the student's tests."""
+
+    kind = "tests"
+
+    false_alarm: Literal["part", "test"] = "part"
+
+
+@dataclass(frozen=True, kw_only=True)
+class BugsPart(StudentTestsPart):
+    """Marks the student's tests by the bugs that they catch."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnTestsPart(StudentTestsPart):
+    """Marks the student's tests by running them on the student's code for another part."""
+
+    own_code: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class FilesPart(Part):
+    """Marks the presence of files and classes."""
+
+    kind = "files"
+
+    require: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
+    # They must also differ from the starter's.
+    changed: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class ManualPart(Part):
+    """Is marked by a person, who is told the state of the required files."""
+
+    kind = "manual"
+
+    require: tuple[str, ...] = ()
+
+
+def is_program(part: Part) -> bool:
+    return isinstance(part, ImplementationPart) and part.program

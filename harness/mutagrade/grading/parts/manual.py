@@ -1,0 +1,23 @@
+"""A part that a person marks."""
+
+from dataclasses import replace
+
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import ManualPart
+from mutagrade.grading.parts.files import file_state
+from mutagrade.grading.scoring import stopped
+from mutagrade.intake.model import Submission
+from mutagrade.results import PartReport, Verdict
+
+
+def grade_manual(submission: Submission, assignment: Assignment, part: ManualPart) -> PartReport:
+    """No mark yet, and the state of each file that the marker was to be told about."""
+    states = [(name, *file_state(submission, assignment, name)) for name in part.require]
+    review = [
+        f"{name}: {state}" + (f" ({path})" if path not in ("", name) else "") for name, state, path in states
+    ]
+    return replace(
+        stopped(part, Verdict.PENDING, "A person marks this part."),
+        files=tuple(path for _, _, path in states if path),
+        review=(*review, *(submission.problem[1:] if submission.problem else ())),
+    )

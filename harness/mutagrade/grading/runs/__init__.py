@@ -1,0 +1,1 @@
+"""Run tests, the student's or the instructor's, and judge what the runs show."""

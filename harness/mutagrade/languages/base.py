@@ -1,0 +1,108 @@
+"""All that the rest of the harness may ask of a language."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from mutagrade.course.model import Dialect
+from mutagrade.languages.runtime import Runtime
+from mutagrade.languages.syntax import Syntax
+from mutagrade.results import Call
+
+
+class Speller(Protocol):
+    """Writes calls and values as a student would."""
+
+    # What begins a comment that runs to the end of the line.
+    comment: str
+
+    def literal(self, value: object) -> str:
+        """Plain data as an expression. Any other object is written as its `repr`."""
+
+    def statement(self, variable: tuple[str, str] | None, expression: str) -> str:
+        """A line for the expression, assigned to `variable` (its name and type) if there is one."""
+
+    def expression(self, call: Call, target: str | None, args: Sequence[str]) -> str:
+        """A call, on the variable `target` if it is a method's, with arguments that are already spelt."""
+
+    def name(self, snake_case: str) -> str:
+        """What the language calls the function or method that checks know by this name."""
+
+
+class Function(NamedTuple):
+    """A function or method, and the lines that it spans, counted from 1."""
+
+    name: str
+    first_line: int
+    last_line: int
+
+
+class Mutator(Protocol):
+    """Makes small mechanical changes to the course's own source."""
+
+    def require(self) -> None:
+        """Raise MachineError unless what it needs is installed."""
+
+    def changes(self, path: str, source: str) -> Iterator[str]:
+        """The whole source again for each change, but for those that only reword an exception."""
+
+    def functions(self, source: str) -> Sequence[Function]:
+        """The source's functions. One comes after any that it lies inside."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Needs:
+    """What a machine must install to mark one assignment in one language, beside mutagrade itself."""
+
+    debian_packages: tuple[str, ...] = ()
+    pip_packages: tuple[str, ...] = ()
+    # The compiler: its Debian package, a shell command that succeeds where a good one is installed already,
+    # the lines of a GitHub workflow that install it, and a sentence that tells a student to.
+    compiler_package: str = ""
+    compiler_test: str = ""
+    github_step: str = ""
+    advice: str = ""
+    # Whether only a Debian newer than bookworm has the compiler's package.
+    needs_newer_debian: bool = False
+
+
+class Language(Protocol):
+    """One language. It holds no state, and starts no process but through the runtimes that it makes."""
+
+    # Its name in assignment.toml, and that of its folders in a course.
+    name: str
+    # Reads and repairs source text.
+    syntax: Syntax
+    speller: Speller
+    # The libraries that `doctor` looks for, whether or not an assignment lists them.
+    known_libraries: tuple[str, ...]
+    # The names of the files that mark the top folder of a project.
+    project_files: Collection[str]
+    # The names of files that could steer its test runner, and are never given to code as data.
+    runner_files: Collection[str]
+    # The endings of compiled files, which are never part of anyone's work.
+    compiled_endings: tuple[str, ...]
+
+    def runtime(self, level: str) -> Runtime:
+        """A new runtime that confines code at this level. Raises MachineError if the machine has none."""
+
+    def mutator(self) -> Mutator | None:
+        """What generates mutants of a reference, if anything can."""
+
+    def versions(self, dialect: Dialect) -> dict[str, str]:
+        """The versions of the runtime and of the assignment's libraries, found without starting anything."""
+
+    def needs(self, dialect: Dialect) -> Needs:
+        """What to install for an assignment, in CI or on Gradescope."""
+
+    def package(self, dialect: Dialect) -> str:
+        """The package in which the assignment wants the student's named files, or nothing."""
+
+    def may_vary(self, source: str) -> bool:
+        """Whether tests with this text could behave differently from one run to the next.
+
+        The answer decides only how many runs are spent on finding out, so it errs towards yes.
+        """
+
+    def outline(self, source: str) -> str:
+        """What a kit keeps of a practice version's file, so that intake knows the student's copy of it."""

@@ -1,0 +1,73 @@
+"""Java, as the rest of the harness sees it."""
+
+import re
+
+from mutagrade.course.model import Dialect
+from mutagrade.languages.base import Language, Mutator, Needs
+from mutagrade.languages.java.libraries import LIBRARIES
+from mutagrade.languages.java.source import JavaSyntax
+from mutagrade.languages.java.source_scan import Outline
+from mutagrade.languages.java.spelling import JavaSpeller
+from mutagrade.languages.java.toolchain import OLDEST_JDK, release_of, versions
+from mutagrade.languages.runtime import Runtime
+
+# The releases that Debian and Ubuntu package for longer than a few months.
+_LONG_TERM = (17, 21, 25)
+_GITHUB_STEP = """\
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: "{}"
+"""
+# Sources of chance, and the ways to reach one without naming it.
+_CHANCE = (
+    r"(?i:random|uuid|\btime\b|datetime|thread|concurrent)"
+    r"|nanoTime|currentTimeMillis|[hH]ashCode|new Object\s*\(\)|Temp(?:File|Dir)|/dev/|\\u00"
+    r"|\b(?:shuffle|Date|Calendar|Runtime|ProcessHandle|parallel\w*|security|management|reflect|invoke"
+    r"|FileInputStream)\b"
+)
+
+
+class Java(Language):
+    name = "java"
+    syntax = JavaSyntax()
+    speller = JavaSpeller()
+    known_libraries = tuple(LIBRARIES)
+    project_files = ("pom.xml", "build.gradle", "build.gradle.kts", "build.xml", ".project", ".classpath")
+    runner_files = ("junit-platform.properties",)
+    compiled_endings = (".class", ".jar")
+
+    def runtime(self, level: str) -> Runtime:
+        from mutagrade.languages.java.runtime import JavaRuntime
+
+        return JavaRuntime(level)
+
+    def mutator(self) -> Mutator | None:
+        return None
+
+    def versions(self, dialect: Dialect) -> dict[str, str]:
+        return versions(dialect.libraries)
+
+    def needs(self, dialect: Dialect) -> Needs:
+        release = release_of(dialect)
+        jdk = next((version for version in _LONG_TERM if version >= release), release)
+        return Needs(
+            debian_packages=tuple(LIBRARIES[name].debian for name in dialect.libraries),
+            compiler_package=f"openjdk-{jdk}-jdk-headless",
+            compiler_test=f"javac --release {release} -version",
+            github_step=_GITHUB_STEP.format(jdk),
+            advice=f"For Java you also need JDK {max(release, OLDEST_JDK)} or newer.",
+            needs_newer_debian=jdk != _LONG_TERM[0],
+        )
+
+    def package(self, dialect: Dialect) -> str:
+        return str(dialect.options.get("package", ""))
+
+    def may_vary(self, source: str) -> bool:
+        return bool(re.search(_CHANCE, source))
+
+    def outline(self, source: str) -> str:
+        outline = Outline(source)
+        package = f"package {outline.package};\n" if outline.package else ""
+        main = " public static void main(String[] args) { args.clone(); } " if outline.main else ""
+        return package + "".join(f"class {item.name} {{{main}}}\n" for item in outline.types)

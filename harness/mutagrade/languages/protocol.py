@@ -1,0 +1,236 @@
+"""What drivers are asked and what they answer. Student code can forge a reply, so each is parsed here, once.
+
+A driver reads its mark from its first line of input, and greets with an empty reply. Each later line is
+a JSON request, and gets one reply (see `sandbox.frames`). Any request may carry:
+
+- `project`: a Build's `code`, `entries` and `roots`, and its `data` in base64. It is kept.
+- `fresh`: forget all loaded code and restore the scratch folder; `seed` then seeds what can be seeded.
+
+Its `op` is one of:
+
+- `load`: load the entries. The reply is a `Loaded`.
+- `calls`: a second JSON document follows on the line, with each call as `[id, kind, name, args, target]`.
+  The reply has `values`, as `languages.values` reads them.
+- `program`: run the first entry with `args`, `stdin` and `files`. The reply is an `Ending`.
+- `suite`: run the entries as tests. The reply is a `SuiteRun`.
+
+The last two also take the fields of `RunOptions`. An error is `{"$": "raised", "types", "message", "place",
+"limit"}`. A reply has `spent` if the process cannot be used again.
+"""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from mutagrade.errors import Stopped
+from mutagrade.languages.faults import Fault, garbled, script_warnings
+from mutagrade.languages.project import Project
+from mutagrade.languages.values import parse_value
+from mutagrade.results import Diagnostic, Verdict
+from mutagrade.text import shorten
+
+Json = Mapping[str, Any]
+# The fields that count as an object's state, by the name of its class.
+StateFields = Mapping[str, list[str]]
+
+_LONGEST_NAME = 300
+
+
+@dataclass(frozen=True)
+class Version:
+    """Code that takes the place of the project's own of the same name.
+
+    The driver stamps `salt` into it, so that it matches no copy that students hold.
+    """
+
+    code: Mapping[str, str]
+    salt: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tracing:
+    """Asks for a record of up to `most` calls made on the version. With no `fields`, all are state."""
+
+    most: int
+    fields: StateFields | None = None
+    # Note only that a call is made, and leave the version's functions as they are.
+    unwrapped: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions:
+    """How to run a program or a suite."""
+
+    version: Version | None = None
+    seed: int = 0
+    trace: Tracing | None = None
+    # No mark depends on this run, so it may share its process with others like it.
+    unmarked: bool = False
+    # The rest is for suites. Stop at the first failure.
+    stop: bool = False
+    # Say whether any of the project's code but its tests was called.
+    watch: bool = False
+    # Give each test's selector, and run only the test with this selector.
+    selectors: bool = False
+    only: str | None = None
+
+    def request(self) -> dict[str, Any]:
+        request = {name: value for name, value in vars(self).items() if value not in (None, False)}
+        request |= {"version": vars(self.version)} if self.version else {}
+        request |= {"trace": asdict(self.trace)} if self.trace else {}
+        return request | {"seed": self.seed, "stop": self.stop}
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """A compiler's reply. `declares` gives the path of each top-level class, where a language has those."""
+
+    code: Mapping[str, str]
+    declares: Mapping[str, str]
+    faults: tuple[Diagnostic, ...]
+
+    @classmethod
+    def parse(cls, reply: Json, project: Project) -> "Compiled":
+        faults = tuple(
+            Diagnostic(file=project.origins.get(path, path), line=line, message=message)
+            for path, line, message in reply["faults"]
+        )
+        return cls(reply["code"], reply.get("declares", {}), faults)
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """`warnings` are about script lines that failed, and were passed over."""
+
+    fault: Fault | None
+    warnings: tuple[str, ...]
+
+    @classmethod
+    def parse(cls, reply: Json) -> "Loaded":
+        return cls(_fault(reply), script_warnings(reply.get("skipped")))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trace:
+    """Each outermost call on a version, as digests of its name, its result and the state that it left."""
+
+    called: bool
+    names: tuple[object, ...] = ()
+    results: tuple[object, ...] = ()
+    states: tuple[object, ...] = ()
+    # False if more calls were made than are recorded.
+    whole: bool = False
+    fields: StateFields = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, data: Any) -> "Trace | None":
+        if not isinstance(data, dict):
+            return None
+        called = data.get("called") is True
+        match data:
+            case {"calls": list(calls), "whole": bool(whole), "fields": dict(fields)} if _are_triples(calls):
+                names, results, states = zip(*calls, strict=True) if calls else ((), (), ())
+                return cls(
+                    called=called, names=names, results=results, states=states, whole=whole, fields=fields
+                )
+        return cls(called=called)
+
+
+@dataclass(frozen=True)
+class Ending:
+    """How a program ended. What it printed is in its session."""
+
+    status: int
+    fault: Fault | None = None
+    trace: Trace | None = None
+
+    @classmethod
+    def parse(cls, reply: Json) -> "Ending":
+        status = reply.get("status")
+        return cls(status if isinstance(status, int) else 1, _fault(reply), Trace.parse(reply.get("trace")))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """How one test ended. One that neither passed nor has a fault was skipped."""
+
+    passed: bool
+    fault: Fault | None
+    # What runs this test alone.
+    selector: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class SuiteRun:
+    """The outcomes of a suite, by the names of its tests."""
+
+    tests: Mapping[str, Outcome]
+    # The outcome of each class, file or parametrised test as a whole.
+    groups: Mapping[str, Outcome]
+    # For each case of a parametrised test, that test's name among the groups.
+    families: Mapping[str, str]
+    # What could not be collected or set up, and those of them that are not also a group's failure.
+    errors: tuple[Fault, ...]
+    ungrouped_errors: tuple[Fault, ...]
+    called: bool
+    trace: Trace | None
+    warnings: tuple[str, ...]
+
+    @classmethod
+    def parse(cls, reply: Json) -> "SuiteRun":
+        match {"groups": [], "families": {}, "selectors": {}, **reply}:
+            case {
+                "tests": list(tests),
+                "groups": list(groups),
+                "families": dict(families),
+                "selectors": dict(selectors),
+                "errors": list(errors),
+            } if _are_triples(tests + groups):
+                ungrouped = [e for e in errors if not (isinstance(e, dict) and e.get("grouped"))]
+                return cls(
+                    tests=_outcomes(tests, selectors),
+                    groups=_outcomes(groups, {}),
+                    families={_name(case): _name(group) for case, group in families.items()},
+                    errors=tuple(map(Fault.read, errors[:10])),
+                    ungrouped_errors=tuple(map(Fault.read, ungrouped[:10])),
+                    called=reply.get("called") is True,
+                    trace=Trace.parse(reply.get("trace")),
+                    warnings=script_warnings(reply.get("skipped")),
+                )
+        raise Stopped(
+            Verdict.BAD_OUTPUT, "Your tests could not be marked: they garbled the grader's messages."
+        )
+
+
+def parse_values(reply: Json, count: int) -> list[Any]:
+    """The values of so many calls. Raises Stopped if an accident cut them short."""
+    values = reply.get("values")
+    if isinstance(values, list) and len(values) == count:
+        parsed: list[Any] = parse_value(values)
+        return parsed
+    if isinstance(values, list) and values and Fault.read(values[-1]).is_accident:
+        raise Fault.read(values[-1]).stop()
+    raise garbled()
+
+
+def _fault(reply: Json) -> Fault | None:
+    return Fault.read(reply["error"]) if "error" in reply else None
+
+
+def _are_triples(items: list[Any]) -> bool:
+    return all(isinstance(item, list) and len(item) == 3 for item in items)
+
+
+def _name(name: object) -> str:
+    return shorten(str(name), _LONGEST_NAME)
+
+
+def _outcomes(triples: list[Any], selectors: Json) -> dict[str, Outcome]:
+    return {
+        _name(name): Outcome(
+            passed=outcome == "passed",
+            fault=Fault.read(error) if outcome == "failed" else None,
+            selector=str(selectors.get(str(name), name)),
+        )
+        for name, outcome, error in triples
+    }

@@ -1,0 +1,55 @@
+"""Python, as the rest of the harness sees it."""
+
+import re
+
+from mutagrade.course.model import Dialect
+from mutagrade.languages.base import Language, Mutator, Needs
+from mutagrade.languages.python.source import PythonSyntax
+from mutagrade.languages.python.spelling import PythonSpeller
+from mutagrade.languages.python.toolchain import versions
+from mutagrade.languages.runtime import Runtime
+
+# Sources of chance, and the ways to reach one without naming it.
+_CHANCE = (
+    r"(?i:random|uuid|\btime\b|datetime|thread|concurrent)"
+    r"|\b(?:secrets|os|posix|nt|tempfile|tmp_path|tmpdir|timeit|resource|asyncio|gc|ctypes"
+    r"|ssl|sqlite3|importlib|builtins|modules|__import__|__builtins__|__dict__|__globals__)\b|/dev/"
+    r"|\b(?:id|hash|object|getattr|eval|exec|vars|globals|open|read_bytes)\s*\("
+)
+
+
+class Python(Language):
+    name = "python"
+    syntax = PythonSyntax()
+    speller = PythonSpeller()
+    known_libraries = ()
+    project_files = ("pyproject.toml", "setup.cfg", "requirements.txt", "pytest.ini", "tox.ini")
+    runner_files = (".pytest.ini", "pytest.toml", ".pytest.toml")
+    compiled_endings = (".pyc", ".pyo")
+
+    def runtime(self, level: str) -> Runtime:
+        from mutagrade.languages.python.runtime import PythonRuntime
+
+        return PythonRuntime(level)
+
+    def mutator(self) -> Mutator | None:
+        from mutagrade.languages.python.mutations import PythonMutator
+
+        return PythonMutator()
+
+    def versions(self, dialect: Dialect) -> dict[str, str]:
+        return versions(dialect.libraries)
+
+    def needs(self, dialect: Dialect) -> Needs:
+        return Needs(pip_packages=dialect.libraries)
+
+    def package(self, dialect: Dialect) -> str:
+        return ""
+
+    def may_vary(self, source: str) -> bool:
+        return bool(re.search(_CHANCE, source))
+
+    def outline(self, source: str) -> str:
+        from mutagrade.languages.python.comments import without_comments
+
+        return without_comments(source)
