@@ -73,6 +73,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
         parts=tuple(_part(table, settings) for table in settings["part"]),
         mutants=tuple(_mutant(file, table) for file, table in mutants.items()),
         texts={path: decode(data) for path, data in files.items() if path.startswith(source_folders)},
+        files=files,
         digest=digest(
             json.dumps([settings, {file.stem: table for file, table in mutants.items()}]), digest_tree(files)
         ),
@@ -80,6 +81,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
         release=Disclosure(**disclosure.get("release", {})),
         policy=policy,
         text_records=settings.get("text_records", False),
+        exact_types=settings.get("exact_types", False),
     )
     check_assignment(path, assignment)
     return with_kit(assignment, files)

@@ -96,12 +96,16 @@ class Assignment:
     mutants: tuple[Mutant, ...]
     # The text of every file under the language folders, starter/, adapter/ and suite/, by its path.
     texts: Mapping[str, str]
+    # Every file of the assignment's folder but its settings and handout, as it is on disk.
+    files: Mapping[str, bytes]
     # Changes whenever anything that can change a raw mark does. `[policy]` is left out.
     digest: str
     before: Disclosure
     release: Disclosure
     policy: Mapping[str, Any]
     text_records: bool = False
+    # A tuple or a set may not stand for a list.
+    exact_types: bool = False
     kit: Kit | None = None
 
     @property
