@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from mutagrade.languages.java.source_scan import Outline
+from mutagrade.languages.java.source.scan import Outline
 from support import write_tree
 
 RUNNER = """

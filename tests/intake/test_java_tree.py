@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mutagrade.languages.java import source_salvage as salvage
-from mutagrade.languages.java.source_declarations import read_declarations
-from mutagrade.languages.java.source_scan import Outline
+from mutagrade.languages.java.source import salvage
+from mutagrade.languages.java.source.declarations import read_declarations
+from mutagrade.languages.java.source.scan import Outline
+from mutagrade.languages.java.source.tree import MAX_CHARACTERS, leaves, parse
 from mutagrade.languages.java.tokens import only_code
-from mutagrade.languages.java.tree import MAX_CHARACTERS, leaves, parse
 
 SOUND = '''/* é 😀 class Not { */ package a . b;
 import static c.D.*; import e.F;
@@ -79,7 +79,7 @@ import resource
 resource.setrlimit(resource.RLIMIT_AS, (500 << 20, 500 << 20))
 resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-from mutagrade.languages.java.tree import parse
+from mutagrade.languages.java.source.tree import parse
 for piece in ("a<", "[>", "&a(", "-)-(", "-:{}", "a.:="):
     for end in ("", ";", '"', '"\\\\{" +;', "{", "'"):
         assert parse("class A { int x = 1; } x = " + piece * 10_000 + end) is None

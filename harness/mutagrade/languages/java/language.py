@@ -5,8 +5,8 @@ import re
 from mutagrade.course.model import Dialect
 from mutagrade.languages.base import Language, Mutator, Needs
 from mutagrade.languages.java.libraries import LIBRARIES
-from mutagrade.languages.java.source import JavaSyntax
-from mutagrade.languages.java.source_scan import Outline
+from mutagrade.languages.java.source.scan import Outline
+from mutagrade.languages.java.source.syntax import JavaSyntax
 from mutagrade.languages.java.spelling import JavaSpeller
 from mutagrade.languages.java.toolchain import OLDEST_JDK, release_of, versions
 from mutagrade.languages.runtime import Runtime

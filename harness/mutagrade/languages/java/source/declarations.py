@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from mutagrade.languages.java.source.tree import Tree, leaves
 from mutagrade.languages.java.tokens import WORD
-from mutagrade.languages.java.tree import Tree, leaves
 
 if TYPE_CHECKING:
     from tree_sitter import Node

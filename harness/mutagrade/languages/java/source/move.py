@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from mutagrade.languages.java.source_links import Links, Uses
-from mutagrade.languages.java.source_scan import Outline
+from mutagrade.languages.java.source.links import Links, Uses
+from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.java.tokens import DOTTED_NAME
 from mutagrade.languages.source_model import Edit, Source
 

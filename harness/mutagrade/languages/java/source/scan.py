@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from mutagrade.languages.java import source_salvage as salvage
-from mutagrade.languages.java.source_declarations import (
+from mutagrade.languages.java.source import salvage
+from mutagrade.languages.java.source.declarations import (
     Declarations,
     Import,
     Main,
@@ -15,8 +15,8 @@ from mutagrade.languages.java.source_declarations import (
     member_names,
     read_declarations,
 )
+from mutagrade.languages.java.source.tree import parse
 from mutagrade.languages.java.tokens import DOTTED_NAME, USED_MEMBER, WORD, drop_comments, only_code
-from mutagrade.languages.java.tree import parse
 from mutagrade.languages.source_model import blank, edited
 
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from mutagrade.languages.java.source_declarations import Import
-from mutagrade.languages.java.source_scan import Outline
+from mutagrade.languages.java.source.declarations import Import
+from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.source_model import MAX_NAMESAKES, Order, Source, loose
 
 _LIBRARIES = (

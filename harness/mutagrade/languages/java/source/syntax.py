@@ -3,10 +3,10 @@
 import posixpath
 from collections.abc import Collection, Iterator, Sequence
 
-from mutagrade.languages.java.source_declarations import Type
-from mutagrade.languages.java.source_links import Links
-from mutagrade.languages.java.source_move import import_edits, name_edits, package_edits
-from mutagrade.languages.java.source_scan import Outline
+from mutagrade.languages.java.source.declarations import Type
+from mutagrade.languages.java.source.links import Links
+from mutagrade.languages.java.source.move import import_edits, name_edits, package_edits
+from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.project import Project
 from mutagrade.languages.source_model import (
     Assembly,

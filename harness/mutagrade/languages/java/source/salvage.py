@@ -2,14 +2,14 @@
 
 A broken file must still be found and repaired, so that the student reads the compiler's message about it,
 and not that it is missing. A file may also be sound, but too long to parse or newer than the grammar.
-Each function stands in for its like in `source_declarations`. It takes `code`, which is free of comments
+Each function stands in for its like in `declarations`. It takes `code`, which is free of comments
 and literals, and runs in linear time.
 """
 
 import re
 from collections.abc import Iterator
 
-from mutagrade.languages.java.source_declarations import (
+from mutagrade.languages.java.source.declarations import (
     TEST_ANNOTATIONS,
     Declarations,
     Import,

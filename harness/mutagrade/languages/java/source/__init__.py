@@ -1,0 +1,1 @@
+"""Read and repair Java source, in the trusted process."""
