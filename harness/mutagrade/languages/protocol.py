@@ -16,6 +16,37 @@ Its `op` is one of:
 
 The last two also take the fields of `RunOptions`. An error is `{"$": "raised", "types", "message", "place",
 "limit"}`. A reply has `spent` if the process cannot be used again.
+
+Arguments and results share one encoding. Null, booleans, text, finite floats, integers of up to 64 bits,
+lists, and maps whose keys are all text that does not start with `$` are plain JSON. An enum is sent as its
+name, and an Optional as its content or null. A tuple is `{"$tuple": [...]}`. The rest is `{"$": KIND, "v"}`:
+
+- `int`: hexadecimal, as "-1f". `float`: "nan", "inf" or "-inf".
+- `set`, `frozenset`: a list, sorted with numbers by size and the rest by text. `map`: a list of [key, value].
+- `decimal`, `complex`: its text. `fraction`: "TOP/BOTTOM" in hexadecimal. `bytes`, `bytearray`: hexadecimal.
+- `date`, `time`, `datetime`: ISO 8601, with an offset if it has one. `duration`: microseconds, as text.
+- `record`, with `type`: its public fields by their snake_case names. As an argument it is constructed.
+- `iterator`, with `more`: a list of its first items. It also stands for a generator, range or stream.
+- `array`, with `shape` and `dtype`; `series`, with `index` and `name`; `frame`, with `index` and `columns`.
+
+Only arguments: `{"$ref": ID}` is an earlier result; `function` names a function, to be found as a call's is;
+`keywords` is a map that stands last.
+
+Only results: `{"$": "void"}`, `{"$": "missing", "name"}`, an error, and `{"$": "object", "id", "type"}`. Each
+result is kept under its call's id, and an object inside one under an id below 0. A call sends the kinds from
+`decimal` onwards as objects with `"readable": true`, and leaves them untouched. An object has `"own": true`
+if it is the call's target, and `v`, its items, if its class is the code's own and extends a collection (but
+not from `new`). What is cyclic, or more than 100 deep, is an object that is not readable.
+
+The method `__value__`, with the arguments `[most, shapes]`, gives its target (which may be plain, or null)
+with everything readable in it spelt out, and up to `most` items taken from each iterator. `shapes` lists
+field names by class name: an ordinary object of such a class is sent as a record of those fields or getters.
+Its result is not kept. Other names between double underscores are Python's special methods, for which each
+language has its own operators or methods; `__call__` calls a function that was returned.
+
+A call that printed to standard output, or changed an argument that is not itself a `$ref`, has the value
+`{"$": "effects", "v", "printed", "changed"}`. `changed` lists [position, value afterwards], spelt out as
+`__value__` would, with `$ref` for what came as one. The text also goes to the real standard output.
 """
 
 from collections.abc import Mapping
