@@ -6,12 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from mutagrade.course.parts import Limits
-from mutagrade.errors import Stopped
 from mutagrade.languages.protocol import Ending, Loaded, RunOptions, SuiteRun, parse_values
 from mutagrade.languages.runtime import Build, Runtime
-from mutagrade.results import Verdict
-from mutagrade.sandbox.process import Exited, Process, as_json
-from mutagrade.text import counted
+from mutagrade.sandbox.process import Exited, Process, TimedOut, as_json
 
 _PLAIN = RunOptions()
 
@@ -111,12 +108,11 @@ class Session:
                 as_json(whole) + calls,
                 seconds=seconds + allowance,
                 output_mb=self.limits.output_mb,
+                locate=True,
             )
-        except Stopped as stop:
-            if allowance and stop.verdict is Verdict.TIMEOUT:
-                message = f"Your code did not finish in {counted(seconds, 'second')}."
-                raise Stopped(Verdict.TIMEOUT, message) from None
-            raise
+        except TimedOut as stop:
+            # The allowance is ours, so the student is told only their own limit.
+            raise TimedOut(seconds, stop.place) from None
         finally:
             self.stdout, self.stderr = self._process.take_output()
             self.seconds_used = self._process.seconds_used

@@ -32,6 +32,9 @@ class Child(Protocol):
     def receive(self, timeout: float) -> list[tuple[int, bytes]]:
         """What has arrived, by stream number. Empty bytes mean that the stream has ended."""
 
+    def nudge(self) -> None:
+        """Send it SIGURG, where there is such a signal. A process that has no use for that ignores it."""
+
     def cpu_seconds(self) -> float: ...
 
     def usage(self) -> Usage: ...

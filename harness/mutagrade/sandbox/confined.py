@@ -163,6 +163,10 @@ class ConfinedChild:
             arrived.append((self._pipes.index(pipe), data))
         return arrived
 
+    def nudge(self) -> None:
+        with suppress(OSError):
+            os.kill(self._pid, signal.SIGURG)
+
     def cpu_seconds(self) -> float:
         return self.usage().cpu if self._forks else cpu_seconds(self._pid)
 

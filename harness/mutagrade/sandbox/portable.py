@@ -75,6 +75,10 @@ class PortableChild:
         except queue.Empty:
             return []
 
+    def nudge(self) -> None:
+        if sys.platform != "win32":
+            self._process.send_signal(signal.SIGURG)
+
     def cpu_seconds(self) -> float:
         return time.monotonic()
 

@@ -11,13 +11,14 @@ from mutagrade.results import Verdict
 from mutagrade.sandbox.child import Child, Recipe
 from mutagrade.sandbox.frames import BadReply, Excerpt, Frames, parse_reply
 from mutagrade.sandbox.scratch import Scratch
-from mutagrade.text import counted
+from mutagrade.text import counted, shorten
 
 _MB = 2**20
 _TICK = 0.025
 _QUICK = 0.0005
 _MAX_THREADS = 200
 _START_SECONDS = 30
+_LOCATE_SECONDS = 0.5
 # The status after SIGKILL, which Windows has no name for.
 _KILLED = -9
 
@@ -39,6 +40,15 @@ class Exited(Stopped):
         self.status = status
 
 
+class TimedOut(Stopped):
+    """The time ran out. `place` is the student's file and line that was running, if that is known."""
+
+    def __init__(self, seconds: float, place: str = "") -> None:
+        where = f" It was still running {place}." if place else ""
+        super().__init__(Verdict.TIMEOUT, f"Your code did not finish in {counted(seconds, 'second')}.{where}")
+        self.place = place
+
+
 class Process:
     """A driver in a child process. Any exception from `ask` leaves it ended and its scratch folder empty."""
 
@@ -56,18 +66,24 @@ class Process:
         self.seconds_used = 0.0
         child.send(mark.encode() + b"\n")
 
-    def ask(self, request: str, *, seconds: float, output_mb: int = 64) -> dict[str, Any]:
+    def ask(self, request: str, *, seconds: float, output_mb: int = 64, locate: bool = False) -> dict[str, Any]:
         """Send a request and wait for its reply.
 
         Raises Stopped, with the cause, if none comes. Raises MachineError if the process was killed from
         outside, or if the disk had no room for what it may write, since no outcome can then be trusted.
+        With `locate`, a driver that runs out of time is asked where it is.
         """
         try:
             if not self._ready:
                 self._require_room()
                 self._await_start()
             self._child.send(request.encode() + b"\n")
-            reply = self._await(seconds, output_mb)
+            try:
+                reply = self._await(seconds, output_mb)
+            except TimedOut:
+                place = self._locate(output_mb) if locate else ""
+                self.seconds_used = seconds
+                raise TimedOut(seconds, place) from None
             self._require_room()
         except Stopped:
             if self.alive:
@@ -127,10 +143,7 @@ class Process:
                 self._enforce(usage.threads, usage.children, usage.resident)
                 self._enforce_disk(usage.unlinked)
                 if usage.cpu - cpu_before + asleep > seconds:
-                    self.seconds_used = seconds
-                    raise Stopped(
-                        Verdict.TIMEOUT, f"Your code did not finish in {counted(seconds, 'second')}."
-                    )
+                    raise TimedOut(seconds)
                 if now - began > 60 + 100 * seconds:
                     raise MachineError("The machine is too busy to run this code. Try again when it is not.")
             self.seconds_used = self._child.cpu_seconds() - cpu_before + asleep
@@ -141,6 +154,19 @@ class Process:
         if self._ready and self.seconds_used > _QUICK:
             self._enforce_disk(0)
         return reply
+
+    def _locate(self, output_mb: int) -> str:
+        """Ask by an empty line and by a signal, as a driver may be able to notice only one of them.
+
+        The other limits still hold meanwhile, and nothing that the code does now changes its verdict.
+        """
+        self._child.send(b"\n")
+        self._child.nudge()
+        try:
+            place = self._await(_LOCATE_SECONDS, output_mb).get("place")
+        except Stopped:
+            return ""
+        return shorten(place, 300) if isinstance(place, str) else ""
 
     def _printed(self) -> int:
         return self._frames.output.size + self._errors.size

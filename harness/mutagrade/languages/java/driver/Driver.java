@@ -11,9 +11,12 @@ public final class Driver {
         Channel channel = new Channel();
         Workspace space = new Workspace();
         Calls calls = new Calls(space);
+        Hangs hangs = new Hangs(channel, space);
+        hangs.start();
         int threads = Thread.activeCount();
         while (true) {
             Map<String, Object> request = channel.request();
+            hangs.setWorking(true);
             space.receive(request);
             if (request.containsKey("fresh")) {
                 space.refresh();
@@ -46,6 +49,7 @@ public final class Driver {
             }
             // An interrupt that student code left behind would disturb the next request.
             Thread.interrupted();
+            hangs.setWorking(false);
             channel.reply(reply);
         }
     }

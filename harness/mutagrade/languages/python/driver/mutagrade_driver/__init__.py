@@ -8,7 +8,7 @@ import random
 import sys
 from typing import Any, NoReturn
 
-from . import calls, compiling, programs, workspace
+from . import calls, compiling, hangs, programs, workspace
 
 # The most that every system writes to a pipe in one piece, less the mark.
 _PIECE = 4000 if sys.platform == "linux" else 480
@@ -56,12 +56,17 @@ class Driver:
             for pipe in (requests, replies):
                 importlib.import_module("msvcrt").setmode(pipe, os.O_BINARY)
         mark = _line(requests).strip()
-        data = b"{}"
-        while True:
+
+        def send(reply: dict[str, Any]) -> None:
+            data = self._encode(reply).encode()
             for start in range(0, len(data), _PIECE):
                 more = b"+" if start + _PIECE < len(data) else b"."
                 os.write(replies, mark + more + data[start : start + _PIECE] + b"\n")
-            data = self._reply(_line(requests))
+
+        hangs.answer_when_asked(self._space, send)
+        send({})
+        while True:
+            send(self._reply(_line(requests)))
 
     def _rehearse(self) -> None:
         """Run a program of ours. Python's caches then need no filling, and so no copying, in each fork."""
@@ -73,12 +78,12 @@ class Driver:
         self._reply(self._encode(request | {"project": project, "version": version}).encode())
         self._space.clear()
 
-    def _reply(self, line: bytes) -> bytes:
+    def _reply(self, line: bytes) -> dict[str, Any]:
         text = line.decode()
         request, end = self._decode(text)
         if request["op"] == "calls":
             request["calls"] = self._decode(text, end)[0]
-        return self._encode(self._answer(request)).encode()
+        return self._answer(request)
 
     def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
         space = self._space
