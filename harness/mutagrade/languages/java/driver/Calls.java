@@ -3,11 +3,6 @@ package mutagrade.driver;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Executable;
-import java.lang.reflect.Field;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,16 +12,12 @@ import java.util.Map;
 /** Makes the calls that checks ask for, by reflection, on one loading of the student's classes. */
 final class Calls {
     static final String ADAPTER = "Adapter";
-    private static final Object VOID = Json.object("$", "void");
-    private static final Object ABSENT = new Object();
     private static final Map<String, String> CAMEL_CASE = new HashMap<>();
-    /** Of several overloads that fit, those whose parameters come early here are taken, as javac would. */
-    private static final List<Class<?>> PREFERRED = List.of(int.class, boolean.class, String.class, long.class, double.class);
 
     private final Workspace space;
     private final Map<Long, Object> objects = new HashMap<>();
     private final Arguments arguments = new Arguments(objects);
-    private final Map<Class<?>, Map<String, List<Executable>>> members = new HashMap<>();
+    private final Members members = new Members(arguments);
 
     Calls(Workspace space) {
         this.space = space;
@@ -70,26 +61,29 @@ final class Calls {
         List<Object> args = Json.list(call.get(3));
         if (kind.equals("write")) {
             space.write(name, ((String) args.get(0)).getBytes(StandardCharsets.UTF_8));
-            return VOID;
+            return Members.VOID;
         }
         if (kind.equals("read")) {
             return read(new File(space.root, name));
         }
-        name = kind.equals("new") ? name : camelCase(name);
+        name = kind.equals("new") || name.startsWith("__") ? name : camelCase(name);
         Object target = objects.get(call.get(4));
-        Object result = ABSENT;
-        if (target != null) {
-            result = invoke(target.getClass(), target, name, args);
+        Object result = Members.ABSENT;
+        if (target != null && name.startsWith("__")) {
+            result = new Specials(members, arguments).invoke(target, name, args);
+            name = Specials.missed(name);
+        } else if (target != null) {
+            result = members.invoke(target.getClass(), target, name, args);
         } else if (kind.equals("new")) {
-            result = invoke(type(name), null, "", args);
+            result = members.invoke(type(name), null, "", args);
         } else if (kind.equals("function")) {
             result = function(name, args);
         }
-        if (result == ABSENT) {
+        if (result == Members.ABSENT) {
             return Json.object("$", "missing", "name", name);
         }
-        if (result == VOID) {
-            return VOID;
+        if (result == Members.VOID) {
+            return Members.VOID;
         }
         objects.put((Long) call.get(0), result);
         if (kind.equals("new")) {
@@ -125,11 +119,11 @@ final class Calls {
     private Object function(String name, List<Object> args) throws ReflectiveOperationException {
         int dot = name.lastIndexOf('.');
         if (dot >= 0) {
-            return invoke(type(name.substring(0, dot)), null, name.substring(dot + 1), args);
+            return members.invoke(type(name.substring(0, dot)), null, name.substring(dot + 1), args);
         }
-        Object result = space.project.containsKey(ADAPTER) ? invoke(type(ADAPTER), null, name, args) : ABSENT;
-        for (int i = 0; i < space.entries.size() && result == ABSENT; i++) {
-            result = invoke(type(space.entries.get(i)), null, name, args);
+        Object result = space.project.containsKey(ADAPTER) ? members.invoke(type(ADAPTER), null, name, args) : Members.ABSENT;
+        for (int i = 0; i < space.entries.size() && result == Members.ABSENT; i++) {
+            result = members.invoke(type(space.entries.get(i)), null, name, args);
         }
         return result;
     }
@@ -137,70 +131,6 @@ final class Calls {
     private Class<?> type(String name) throws ClassNotFoundException {
         String full = space.loader().fullName(name);
         return Class.forName(full == null ? name : full, false, space.loader());
-    }
-
-    /** Calls a method, or a constructor if the name is empty, or reads a field. */
-    private Object invoke(Class<?> type, Object target, String name, List<Object> args) throws ReflectiveOperationException {
-        for (Executable member : named(type, name)) {
-            boolean reachable = target != null || name.isEmpty() || Modifier.isStatic(member.getModifiers());
-            Object[] fitted = reachable && member.getParameterCount() == args.size()
-                    ? arguments.fit(args, member.getGenericParameterTypes()) : null;
-            if (fitted == null) {
-                continue;
-            }
-            if (member instanceof Constructor) {
-                return ((Constructor<?>) member).newInstance(fitted);
-            }
-            Object result = ((Method) member).invoke(target, fitted);
-            return ((Method) member).getReturnType() == void.class ? VOID : result;
-        }
-        for (Field field : args.isEmpty() ? type.getDeclaredFields() : new Field[0]) {
-            boolean reachable = target != null || Modifier.isStatic(field.getModifiers());
-            if (field.getName().equals(name) && reachable && !Modifier.isPrivate(field.getModifiers()) && field.trySetAccessible()) {
-                return field.get(target);
-            }
-        }
-        return ABSENT;
-    }
-
-    private List<Executable> named(Class<?> type, String name) {
-        Map<String, List<Executable>> byName = members.get(type);
-        if (byName == null) {
-            byName = new HashMap<>();
-            members.put(type, byName);
-        }
-        List<Executable> found = byName.get(name);
-        if (found == null) {
-            found = new ArrayList<>();
-            for (Class<?> owner = type; owner != null && owner != Object.class; owner = owner.getSuperclass()) {
-                add(name.isEmpty() ? type.getDeclaredConstructors() : owner.getDeclaredMethods(), name, found);
-            }
-            if (found.isEmpty()) {
-                add(type.getMethods(), name, found);
-            }
-            byName.put(name, found);
-        }
-        return found;
-    }
-
-    private static void add(Executable[] candidates, String name, List<Executable> found) {
-        for (Executable member : candidates) {
-            if ((member instanceof Constructor || member.getName().equals(name)) && member.trySetAccessible()) {
-                int place = 0;
-                while (place < found.size() && rank(found.get(place)) <= rank(member)) {
-                    place++;
-                }
-                found.add(place, member);
-            }
-        }
-    }
-
-    private static int rank(Executable member) {
-        int rank = Modifier.isPrivate(member.getModifiers()) ? 100 : 0;
-        for (Class<?> type : member.getParameterTypes()) {
-            rank += PREFERRED.contains(type) ? PREFERRED.indexOf(type) : PREFERRED.size() + (type == Object.class ? 1 : 0);
-        }
-        return rank;
     }
 
     private static String read(File file) {

@@ -1,5 +1,6 @@
 package mutagrade.driver;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -18,8 +19,8 @@ final class ClassPatch {
 
     private ClassPatch() { }
 
-    static byte[] apply(byte[] compiled, String salt) {
-        byte[] original = LaunchPatch.apply(compiled);
+    static byte[] apply(byte[] compiled, String salt) throws IOException {
+        byte[] original = DescriptorPatch.apply(LaunchPatch.apply(compiled));
         ByteBuffer file = ByteBuffer.wrap(original);
         int count = file.getChar(8);
         if (count > 0xFFFF - 3) {

@@ -112,6 +112,6 @@ final class Values {
             return "disk";
         }
         boolean scanning = thrower.equals("java.util.Scanner") && error.getClass() == NoSuchElementException.class;
-        return scanning && space.inputRanOut() ? "input" : "";
+        return scanning && Console.inputRanOut() ? "input" : "";
     }
 }

@@ -1,12 +1,8 @@
 package mutagrade.driver;
 
-import java.io.ByteArrayInputStream;
 import java.io.File;
-import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -27,9 +23,8 @@ final class Workspace {
     private final Locale locale = Locale.getDefault();
     private Map<String, Object> data = Json.object();
     private Loader loader;
-    private volatile boolean inputRanOut;
 
-    void receive(Map<String, Object> request) {
+    void receive(Map<String, Object> request) throws IOException {
         Map<String, Object> given = Json.map(request.get("project"));
         if (given != null) {
             decode(Json.map(given.get("code")), project, "");
@@ -49,7 +44,7 @@ final class Workspace {
         }
     }
 
-    private static void decode(Map<String, Object> encoded, Map<String, byte[]> classes, String salt) {
+    private static void decode(Map<String, Object> encoded, Map<String, byte[]> classes, String salt) throws IOException {
         classes.clear();
         for (Map.Entry<String, Object> entry : encoded.entrySet()) {
             byte[] bytes = Base64.getDecoder().decode((String) entry.getValue());
@@ -65,9 +60,7 @@ final class Workspace {
         System.setProperties((Properties) properties.clone());
         Locale.setDefault(locale);
         Thread.setDefaultUncaughtExceptionHandler(null);
-        type("");
-        System.setOut(stream(FileDescriptor.out));
-        System.setErr(stream(FileDescriptor.err));
+        Console.reset();
         Map<String, byte[]> classes = new HashMap<>(project);
         classes.putAll(version);
         loader = new Loader(classes, roots);
@@ -76,20 +69,7 @@ final class Workspace {
 
     /** Puts this text on standard input. */
     void type(String text) {
-        inputRanOut = false;
-        System.setIn(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)) {
-            @Override
-            public synchronized int read(byte[] into, int start, int length) {
-                int size = super.read(into, start, length);
-                inputRanOut |= size < 0;
-                return size;
-            }
-        });
-    }
-
-    /** Whether code has asked standard input for more than it held. */
-    boolean inputRanOut() {
-        return inputRanOut;
+        Console.type(text);
     }
 
     /** Whether a class came with the project or the version, and not with the JDK or a library. */
@@ -128,13 +108,5 @@ final class Workspace {
                 file.delete();
             }
         }
-    }
-
-    /** Unbuffered, so that a line printed just before the JVM's death is not lost. Closing it spares the pipe. */
-    private static PrintStream stream(FileDescriptor descriptor) {
-        return new PrintStream(new FileOutputStream(descriptor) {
-            @Override
-            public void close() { }
-        }, true, StandardCharsets.UTF_8);
     }
 }

@@ -1,0 +1,88 @@
+package mutagrade.driver;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+
+/** The standard streams as student code sees them. Closing one spares the pipe beneath it. */
+final class Console {
+    private static volatile InputStream input;
+    private static volatile boolean inputRanOut;
+    /** A copy of standard output, while one is being kept. */
+    private static volatile ByteArrayOutputStream copy;
+
+    private Console() { }
+
+    /** Output is unbuffered, so that a line printed just before the JVM's death is not lost. */
+    static void reset() {
+        type("");
+        System.setOut(new PrintStream(output(FileDescriptor.out), true, StandardCharsets.UTF_8));
+        System.setErr(new PrintStream(output(FileDescriptor.err), true, StandardCharsets.UTF_8));
+    }
+
+    /** Puts this text on standard input. */
+    static void type(String text) {
+        inputRanOut = false;
+        input = new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)) {
+            @Override
+            public synchronized int read(byte[] into, int start, int length) {
+                int size = super.read(into, start, length);
+                inputRanOut |= size < 0;
+                return size;
+            }
+        };
+        System.setIn(input);
+    }
+
+    static InputStream input() {
+        return input;
+    }
+
+    /** Whether code has asked standard input for more than it held. */
+    static boolean inputRanOut() {
+        return inputRanOut;
+    }
+
+    static FileOutputStream output(FileDescriptor descriptor) {
+        return new FileOutputStream(descriptor) {
+            @Override
+            public void write(int letter) throws IOException {
+                write(new byte[] {(byte) letter});
+            }
+
+            @Override
+            public void write(byte[] bytes) throws IOException {
+                write(bytes, 0, bytes.length);
+            }
+
+            @Override
+            public void write(byte[] bytes, int start, int length) throws IOException {
+                super.write(bytes, start, length);
+                ByteArrayOutputStream kept = copy;
+                if (kept != null && descriptor == FileDescriptor.out) {
+                    kept.write(bytes, start, length);
+                }
+            }
+
+            @Override
+            public void close() { }
+        };
+    }
+
+    /** Begins a copy of what is printed. The harness's limit on output bounds it. */
+    static void listen() {
+        copy = new ByteArrayOutputStream(0);
+    }
+
+    /** Ends the copy, and gives it. */
+    static String heard() {
+        String text = copy.size() == 0 ? "" : copy.toString(StandardCharsets.UTF_8);
+        copy = null;
+        return text;
+    }
+}
