@@ -4,6 +4,7 @@ import inspect
 import os
 import re
 import traceback
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,11 +14,12 @@ from typing import Any
 import pytest
 from _pytest.config import _prepareconfig
 
+from mutagrade.checks.cases import run_case
 from mutagrade.checks.marker import MARKER, Marking
 from mutagrade.checks.plugin import Bench, Fixtures
 from mutagrade.course.model import Assignment
 from mutagrade.course.modules import importing_from
-from mutagrade.course.parts import ImplementationPart
+from mutagrade.course.parts import Case, ChecksPart, ImplementationPart, Tolerance
 from mutagrade.errors import CourseError, MachineError
 
 _UNUSED = (
@@ -27,7 +29,7 @@ _UNUSED = (
 
 
 @dataclass(frozen=True, kw_only=True)
-class Check:
+class Check(ABC):
     """One collected check."""
 
     id: str
@@ -35,6 +37,29 @@ class Check:
     function: str
     name: str
     marking: Marking
+    # The file that it comes from.
+    path: Path
+
+    @abstractmethod
+    def run(self, bench: Bench) -> None:
+        """Raise unless the student's code passes."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CaseCheck(Check):
+    """A case in a part's folder of cases. Its name also stands for its `function`."""
+
+    case: Case
+    tolerance: Tolerance
+
+    def run(self, bench: Bench) -> None:
+        run_case(self.case, self.tolerance, bench.student, bench.reference)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FunctionCheck(Check):
+    """A test function, with one choice of its parameters."""
+
     item: pytest.Function
     fixtures: Fixtures
 
@@ -64,7 +89,29 @@ def check_files(assignment: Assignment) -> list[Path]:
 
 
 def collect(assignment: Assignment) -> tuple[Check, ...]:
-    """The assignment's checks, in the order of their files."""
+    """The assignment's checks: its cases, then its functions in the order of their files."""
+    checks = (*_case_checks(assignment), *_function_checks(assignment))
+    _cross_check(checks, assignment)
+    return checks
+
+
+def _case_checks(assignment: Assignment) -> Iterator[CaseCheck]:
+    for part in assignment.parts_of(ChecksPart):
+        if part.cases is None:
+            continue
+        for case in part.cases.members:
+            yield CaseCheck(
+                id=case.name,
+                function=case.name,
+                name=f"Case {case.name}",
+                marking=Marking(part.id, case.weight, case.hidden, penalty=0, needs=()),
+                path=assignment.folder / part.cases.folder / case.paths[0],
+                case=case,
+                tolerance=part.cases.tolerance,
+            )
+
+
+def _function_checks(assignment: Assignment) -> tuple[FunctionCheck, ...]:
     if not __debug__:
         raise MachineError("Python runs with -O or PYTHONOPTIMIZE, under which no check's assert can fail.")
     files = check_files(assignment)
@@ -84,9 +131,7 @@ def collect(assignment: Assignment) -> tuple[Check, ...]:
         items = session.perform_collect([str(file) for file in files])
     for error in plugin.errors:
         raise CourseError(f"{place_of(error, assignment)}: {type(error).__name__}: {error}")
-    checks = tuple(_check(item, plugin) for item in items if isinstance(item, pytest.Function))
-    _cross_check(checks, assignment)
-    return checks
+    return tuple(_check(item, plugin) for item in items if isinstance(item, pytest.Function))
 
 
 def place_of(error: BaseException, assignment: Assignment) -> str:
@@ -111,7 +156,7 @@ def _without_pytest_settings() -> Iterator[None]:
         os.environ.update(hidden)
 
 
-def _check(item: pytest.Function, fixtures: Fixtures) -> Check:
+def _check(item: pytest.Function, fixtures: Fixtures) -> FunctionCheck:
     marker = item.get_closest_marker(MARKER)
     if marker is None:
         raise CourseError(f"{item.path}: {item.originalname}: has no @check marker to give its part")
@@ -120,11 +165,12 @@ def _check(item: pytest.Function, fixtures: Fixtures) -> Check:
     ]
     values = item.callspec.params if hasattr(item, "callspec") else {}
     name = re.sub(r"\{(\w+)\}", lambda found: str(values.get(found.group(1), found.group())), name)
-    return Check(
+    return FunctionCheck(
         id=item.name.removeprefix("test_"),
         function=item.originalname,
         name=name,
         marking=marker.args[0],
+        path=item.path,
         item=item,
         fixtures=fixtures,
     )
@@ -134,7 +180,7 @@ def _cross_check(checks: tuple[Check, ...], assignment: Assignment) -> None:
     parts = [part.id for part in assignment.parts_of(ImplementationPart)]
     seen: set[tuple[str, str]] = set()
     for check in checks:
-        where, part = f"{check.item.path}: {check.function}", check.marking.part
+        where, part = f"{check.path}: {check.function}", check.marking.part
         if part not in parts:
             raise CourseError(f"{where}: {part} is not an implementation part")
         if (part, check.id) in seen:

@@ -6,10 +6,14 @@ from typing import Any
 
 from mutagrade.course.model import Assignment, Mutant
 from mutagrade.course.parts import FilesPart, ImplementationPart, OwnTestsPart, Part, SuitePart
+from mutagrade.course.rules import rule_faults
 from mutagrade.errors import CourseError
 
+_PART_TABLES = ("limits", "settings", "cases")
 _KINDS_WITH_KEY = {
     "program": ("implementation",),
+    "cases": ("implementation",),
+    "rule": ("implementation",),
     "chance": ("implementation",),
     "shared_process": ("implementation",),
     "settings": ("implementation",),
@@ -30,8 +34,12 @@ def check_part_keys(path: Path, settings: dict[str, Any]) -> None:
             where = f"{path}: part[{index}].{key}"
             if table["kind"] not in _KINDS_WITH_KEY.get(key, (table["kind"],)):
                 raise CourseError(f"{where}: a part of kind {table['kind']} does not take this key")
-            if isinstance(value, dict) and key not in ("limits", "settings", *settings["languages"]):
+            if key == "cases" and (table.get("shared_process") or not table.get("program", True)):
+                raise CourseError(f"{where}: does not go with shared_process = true or program = false")
+            if isinstance(value, dict) and key not in (*_PART_TABLES, *settings["languages"]):
                 raise CourseError(f"{where}: {key} is not among the assignment's languages")
+        for fault in rule_faults(table.get("rule", ()), settings["languages"]):
+            raise CourseError(f"{path}: part[{index}].{fault}")
 
 
 def check_assignment(path: Path, assignment: Assignment) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from mutagrade.course.cases import read_cases
 from mutagrade.course.consistency import check_assignment, check_part_keys
 from mutagrade.course.documents import bundled_course, read_toml, validate
 from mutagrade.course.kit import with_kit
@@ -23,6 +24,7 @@ from mutagrade.course.parts import (
     SuitePart,
     Threshold,
 )
+from mutagrade.course.rules import read_rules
 from mutagrade.errors import CourseError, UsageError
 from mutagrade.storage import digest, digest_tree
 from mutagrade.text import decode, natural_order, suggestion
@@ -70,7 +72,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
         title=settings["title"],
         course=course,
         languages={language: _dialect(settings.get(language, {})) for language in languages},
-        parts=tuple(_part(table, settings) for table in settings["part"]),
+        parts=tuple(_part(index, settings, folder, files) for index in range(len(settings["part"]))),
         mutants=tuple(_mutant(file, table) for file, table in mutants.items()),
         texts={path: decode(data) for path, data in files.items() if path.startswith(source_folders)},
         files=files,
@@ -121,8 +123,12 @@ def _dialect(table: dict[str, Any]) -> Dialect:
     return Dialect(**common, options=options)
 
 
-def _part(table: dict[str, Any], settings: dict[str, Any]) -> Part:
+def _part(index: int, settings: dict[str, Any], folder: Path, files: dict[str, bytes]) -> Part:
+    table = settings["part"][index]
     keys = _frozen(table)
+    if "cases" in table:
+        cases = read_cases(table["cases"], f"part[{index}].cases", folder, files, settings["languages"])
+        keys |= {"cases": cases, "program": True}
     keys["languages"] = {
         language: PartFiles(**_frozen(keys.pop(language, {}))) for language in settings["languages"]
     }
@@ -134,6 +140,7 @@ def _part(table: dict[str, Any], settings: dict[str, Any]) -> Part:
     )
     match keys.pop("kind"):
         case "implementation":
+            keys["rules"] = read_rules(keys.pop("rule", ()), keys["points"])
             is_suite = keys.pop("shared_process", False)
             return SuitePart(**keys) if is_suite else ChecksPart(**keys)
         case "tests":

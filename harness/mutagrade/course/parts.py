@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
+from mutagrade.course.rules import Rule
 from mutagrade.results import PartKind
 
 
@@ -50,6 +51,40 @@ class Scale:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Case:
+    """One run of a console program."""
+
+    # Its path in the folder of cases, with no suffix. `paths` are those of its files there.
+    name: str
+    paths: tuple[str, ...]
+    stdin: str
+    args: tuple[str, ...]
+    files: Mapping[str, str]
+    # None stands for whatever the reference prints.
+    expected: str | None
+    weight: float = 1
+    hidden: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tolerance:
+    """How a program's output may differ from what a case expects."""
+
+    spaces: Literal["exact", "trailing", "any"] = "trailing"
+    ignore_case: bool = False
+    float_tolerance: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cases:
+    """A folder of cases, by its path in the assignment's folder."""
+
+    folder: str
+    members: tuple[Case, ...]
+    tolerance: Tolerance
+
+
+@dataclass(frozen=True, kw_only=True)
 class Part:
     """What all parts have. `languages` has an entry for each of the assignment's languages."""
 
@@ -73,11 +108,14 @@ class ImplementationPart(Part):
     # The code is run as a program, and not called.
     program: bool = False
     settings: Mapping[str, Any] = field(default_factory=dict)
+    rules: tuple[Rule, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class ChecksPart(ImplementationPart):
     """Marks the student's code by checks, which run in the trusted process."""
+
+    cases: Cases | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

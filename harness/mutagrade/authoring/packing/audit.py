@@ -9,7 +9,9 @@ import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from mutagrade.authoring.packing.cases import files_of_cases
 from mutagrade.authoring.packing.visible import Visible, languages_to_try
+from mutagrade.checks.collection import CaseCheck, FunctionCheck
 from mutagrade.course.kit import KIT_FOLDER
 from mutagrade.course.load import read_tree
 from mutagrade.course.model import Assignment
@@ -37,6 +39,7 @@ def leaks(grader: Grader, files: Mapping[str, bytes]) -> Iterator[str]:
             yield from (f"{path} holds {what}" for path, held in texts.items() if secret in held)
     yield from _solved_starters(assignment)
     yield from _hidden_checks(grader, files)
+    yield from _hidden_cases(grader, texts)
 
 
 def _squeezed(text: str) -> str:
@@ -86,13 +89,31 @@ def _sources(files: Mapping[str, str]) -> list[Source]:
 
 
 def _hidden_checks(grader: Grader, files: Mapping[str, bytes]) -> Iterator[str]:
-    every = grader.checks
-    visible = {(check.item.path.name, check.function) for check in every if not check.marking.hidden}
-    for name, function in sorted({(check.item.path.name, check.function) for check in every} - visible):
+    every = [check for check in grader.checks if isinstance(check, FunctionCheck)]
+    visible = {(check.path.name, check.function) for check in every if not check.marking.hidden}
+    for name, function in sorted({(check.path.name, check.function) for check in every} - visible):
         path = f"{KIT_FOLDER}/reference/{grader.assignment.name}/{name}"
         nodes = ast.walk(ast.parse(files.get(path, b"")))
         if any(isinstance(node, ast.FunctionDef) and node.name == function for node in nodes):
             yield f"{path} holds the hidden check {function}"
+
+
+def _hidden_cases(grader: Grader, texts: Mapping[str, str]) -> Iterator[str]:
+    """A hidden case is sought by its place, and by any long text that no visible case has too."""
+    assignment = grader.assignment
+    cases = [check for check in grader.checks if isinstance(check, CaseCheck)]
+    hidden = [check for check in cases if check.marking.hidden]
+    for path in files_of_cases(assignment, hidden):
+        if (place := f"{KIT_FOLDER}/reference/{assignment.name}/{path}") in texts:
+            yield f"{place} is a file of a hidden case"
+    shown = files_of_cases(assignment, [check for check in cases if not check.marking.hidden])
+    public = "\n".join(_squeezed(decode(data)) for data in shown.values())
+    for check in hidden:
+        # What it prints is left out: a usage message or a menu may well be in the handout.
+        for secret in map(_squeezed, (check.case.stdin, *check.case.files.values())):
+            if len(secret) >= _TELLING and secret not in public:
+                holders = (path for path, held in texts.items() if secret in held)
+                yield from (f"{path} holds the input of the hidden case {check.id}" for path in holders)
 
 
 def try_out(assignment: Assignment, shown: Visible, kit: Path) -> None:

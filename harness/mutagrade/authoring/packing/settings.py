@@ -4,7 +4,9 @@ from typing import Any
 
 import tomlkit
 
+from mutagrade.authoring.packing.cases import kit_table
 from mutagrade.authoring.packing.visible import Visible, from_the_reference
+from mutagrade.checks.collection import FunctionCheck
 from mutagrade.course.documents import read_toml
 from mutagrade.course.model import Assignment
 from mutagrade.course.parts import (
@@ -28,8 +30,13 @@ def _part(assignment: Assignment, part: Part, table: dict[str, Any], shown: Visi
     dropped = ("suite", "provide", "replace") if from_the_reference(assignment, part) else ("suite",)
     for language in kept.keys() & assignment.languages.keys():
         kept[language] = {key: value for key, value in kept[language].items() if key not in dropped}
+    checks = [check for check in shown.checks if check.marking.part == part.id]
+    if "cases" in kept:
+        kept["program"] = True
+        if cases := kit_table(kept.pop("cases"), checks):
+            kept["cases"] = cases
     if isinstance(part, ImplementationPart) and any(
-        "settings" in check.item.fixturenames for check in shown.checks if check.marking.part == part.id
+        isinstance(check, FunctionCheck) and "settings" in check.item.fixturenames for check in checks
     ):
         kept["settings"] = {k: value for k, value in part.settings.items() if k not in shown.private_strings}
     return kept

@@ -8,8 +8,9 @@ from typing import Any
 
 import pytest
 
+from mutagrade.authoring.packing.cases import case_folders, files_of_cases
 from mutagrade.authoring.packing.stripping import Place, strings_in, strip
-from mutagrade.checks.collection import Check
+from mutagrade.checks.collection import Check, FunctionCheck
 from mutagrade.checks.sides import Remembered
 from mutagrade.course.load import read_tree
 from mutagrade.course.model import Assignment
@@ -36,7 +37,7 @@ class Visible:
     checks: Sequence[Check]
     hidden: Mapping[str, int]
     withheld: Mapping[str, str]
-    # The stripped modules and the data files that they name, by their paths in the assignment's folder.
+    # The stripped modules, the data files that they name and the cases, by their paths in the assignment.
     files: Mapping[str, bytes]
     # Strings that only the code left behind has, such as the names of its settings.
     private_strings: frozenset[str]
@@ -55,8 +56,8 @@ def visible(grader: Grader, *, practice: bool) -> Visible:
         for path, data in tree.items()
         if path.endswith(".py") and "/" not in path and path != "game.py"
     }
-    methods = [(check.item.path.stem, _top_name(check), check.function) for check in left]
-    kept = strip(modules, (root for check in shown for root in _roots(check)), methods)
+    methods = [(check.path.stem, _top_name(check), check.function) for check in _functions(left)]
+    kept = strip(modules, (root for check in _functions(shown) for root in _roots(check)), methods)
     strings = strings_in(kept.values())
     named = {posixpath.basename(text) for text in strings}
     data = {
@@ -64,8 +65,10 @@ def visible(grader: Grader, *, practice: bool) -> Visible:
         for path, content in tree.items()
         if posixpath.basename(path) in named
         and not path.endswith(".py")
+        and not path.startswith(case_folders(assignment))
         and path.partition("/")[0] not in (*_NOT_DATA, *assignment.languages)
     }
+    data |= files_of_cases(assignment, shown)
     return Visible(
         checks=shown,
         hidden=Counter(check.marking.part for check in left if not reasons[check.marking.part]),
@@ -102,25 +105,29 @@ def _why_withheld(assignment: Assignment, part: Part, checks: Sequence[Check], p
 
 
 def _refuse_entangled(shown: Sequence[Check], left: Sequence[Check]) -> None:
-    functions = {(check.item.path, _top_name(check), check.function) for check in left}
+    functions = {(check.path, _top_name(check), check.function) for check in _functions(left)}
     hidden = {(check.marking.part, check.function) for check in left}
-    for check in shown:
-        where = f"{check.item.path}: {check.function}"
-        if (check.item.path, _top_name(check), check.function) in functions:
+    for check in _functions(shown):
+        where = f"{check.path}: {check.function}"
+        if (check.path, _top_name(check), check.function) in functions:
             raise CourseError(f"{where}: only some of its cases may go into a kit. Split it in two.")
         for needed in check.marking.needs:
             if (check.marking.part, needed) in hidden:
                 raise CourseError(f"{where}: is visible, but needs {needed}, which is hidden from a kit")
 
 
-def _top_name(check: Check) -> str:
+def _functions(checks: Sequence[Check]) -> list[FunctionCheck]:
+    return [check for check in checks if isinstance(check, FunctionCheck)]
+
+
+def _top_name(check: FunctionCheck) -> str:
     """The test's function, or the class that it is in."""
     owners = [node.name for node in check.item.listchain() if isinstance(node, pytest.Class)]
     return owners[0] if owners else check.function
 
 
-def _roots(check: Check) -> Iterator[Place]:
-    module = check.item.path.stem
+def _roots(check: FunctionCheck) -> Iterator[Place]:
+    module = check.path.stem
     yield module, _top_name(check)
     for fixtures in check.item._fixtureinfo.name2fixturedefs.values():
         yield from ((module, fixture.func.__name__) for fixture in fixtures)
@@ -158,7 +165,7 @@ def _run(grader: Grader, part: ChecksPart, language: str, checks: Sequence[Check
         for check in checks:
             if (result := marker.mark(check)).verdict is not Verdict.PASSED:
                 fault = f"does not pass on the {language} reference. {result.message}".strip()
-                raise CourseError(f"{check.item.path}: {check.function}: {fault} {advice}")
+                raise CourseError(f"{check.path}: {check.function}: {fault} {advice}")
     except Stopped as stop:
         raise CourseError(f"{assignment.folder / language}: {stop} {advice}") from None
     finally:

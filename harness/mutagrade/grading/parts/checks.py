@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from mutagrade.checks.collection import Check, place_of
+from mutagrade.checks.collection import CaseCheck, Check, place_of
 from mutagrade.checks.differential import Compare
 from mutagrade.checks.marker import Marking
 from mutagrade.checks.outcomes import Feedback, Raised
@@ -141,9 +141,9 @@ class CheckMarker:
         except (AssertionError, Raised, Stopped, pytest.fail.Exception) as failure:
             result = self._failures.describe(failure, bench.student, result)
         except (Exception, pytest.skip.Exception) as error:
-            place = place_of(error, self._workbench.assignment).removeprefix(
-                str(self._workbench.assignment.course)
-            )
+            assignment = self._workbench.assignment
+            place = str(check.path) if isinstance(check, CaseCheck) else place_of(error, assignment)
+            place = place.removeprefix(str(assignment.course))
             message = f"The check broke, which is our fault: {type(error).__name__}: {error} ({place[1:]})"
             result = replace(result, verdict=Verdict.ERROR, message=shorten(message, 600))
         else:

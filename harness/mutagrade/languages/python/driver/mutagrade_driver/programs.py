@@ -1,7 +1,6 @@
 """Run a script as `python FILE ARGS` would."""
 
 import atexit
-import io
 import os
 import sys
 from types import ModuleType
@@ -20,7 +19,7 @@ def run(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
     sys.argv = [entry, *request["args"]]
     sys.path.insert(0, os.path.dirname(entry))  # noqa: PTH120
     if request["stdin"]:
-        sys.stdin = io.TextIOWrapper(io.BytesIO(request["stdin"].encode()), "utf-8")
+        _type(request["stdin"], space)
     atexit._clear()
     reply: dict[str, Any] = {"status": 0}
     try:
@@ -39,3 +38,19 @@ def run(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
         reply["spent"] = True
     atexit._run_exitfuncs()
     return reply
+
+
+def _type(text: str, space: Workspace) -> None:
+    """Put the text on descriptor 0, as `< FILE` does, so that every way of reading input finds it."""
+    path = space.path(".mutagrade-input")
+    flags = os.O_RDWR | os.O_CREAT | os.O_TRUNC
+    if sys.platform == "win32":
+        descriptor = os.open(path, flags | os.O_BINARY | os.O_TEMPORARY)
+    else:
+        descriptor = os.open(path, flags, 0o600)
+        os.unlink(path)  # noqa: PTH108
+    with open(descriptor, "wb") as file:  # noqa: PTH123
+        file.write(text.encode())
+        file.seek(0)
+        os.dup2(descriptor, 0)
+    sys.stdin = sys.__stdin__ = open(0, encoding="utf-8", closefd=False)  # type: ignore[misc]  # noqa: SIM115
