@@ -9,11 +9,12 @@ from mutagrade.course.parts import FilesPart, ImplementationPart, OwnTestsPart, 
 from mutagrade.course.rules import rule_faults
 from mutagrade.errors import CourseError
 
-_PART_TABLES = ("limits", "settings", "cases")
+_PART_TABLES = ("limits", "settings", "cases", "tests")
 _KINDS_WITH_KEY = {
     "program": ("implementation",),
     "cases": ("implementation",),
     "rule": ("implementation",),
+    "tests": ("implementation",),
     "chance": ("implementation",),
     "shared_process": ("implementation",),
     "settings": ("implementation",),
@@ -36,6 +37,8 @@ def check_part_keys(path: Path, settings: dict[str, Any]) -> None:
                 raise CourseError(f"{where}: a part of kind {table['kind']} does not take this key")
             if key == "cases" and (table.get("shared_process") or not table.get("program", True)):
                 raise CourseError(f"{where}: does not go with shared_process = true or program = false")
+            if key == "tests" and not table.get("shared_process"):
+                raise CourseError(f"{where}: only a part with shared_process = true takes this key")
             if isinstance(value, dict) and key not in (*_PART_TABLES, *settings["languages"]):
                 raise CourseError(f"{where}: {key} is not among the assignment's languages")
         for fault in rule_faults(table.get("rule", ()), settings["languages"]):

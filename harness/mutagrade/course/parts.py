@@ -94,6 +94,7 @@ class Part:
     points: float
     title: str = ""
     optional: bool = False
+    folder: str = ""
     scale: Scale = Scale()
     limits: Limits = Limits()
     languages: Mapping[str, PartFiles] = field(default_factory=dict)
@@ -121,6 +122,9 @@ class ChecksPart(ImplementationPart):
 @dataclass(frozen=True, kw_only=True)
 class SuitePart(ImplementationPart):
     """Marks the student's code by the instructor's suite, which runs in the student's process."""
+
+    # A test's `weight`, `name` and `hidden`, by the name that the suite gives it.
+    tests: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

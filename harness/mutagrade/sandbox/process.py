@@ -66,7 +66,9 @@ class Process:
         self.seconds_used = 0.0
         child.send(mark.encode() + b"\n")
 
-    def ask(self, request: str, *, seconds: float, output_mb: int = 64, locate: bool = False) -> dict[str, Any]:
+    def ask(
+        self, request: str, *, seconds: float, output_mb: int = 64, locate: bool = False
+    ) -> dict[str, Any]:
         """Send a request and wait for its reply.
 
         Raises Stopped, with the cause, if none comes. Raises MachineError if the process was killed from

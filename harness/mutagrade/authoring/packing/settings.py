@@ -15,7 +15,7 @@ from mutagrade.course.parts import (
 )
 
 # These are about the graded bugs or the private suite.
-_PRIVATE_KEYS = ("ceiling", "thresholds", "shared_process", "settings")
+_PRIVATE_KEYS = ("ceiling", "thresholds", "shared_process", "settings", "tests")
 
 
 def kit_settings(assignment: Assignment, shown: Visible) -> str:
