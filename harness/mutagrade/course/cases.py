@@ -19,7 +19,7 @@ _HIDDEN_FOLDERS = ("hidden", "secret")
 # A note for staff, and what Windows leaves in a folder.
 _PASSED_OVER = ("readme", "readme.md", "readme.txt", "thumbs.db", "desktop.ini")
 # These have other uses, and some of them reach students whole.
-_TAKEN_FOLDERS = ("starter", "adapter", "suite", "data")
+_TAKEN_FOLDERS = ("starter", "adapter", "suite")
 
 
 def read_cases(
@@ -108,5 +108,5 @@ def _case(folder: Path, name: str, paths: list[str], contents: Mapping[str, byte
 def _text(path: Path, data: bytes) -> str:
     text = decode(data)
     if "\0" in text:
-        raise CourseError(f"{path}: is not text, and a case holds only text. Put other files in data/.")
+        raise CourseError(f"{path}: is not text, and a case holds only text. Put other files in starter/.")
     return text

@@ -6,6 +6,7 @@ import os
 import posixpath
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from mutagrade.errors import CourseError, MachineError
 from mutagrade.grading.grader import Grader
 from mutagrade.languages.registry import LANGUAGES, SUFFIXES
 from mutagrade.languages.source_model import Source
+from mutagrade.storage import write_atomically
 from mutagrade.text import decode, shorten
 
 # A shorter text can turn up anywhere by chance.
@@ -126,9 +128,7 @@ def try_out(assignment: Assignment, shown: Visible, kit: Path) -> None:
     for language in languages_to_try(assignment, shown) if wanted else ():
         command = [sys.executable, "-P", "-m", "mutagrade", "check", assignment.name, "--format=json"]
         command += [f"--part={part}" for part in sorted({part for part, _ in wanted})]
-        command += [f"--course={kit / KIT_FOLDER}", str(assignment.folder / language)]
-        environment = os.environ | {"GITHUB_ACTIONS": "", "PYTHONHASHSEED": "random"}
-        done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", check=False)
+        done = _on_the_reference([*command, f"--course={kit / KIT_FOLDER}"], assignment, language)
         if not done.stdout:
             raise MachineError(f"{where}: {shorten(done.stderr.strip(), 600)}")
         found = set()
@@ -144,10 +144,24 @@ def try_out(assignment: Assignment, shown: Visible, kit: Path) -> None:
             )
 
 
+def _on_the_reference(
+    command: list[str], assignment: Assignment, language: str
+) -> subprocess.CompletedProcess[str]:
+    """Hand in its source alone: its data files would pass for a student's own, which a kit lacks."""
+    environment = os.environ | {"GITHUB_ACTIONS": "", "PYTHONHASHSEED": "random"}
+    with tempfile.TemporaryDirectory(prefix="mutagrade-reference-") as folder:
+        for path, text in _code(assignment.tree(language)).items():
+            write_atomically(Path(folder, path), text.encode())
+        return subprocess.run(
+            [*command, folder], env=environment, capture_output=True, encoding="utf-8", check=False
+        )
+
+
 def _explained(fault: dict[str, str]) -> str:
     if fault["verdict"] == "pending":
         return "it asks the reference other things in each run. Use the rng fixture, and sort any set."
     return (
         f"{fault.get('message') or fault['verdict']}\nA visible check cannot import the reference or "
-        "game.py, and must name each of its data files in a plain string."
+        "game.py, and must name each of its data files in a plain string. "
+        "Code in a kit has only the data files in starter/: put a copy there, or hide the check."
     )
