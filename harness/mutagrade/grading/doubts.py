@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from mutagrade.grading.cells import placed_by_cell
 from mutagrade.intake.model import Submission
 from mutagrade.intake.pool import sources_of
 from mutagrade.languages.project import Project
@@ -15,6 +16,7 @@ _SPLIT_CHARACTER = re.compile(r"[^\x00-\x7f]\\")
 
 def with_doubts(report: PartReport, submission: Submission, project: Project) -> PartReport:
     """Full marks stand. Less is an error if a file was unreadable, and flagged if one may be misread."""
+    report = placed_by_cell(report, submission, project)
     if report.score is None or report.score >= report.max_score:
         return report
     if submission.damage and submission.damage[0] is Verdict.ERROR:

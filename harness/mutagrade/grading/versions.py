@@ -8,11 +8,13 @@ from pathlib import PurePosixPath
 from mutagrade.checks.differential import Standard
 from mutagrade.checks.sides import Recorded, Remembered, Running
 from mutagrade.course.kit import TWIN
-from mutagrade.course.model import Mutant
+from mutagrade.course.model import Assignment, Mutant
 from mutagrade.course.parts import Limits
 from mutagrade.errors import CourseError
 from mutagrade.grading.grader import Grader, remembered
+from mutagrade.intake.course_data import with_course_data
 from mutagrade.languages.project import Project
+from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.runtime import Build, trusted_build
 
 
@@ -23,11 +25,22 @@ def version_build(
     """The reference, or a mutant of it."""
     assignment, runtime = grader.assignment, grader.runtime(language)
     if assignment.kit and (packed := assignment.kit.versions.get((language, mutant.id if mutant else TWIN))):
-        return runtime.unpack(packed, assignment, traced=traced)
-    sources = assignment.sources(language, mutant)
-    project = Project(language=language, sources=sources, entries=tuple(sources), traced=traced)
-    name = str(mutant.path if mutant else assignment.folder / language)
-    return trusted_build(runtime, project, assignment, name)
+        project = with_course_data(Project(language=language, sources={}), assignment)
+        build = runtime.unpack(packed, assignment, traced=traced)
+    else:
+        project = replace(version_project(assignment, language, mutant), traced=traced)
+        name = str(mutant.path if mutant else assignment.folder / language)
+        build = trusted_build(runtime, project, assignment, name)
+    return replace(build, data=project.data, roots=project.roots)
+
+
+def version_project(assignment: Assignment, language: str, mutant: Mutant | None = None) -> Project:
+    """The source files of the reference, or of a mutant, with the assignment's data."""
+    suffix = LANGUAGES[language].syntax.suffix
+    sources = {
+        path: text for path, text in assignment.sources(language, mutant).items() if path.endswith(suffix)
+    }
+    return with_course_data(Project(language=language, sources=sources, entries=tuple(sources)), assignment)
 
 
 @remembered
@@ -100,6 +113,7 @@ def _trusted_code(grader: Grader) -> Running:
     limits = Limits(
         seconds=max(10, *(4 * part.limits.seconds for part in assignment.parts)),
         memory_mb=max(part.limits.memory_mb for part in assignment.parts),
+        disk_mb=max(part.limits.disk_mb for part in assignment.parts),
         processes=max(part.limits.processes for part in assignment.parts),
     )
     return Running(grader.session(version_build(grader, language), limits, role="reference"))

@@ -11,6 +11,7 @@ from mutagrade.course.parts import Part
 from mutagrade.errors import Stopped
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import listed, same_name
+from mutagrade.intake.notebooks import as_source_path, is_notebook
 from mutagrade.intake.pool import Pool
 from mutagrade.languages.source_model import Source, common_folder, loose
 from mutagrade.results import Verdict
@@ -82,11 +83,11 @@ class Chooser:
         return syntax.houses(source, name)
 
     def _called(self, name: str, right: str) -> list[Source]:
-        start = loose(name)[:2]
+        start, suffix = loose(name)[:2], self.pool.syntax.suffix
         return [
             source if source.name == right else replace(source, name=right, former=source.stem)
             for source in self.pool.sources
-            if loose(source.name).startswith(start) and same_name(source.path, name)
+            if loose(source.name).startswith(start) and same_name(as_source_path(source.path, suffix), name)
         ]
 
     def has_work(self, sources: Sequence[Source]) -> bool:
@@ -118,6 +119,8 @@ class Chooser:
         return [
             (where(lambda s: use is not None and s.path == use.path), "--use chose it"),
             (where(lambda s: not self.pool.is_starter(s)), "it differs from the starter"),
+            (where(lambda s: not is_notebook(s.path)), "it is not a notebook"),
+            (where(lambda s: not s.damage), "it can be read"),
             (self._closest, "it lies with the part's other files"),
             (self._apart_from_tests, "it is not the copy beside your tests"),
             # One choice serves all the parts that share a file.

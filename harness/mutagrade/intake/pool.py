@@ -2,6 +2,7 @@
 
 import codecs
 import posixpath
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,6 +10,7 @@ from mutagrade.course.model import Assignment
 from mutagrade.intake.limits import MB
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import plain_name
+from mutagrade.intake.notebooks import MAX_NOTEBOOKS_MB, as_source_path, is_notebook, read_notebook
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source_model import MAX_SOURCE_MB, Source
 from mutagrade.languages.syntax import Syntax
@@ -45,7 +47,10 @@ class Pool:
 
     def is_starter(self, source: Source) -> bool:
         """Whether the file holds no work: it is empty, or a starter with other comments or layout."""
-        return not source.oversize and self.syntax.gist(source) in self.originals.starter_gists
+        return (
+            not (source.oversize or source.damage)
+            and self.syntax.gist(source) in self.originals.starter_gists
+        )
 
 
 def pool_of(submission: Submission, assignment: Assignment, language: str) -> Pool:
@@ -59,7 +64,9 @@ def pool_of(submission: Submission, assignment: Assignment, language: str) -> Po
 
 def sources_of(submission: Submission, language: str) -> list[Source]:
     if language not in submission.decoded:
-        submission.decoded[language] = _decode_all(submission, LANGUAGES[language].syntax.suffix)
+        syntax = LANGUAGES[language].syntax
+        sources = [*_decode_all(submission, syntax.suffix), *_notebooks(submission.files, syntax)]
+        submission.decoded[language] = sorted(sources, key=lambda source: source.path)
     return submission.decoded[language]
 
 
@@ -74,6 +81,8 @@ def _originals(assignment: Assignment, language: str) -> Originals:
         for folder in (f"starter/{language}", language)
     )
     gists = {syntax.gist(source) for source in starter if source.name.endswith(syntax.suffix)}
+    handed_out = {path: data for path, data in assignment.files.items() if path.startswith("starter/")}
+    gists.update(map(syntax.gist, _notebooks(handed_out, syntax)))
     return Originals(starter, reference, frozenset({"", *gists}))
 
 
@@ -89,7 +98,23 @@ def _decode_all(submission: Submission, suffix: str) -> list[Source]:
             sources.append(Source(path=path, name=names[path], text="", oversize=True))
         else:
             sources.append(_read_source(path, names[path], files[path]))
-    return sorted(sources, key=lambda source: source.path)
+    return sources
+
+
+def _notebooks(files: Mapping[str, bytes], syntax: Syntax) -> Iterator[Source]:
+    if syntax.join_cells is None:
+        return
+    total = code = 0
+    for path in sorted(filter(is_notebook, files), key=lambda path: len(files[path])):
+        if name := plain_name(as_source_path(path, syntax.suffix), syntax.suffix):
+            total += len(files[path])
+            if total > MAX_NOTEBOOKS_MB * MB or code > MAX_LANGUAGE_MB * MB:
+                damage = f"{path} is too large to read. Clear its outputs, save it, and hand that in."
+                yield Source(path=path, name=name, text="", damage=damage)
+            else:
+                source = read_notebook(path, name, files[path], syntax.join_cells)
+                code += len(source.text)
+                yield source
 
 
 def decode_source(data: bytes) -> tuple[str, str]:

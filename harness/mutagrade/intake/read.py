@@ -13,6 +13,7 @@ from mutagrade.intake.clutter import KIT, VENV_MARK, clutter_in, environments
 from mutagrade.intake.limits import LIMITS, Budget, IntakeLimits
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import listed, safe_path
+from mutagrade.intake.notebooks import is_notebook
 from mutagrade.languages.registry import SUFFIXES
 from mutagrade.results import Verdict
 from mutagrade.text import shorten
@@ -188,7 +189,7 @@ class _Gathering:
         if verdict is Verdict.ERROR:
             message = f"{path} could not be read: {getattr(error, 'strerror', None) or error}."
             # Code that this machine cannot read must not cost the student a mark.
-            if "." not in posixpath.basename(path) or path.lower().endswith(SUFFIXES):
+            if "." not in posixpath.basename(path) or path.lower().endswith(SUFFIXES) or is_notebook(path):
                 raise Stopped(verdict, message)
         else:
             cause = error if isinstance(error, Unreadable) else CORRUPT

@@ -11,6 +11,7 @@ from mutagrade.course.parts import BugsPart, OwnTestsPart, Part, is_program
 from mutagrade.errors import Stopped
 from mutagrade.intake.candidates import Candidates, candidates
 from mutagrade.intake.choose import Chooser, chosen_path, tie
+from mutagrade.intake.course_data import course_data, replacements, with_course_data
 from mutagrade.intake.data import data_under, find_root
 from mutagrade.intake.missing import missing
 from mutagrade.intake.model import Selection, Submission
@@ -62,21 +63,25 @@ def select(submission: Submission, assignment: Assignment, part: Part) -> Select
         find_root=partial(find_root, submission),
     )
     assembly = pool.syntax.assemble(order)
-    data, left_out = data_under(submission, assembly.root, part.limits.disk_mb, whole)
+    ours = course_data(assignment, pool.language)
+    data, left_out = data_under(submission, assembly.root, part.limits.disk_mb, whole, ours)
     project = assembly.project
     # A language offers the folders where resources may be, and only those with something in them stay.
     held = [*data, *project.sources]
     roots = tuple(root for root in project.roots if any(is_inside(path, root) for path in held))
+    own_data = replace(project, data=data, roots=roots)
+    project = with_course_data(own_data, assignment)
     repairs = [
         *found.chooser.notes,
         *_placements(pool, files.entries, assembly.root if whole else None),
         *(note for source in assembly.used for note in _readings(source)),
         *assembly.repairs,
         *left_out,
+        *replacements(own_data, project),
         *swap_notes(pool, order.withheld, assembly.used),
     ]
     return Selection(
-        project=replace(project, data=data, roots=roots),
+        project=project,
         form=found.form,
         files=tuple(source.path for source in files.entries if not source.ours),
         repairs=tuple(dict.fromkeys(shorten(note, 600) for note in repairs))[:100],

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from mutagrade.course.model import Assignment, Packed
@@ -11,6 +11,9 @@ from mutagrade.errors import CourseError, Stopped
 from mutagrade.languages.project import Project
 from mutagrade.sandbox.process import Process
 from mutagrade.storage import cached, digest, digest_tree
+
+# Changes with what a cached build holds.
+_ENTRY_FORMAT = "2"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,7 +27,14 @@ class Build:
     data: Mapping[str, bytes] = field(default_factory=dict)
     # The listed libraries that the code needs when it runs.
     libraries: tuple[str, ...] = ()
+    # Their modules that are loaded ahead of the code, and outside its limits.
+    preload: tuple[str, ...] = ()
     suite: bool = False
+
+    def with_room(self, limits: Limits) -> Limits:
+        """The limits with more disk, so that the data files take none of what the code may write."""
+        blocks = sum(len(content) // 4096 + 1 for content in self.data.values())
+        return replace(limits, disk_mb=limits.disk_mb + blocks // 256) if blocks >= 256 else limits
 
 
 class Runtime(Protocol):
@@ -70,7 +80,7 @@ class Runtime(Protocol):
 
 
 def trusted_build(runtime: Runtime, project: Project, assignment: Assignment, name: str = "adapter") -> Build:
-    """Build the course's own code, which has no data files. The result is kept between runs."""
+    """Build the course's own code, without its data files. The result is kept between runs."""
 
     def build() -> bytes:
         try:
@@ -80,11 +90,20 @@ def trusted_build(runtime: Runtime, project: Project, assignment: Assignment, na
             raise CourseError(
                 f"{name}: does not build in {project.language}.{faults or f' {stop}'}"
             ) from None
-        return json.dumps([built.code, built.entries, built.libraries]).encode()
+        return json.dumps([built.code, built.entries, built.libraries, built.preload]).encode()
 
     dialect = assignment.languages[project.language]
     key = digest(
-        runtime.identity(), repr((dialect, project.entries, project.traced)), digest_tree(project.sources)
+        _ENTRY_FORMAT,
+        runtime.identity(),
+        repr((dialect, project.entries, project.traced)),
+        digest_tree(project.sources),
     )
-    code, entries, libraries = json.loads(cached("builds", key, build))
-    return Build(language=project.language, code=code, entries=tuple(entries), libraries=tuple(libraries))
+    code, entries, libraries, preload = json.loads(cached("builds", key, build))
+    return Build(
+        language=project.language,
+        code=code,
+        entries=tuple(entries),
+        libraries=tuple(libraries),
+        preload=tuple(preload),
+    )

@@ -33,6 +33,10 @@ class Source:
     ours: bool = False
     # Too large to read, so `text` is empty.
     oversize: bool = False
+    # Why a notebook could not be read, so that `text` is empty.
+    damage: str = ""
+    # For each code cell of a notebook: the line of `text` on which it starts, and its number.
+    cells: tuple[tuple[int, int], ...] = ()
     repairs: tuple[str, ...] = ()
     # The encoding in which it was read, if its characters beyond ASCII may have been misread.
     guessed_encoding: str = ""
@@ -104,6 +108,8 @@ def reach(seeds: Iterable[Source], needs: Callable[[Source], Iterable[Source]]) 
     size = 0
     for source in found:
         size += len(source.text)
+        if source.damage:
+            raise Stopped(Verdict.REFUSED, source.damage)
         if source.oversize:
             raise Stopped(
                 Verdict.REFUSED,

@@ -1,9 +1,12 @@
 """What intake needs to know about a language's source text. Each language's folder has one Syntax."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Protocol
 
 from mutagrade.languages.source_model import Assembly, Order, Source
+
+# From a notebook's code cells and a file's name, to that file's text and the line on which each cell starts.
+CellJoiner = Callable[[Sequence[str], str], tuple[str, list[int]]]
 
 
 class Syntax(Protocol):
@@ -12,6 +15,10 @@ class Syntax(Protocol):
     suffix: str
     # What a suite looks like, for a student who has none.
     suite_hint: str
+    # The folders of a project in which code finds a data file by its name alone, beside the root.
+    resource_folders: tuple[str, ...]
+    # None if a notebook cannot stand for a source file.
+    join_cells: CellJoiner | None
 
     def gist(self, source: Source) -> str:
         """The code without comments and layout. Two files with one gist do the same."""

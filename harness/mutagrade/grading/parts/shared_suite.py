@@ -11,6 +11,7 @@ from mutagrade.grading.hangs import HangBudget
 from mutagrade.grading.runs.patience import Patience, longest_run, paced
 from mutagrade.grading.runs.trials import Trial, nothing_ran
 from mutagrade.grading.scoring import scored, stopped
+from mutagrade.grading.versions import version_project
 from mutagrade.grading.workbench import Workbench
 from mutagrade.languages.project import Project
 from mutagrade.languages.protocol import RunOptions
@@ -83,7 +84,7 @@ def _on_reference(grader: Grader, part_id: str, language: str) -> Trial:
     part = assignment.part(part_id)
     where = assignment.folder / part.languages[language].suite[0]
     try:
-        session = _session(grader, part, Project(language=language, sources=assignment.sources(language)))
+        session = _session(grader, part, version_project(assignment, language))
     except Stopped as stop:
         faults = "".join(f"\n{fault.file}:{fault.line}: {fault.message}" for fault in stop.diagnostics)
         raise CourseError(f"{where}: does not build with the reference.{faults or f' {stop}'}") from None

@@ -188,7 +188,7 @@ class JavaRuntime:
         frameworks = [name for name in build.libraries if libraries.LIBRARIES[name].is_framework]
         jars = [self._shelf.driver(name) for name in frameworks if build.suite]
         jars += self._shelf.libraries(build.libraries)
-        return self._launch(role, ("mutagrade.driver.Driver",), jars, limits)
+        return self._launch(role, ("mutagrade.driver.Driver",), jars, build.with_room(limits))
 
     def warm_up(self, assignment: Assignment, roles: Sequence[str]) -> None:
         for role in roles:

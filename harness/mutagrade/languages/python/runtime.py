@@ -4,7 +4,8 @@ import platform
 import sys
 import sysconfig
 from collections.abc import Mapping, Sequence
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,7 @@ class PythonRuntime:
 
     def __init__(self, level: str) -> None:
         self._level = level
-        self._slots: dict[tuple[str, bool, tuple[str, ...]], Slot] = {}
+        self._slots: dict[tuple[str, bool, tuple[str, ...], tuple[str, ...]], Slot] = {}
         self._compilers: dict[bool, Process] = {}
         self._proved = False
 
@@ -46,7 +47,8 @@ class PythonRuntime:
     ) -> Build:
         if suite and not self._proved:
             self._prove_pytest()
-        return self._build(project, assignment.languages["python"].libraries, suite)
+        build = self._build(project, assignment.languages["python"].libraries, suite)
+        return replace(build, preload=_preload(assignment))
 
     def _build(self, project: Project, libraries: tuple[str, ...], suite: bool) -> Build:
         tests = [path for path in project.sources if path in project.entries or path.endswith("conftest.py")]
@@ -92,11 +94,17 @@ class PythonRuntime:
 
     def start(self, build: Build, limits: Limits, *, role: str) -> Process:
         packages = toolchain.packages(build.libraries, suite=build.suite)
-        return self._slot(role, build.libraries, build.suite).start(_recipe(tuple(packages.values()), limits))
+        places = (*packages.values(), *toolchain.native_folders(build.libraries))
+        return self._slot(role, build.suite, build.libraries, build.preload).start(
+            _recipe(places, build.with_room(limits))
+        )
 
     def warm_up(self, assignment: Assignment, roles: Sequence[str]) -> None:
         for role in roles:
-            self._slot(role, () if role == "compiler" else assignment.languages["python"].libraries, False)
+            if role == "compiler":
+                self._slot(role, False, (), ())
+            else:
+                self._slot(role, False, assignment.languages["python"].libraries, _preload(assignment))
 
     def close(self) -> None:
         for slot in self._slots.values():
@@ -111,17 +119,17 @@ class PythonRuntime:
                 self, "pytest", key, lambda: self._build(sample, (), True), "Install mutagrade again."
             )
         finally:
-            if slot := self._slots.pop(("proof", True, ()), None):
+            if slot := self._slots.pop(("proof", True, (), ()), None):
                 slot.close()
         self._proved = True
 
-    def _slot(self, role: str, libraries: tuple[str, ...], suite: bool) -> Slot:
-        key = role, suite, libraries
+    def _slot(self, role: str, suite: bool, libraries: tuple[str, ...], preload: tuple[str, ...]) -> Slot:
+        key = role, suite, libraries, preload
         if key in self._slots and not self._slots[key].works():
             self._slots.pop(key).close()
         if key not in self._slots:
             settings: dict[str, Any] = {
-                "packages": toolchain.packages(libraries, suite=suite),
+                "packages": {"places": toolchain.packages(libraries, suite=suite), "preload": preload},
                 "suite": suite,
             }
             # These two fork once, so loading modules early would gain them nothing.
@@ -141,12 +149,16 @@ class PythonRuntime:
             raise Stopped(verdict, "Your code stalled the compiler. Look for a huge expression.") from None
 
 
+@lru_cache(maxsize=32)
+def _preload(assignment: Assignment) -> tuple[str, ...]:
+    code = (text for path, text in assignment.texts.items() if path.endswith(".py"))
+    return toolchain.modules_to_preload(assignment.languages["python"].libraries, code)
+
+
 @cache
 def _recipe(packages: tuple[str, ...], limits: Limits) -> Recipe:
-    # Wheels keep their shared libraries in a folder beside the package.
-    beside = [f"{place}.libs" for place in packages]
     return Recipe(
-        read=(*toolchain.standard_library(), *packages, *beside),
+        read=(*toolchain.standard_library(), *packages),
         listing=(sysconfig.get_path("stdlib"),) if limits.processes else (),
         run=(sys.executable, str(Path(sys.prefix, "pyvenv.cfg"))) if limits.processes else (),
         memory_mb=limits.memory_mb,

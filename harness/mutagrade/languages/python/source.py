@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from mutagrade.languages.project import Project
+from mutagrade.languages.python.cells import join_cells
 from mutagrade.languages.python.source_links import FORBIDDEN, Links
 from mutagrade.languages.python.source_scan import Outline
 from mutagrade.languages.source_model import (
@@ -18,6 +19,7 @@ from mutagrade.languages.source_model import (
     relative,
     upwards,
 )
+from mutagrade.languages.syntax import CellJoiner
 
 _TEST_NAME = re.compile(r"test_.*|.*_test", re.IGNORECASE)
 _CODING = re.compile(r"\A((?:[^\n]{0,200}\n)??[ \t]{0,40}#[^\n]{0,200}?coding[:=][ \t]{0,40})[-\w.]+")
@@ -26,6 +28,8 @@ _CODING = re.compile(r"\A((?:[^\n]{0,200}\n)??[ \t]{0,40}#[^\n]{0,200}?coding[:=
 class PythonSyntax:
     suffix = ".py"
     suite_hint = "a file called test_NAME.py with test functions in it"
+    resource_folders: tuple[str, ...] = ()
+    join_cells: CellJoiner | None = staticmethod(join_cells)
 
     def gist(self, source: Source) -> str:
         return source.scanned(Outline).gist
@@ -56,7 +60,7 @@ class PythonSyntax:
             for source in sources
             if "test" in source.stem.lower()
             and source.stem not in (*FORBIDDEN, "conftest")
-            and (source.oversize or source.scanned(Outline).has_tests)
+            and (source.oversize or source.damage or source.scanned(Outline).has_tests)
         ]
         # Names such as tests.py count only when nothing has a name that pytest would pick up.
         return [source for source in found if _TEST_NAME.fullmatch(source.stem)] or found

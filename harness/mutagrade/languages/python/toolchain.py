@@ -5,10 +5,15 @@ import platform
 import re
 import sys
 import sysconfig
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mutagrade.errors import MachineError
+
+if TYPE_CHECKING:
+    from importlib.metadata import Distribution
 
 _SUITE_MODULES = (
     "pytest",
@@ -22,6 +27,15 @@ _SUITE_MODULES = (
 )
 # A compiled module's name may hold a tag, as in `.abi3.so` or `.cp312-win_amd64.pyd`.
 _MODULE_SUFFIX = re.compile(r"\.py$|(\.[\w-]+)?\.(so|pyd)$")
+_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(.+)", re.MULTILINE)
+# What nearly every user of a package needs, and importing the package alone does not load.
+_USUAL_MODULES = (
+    "numpy.random",
+    "PIL.Image",
+    "PIL.PngImagePlugin",
+    "matplotlib.pyplot",
+    "matplotlib.backends.backend_agg",
+)
 
 
 def versions(libraries: tuple[str, ...]) -> dict[str, str]:
@@ -70,12 +84,56 @@ def packages(libraries: tuple[str, ...], *, suite: bool) -> dict[str, str]:
     return places
 
 
-def _top_level_names(libraries: tuple[str, ...]) -> set[str]:
+@cache
+def native_folders(libraries: tuple[str, ...]) -> tuple[str, ...]:
+    """The folders beside the packages in which wheels keep shared libraries, such as `pillow.libs`."""
+    return tuple(
+        str(distribution.locate_file(name))
+        for distribution in _distributions(libraries).values()
+        for name in sorted(_top_level_entries(distribution))
+        if name.endswith((".libs", ".dylibs"))
+    )
+
+
+def modules_to_preload(libraries: tuple[str, ...], sources: Iterable[str]) -> tuple[str, ...]:
+    """The listed libraries' packages, and what the course's `sources` import from inside any allowed one."""
     if not libraries:
-        return set()
+        return ()
+    found = _distributions(libraries)
+    wanted = {*_USUAL_MODULES}
+    for source in sources:
+        for parent, names in _IMPORT.findall(source):
+            wanted.add(parent)
+            wanted.update(f"{parent}.{name}".lstrip(".") for name in re.findall(r"(?:^|,)\W*([\w.]+)", names))
+    # pytest is configured by the driver, which must be the first to import it.
+    allowed = _top_level_names(libraries) - set(_SUITE_MODULES)
+    wanted |= _names_in(found[name] for name in libraries)
+    return tuple(sorted(name for name in wanted if name.partition(".")[0] in allowed))
+
+
+def _top_level_names(libraries: tuple[str, ...]) -> set[str]:
+    return _names_in(_distributions(libraries).values())
+
+
+def _names_in(distributions: Iterable["Distribution"]) -> set[str]:
+    names = {_MODULE_SUFFIX.sub("", entry) for each in distributions for entry in _top_level_entries(each)}
+    # Ours holds the bundled course.
+    return {name for name in names if name.isidentifier()} - {"mutagrade", "__pycache__"}
+
+
+@cache
+def _top_level_entries(distribution: "Distribution") -> frozenset[str]:
+    return frozenset(file.parts[0] for file in distribution.files or ())
+
+
+@cache
+def _distributions(libraries: tuple[str, ...]) -> dict[str, "Distribution"]:
+    """These libraries and all that they require, by name."""
+    if not libraries:
+        return {}
     from importlib import metadata
 
-    names, seen, waiting = set(), set(), list(libraries)
+    found, seen, waiting = {}, set(), list(libraries)
     while waiting:
         wanted = waiting.pop()
         if wanted in seen:
@@ -90,10 +148,9 @@ def _top_level_names(libraries: tuple[str, ...]) -> set[str]:
                     f"Run: {sys.executable} -m pip install {wanted}"
                 ) from None
             continue
-        names |= {_MODULE_SUFFIX.sub("", file.parts[0]) for file in distribution.files or ()}
+        found[wanted] = distribution
         waiting += _required_names(wanted, distribution.requires or [])
-    # Ours holds the bundled course.
-    return {name for name in names if name.isidentifier()} - {"mutagrade", "__pycache__"}
+    return found
 
 
 def _required_names(library: str, lines: list[str]) -> list[str]:

@@ -19,12 +19,15 @@ from mutagrade.languages.source_model import (
     reach,
     relative,
 )
+from mutagrade.languages.syntax import CellJoiner
 
 _RESOURCES = ("src/test/resources", "src/main/resources", "resources", "res")
 
 
 class JavaSyntax:
     suffix = ".java"
+    resource_folders: tuple[str, ...] = (*_RESOURCES, "src/main/java", "src")
+    join_cells: CellJoiner | None = None
     suite_hint = "a JUnit class with @Test methods"
 
     def gist(self, source: Source) -> str:

@@ -1,7 +1,7 @@
 """The student's code and files: how they are imported, and how they are put back as they came."""
 
 # os.path is used throughout, as pathlib would double the cost of a run.
-# ruff: noqa: PTH103, PTH108, PTH109, PTH112, PTH118, PTH120, PTH123
+# ruff: noqa: PTH103, PTH108, PTH109, PTH118, PTH120, PTH123
 
 import binascii
 import importlib.util
@@ -13,35 +13,22 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any
 
-from . import script_lines
+from . import libraries, script_lines
 from .streams import Streams
 from .tracing import Tracer
 
 ADAPTER = "mutagrade_adapter"
 
 
-class _PackageFinder:
-    """Finds the allowed packages. site-packages itself is never on the path."""
-
-    def __init__(self, places: dict[str, str]) -> None:
-        self._places = places
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        place = self._places.get(name)
-        if place is None:
-            return None
-        return importlib.util.spec_from_file_location(
-            name, os.path.join(place, "__init__.py") if os.path.isdir(place) else place
-        )
-
-
-def install_finders(packages: dict[str, str]) -> None:
+def install_finders(packages: dict[str, Any]) -> None:
+    """Let code import the packages in `places`, and load those in `preload` now."""
     # The standard library's folder may not be listed later, as site-packages can lie in it. A failed
     # search makes each finder list its folder now, and it must then never forget what it saw.
     importlib.util.find_spec("mutagrade_absent")
     for finder in filter(None, map(sys.path_importer_cache.get, sys.path)):
         finder.invalidate_caches = lambda: None  # type: ignore[attr-defined]
-    sys.meta_path += [_PackageFinder(packages)]
+    sys.meta_path += [libraries.PackageFinder(packages["places"])]
+    libraries.preload(packages["preload"])
 
 
 class Workspace:
@@ -103,6 +90,8 @@ class Workspace:
         self._lenient = request.get("op") != "program"
         if request.get("op") in ("load", "calls"):
             self.streams.keep_pipes()
+        if request.get("fresh"):
+            libraries.reset(request["seed"])
         trace = request.get("trace")
         self.tracer = Tracer(trace["fields"], self._hidden) if trace else None
 
