@@ -59,6 +59,10 @@ class Counterexample:
     actual: Any = None
     expected_picture: Picture | None = None
     actual_picture: Picture | None = None
+    # The place of the first difference inside the values, such as `[57]` or `line 3, column 7`.
+    where: str = ""
+    # For text of several lines. A row starts with `-` if it was expected, and `+` if it is the student's.
+    diff: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -71,3 +71,22 @@ def counted(number: float, noun: str, plural: str | None = None) -> str:
 def natural_order(text: str) -> tuple[str, str]:
     """A sort key that puts `2-a` before `10-b`."""
     return re.sub(r"[0-9]+", lambda digits: digits.group().zfill(20), text.casefold()), text
+
+
+def common_length(first: str, second: str) -> int:
+    """How many characters two texts share at their start. Halving keeps this quick on megabytes."""
+    low, high = 0, min(len(first), len(second))
+    while low < high:
+        middle = (low + high + 1) // 2
+        if first[low:middle] == second[low:middle]:
+            low = middle
+        else:
+            high = middle - 1
+    return low
+
+
+def around(text: str, at: int, limit: int) -> str:
+    """Cut the ends off a long text, and keep what is near `at`. Texts that agree up to there stay aligned."""
+    start = at - limit // 2 if at > 3 * limit // 4 else 0
+    end = start + limit
+    return f"{'[...]' if start else ''}{text[start:end]}{'[...]' if end < len(text) else ''}"

@@ -2,29 +2,36 @@
 
 import re
 import shlex
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from mutagrade.checks.difference import Difference, Finder, Verbatim
+from mutagrade.checks.line_diff import visible
 from mutagrade.checks.script import Step
 from mutagrade.course.model import Dialect
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.registry import LANGUAGES
-from mutagrade.languages.values import VOID, Absent, Remote
+from mutagrade.languages.values import (
+    VOID,
+    Absent,
+    Function,
+    Items,
+    Keywords,
+    MapOf,
+    Record,
+    Ref,
+    Remote,
+    SetOf,
+    as_report,
+    parse_value,
+)
 from mutagrade.results import Call
-from mutagrade.text import shorten
+from mutagrade.text import counted, shorten
 
 MOST_LINES = 60
 _LONGEST_VALUE = 400
-
-
-class _Verbatim:
-    """Text that stands in a literal as it is."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-
-    def __repr__(self) -> str:
-        return self._text
+_MOST_TYPED = 30
 
 
 def leading_to_last(steps: Sequence[Step], omit: Collection[str] = ()) -> list[Step]:
@@ -50,18 +57,9 @@ def as_calls(steps: Sequence[Step]) -> tuple[Call, ...]:
             ]
             calls.append(Call(id=number, kind="program", name=args[2], args=tuple(args[0])))
         else:
-            calls.append(
-                Call(id=number, kind=kind, name=name, args=tuple(map(_untupled, args)), target=target)
-            )
+            stored = tuple(as_report(parse_value(arg)) for arg in args)
+            calls.append(Call(id=number, kind=kind, name=name, args=stored, target=target))
     return tuple(calls)
-
-
-def _untupled(value: Any) -> Any:
-    if isinstance(value, dict):
-        return (
-            _untupled(value["$tuple"]) if "$tuple" in value else {k: _untupled(v) for k, v in value.items()}
-        )
-    return [_untupled(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 class Transcript:
@@ -86,19 +84,21 @@ class Transcript:
             lines.append(comment)
         return tuple(lines)
 
-    def value(self, value: Any) -> str:
-        return shorten(self._speller.literal(self._spelt(value)), _LONGEST_VALUE)
+    def literal(self, value: Any) -> str:
+        return self._speller.literal(self._spelt(value))
 
-    def contrast(self, expected: Any, actual: Any, *, returned: bool) -> str:
-        if isinstance(expected, Fault):
-            wanted = expected.types[0]
-        else:
-            wanted = "no exception" if expected is VOID else self.value(expected)
-        if isinstance(actual, Fault):
-            return f"expected {wanted}, yours raised {actual.types[0]}"
-        if actual is VOID:
-            return f"expected {wanted}, yours returned nothing"
-        return f"expected {wanted}, {'yours returned' if returned else 'but got'} {self.value(actual)}"
+    def difference(
+        self, expected: Any, actual: Any, agree: Callable[[Any, Any], bool], at: tuple[int, int] | None = None
+    ) -> Difference:
+        """Both values, cut around their first difference. An exception is given by its name."""
+        if not any(value is VOID or isinstance(value, Fault) for value in (expected, actual)):
+            return Finder(self.literal, agree).find(expected, actual, at)
+        return Difference(self._alone(expected, "no exception"), self._alone(actual, "nothing"))
+
+    def _alone(self, value: Any, void: str) -> str:
+        if isinstance(value, Fault):
+            return value.types[0]
+        return void if value is VOID else shorten(self.literal(value), _LONGEST_VALUE)
 
     def _step(self, step: Step, is_used: bool) -> list[str]:
         if step.kind == "program":
@@ -106,11 +106,10 @@ class Transcript:
             lines = [
                 f"{self._speller.comment} {file.name} holds: {_one_line(file.args[0])}" for file in writes
             ]
-            if run.name:
-                lines.append(f"{self._speller.comment} standard input holds: {self.value(run.name)}")
+            lines += [f"{self._speller.comment} {line}".rstrip() for line in _typed(run.name)]
             arguments = f"the arguments: {shlex.join(run.args)}" if run.args else "no arguments"
             return [*lines, f"{self._speller.comment} run with {arguments}"]
-        args = [self._speller.literal(self._spelt(arg)) for arg in step.args]
+        args = [text for arg in step.args for text in self._argument(parse_value(arg))]
         target = None if step.target is None else self._names.get(step.target, "item")
         if template := self._dialect.show.get(step.name):
             text = re.sub(r"\{(\d+)\}", lambda n: "".join(args[int(n.group(1)) :][:1]), template)
@@ -121,6 +120,11 @@ class Transcript:
         variable = (self._name(step.id, type_name), type_name) if is_used else None
         return [shorten(self._speller.statement(variable, text), 4 * _LONGEST_VALUE)]
 
+    def _argument(self, value: Any) -> list[str]:
+        if isinstance(value, Keywords):
+            return [f"{name}={self.literal(item)}" for name, item in value.named.items()]
+        return [self.literal(value)]
+
     def _name(self, number: int, type_name: str) -> str:
         """A variable is named for the last word of its type."""
         word = (re.findall(r"[A-Z]?[a-z]+", type_name) or ["value"])[-1].lower()
@@ -129,17 +133,37 @@ class Transcript:
         return self._names[number]
 
     def _spelt(self, value: Any) -> Any:
-        if isinstance(value, list | tuple):
-            return (tuple if isinstance(value, tuple) else list)(self._spelt(item) for item in value)
-        if isinstance(value, Remote | Absent):
-            return _Verbatim(f"<{value.type if isinstance(value, Remote) else 'an'} object>")
-        if not isinstance(value, dict):
-            return value
-        if "$ref" in value:
-            return _Verbatim(self._names.get(value["$ref"], "item"))
-        if "$tuple" in value:
-            return self._spelt(tuple(value["$tuple"]))
-        return {key: self._spelt(item) for key, item in value.items()}
+        """The value, with a name in place of each thing in it that has no literal."""
+        match value:
+            case list() | tuple():
+                return (tuple if isinstance(value, tuple) else list)(map(self._spelt, value))
+            case dict():
+                return {key: self._spelt(item) for key, item in value.items()}
+            case Keywords():
+                return self._spelt(value.named)
+            case SetOf() | Items():
+                return replace(value, items=self._spelt(value.items))
+            case MapOf():
+                return MapOf(self._spelt(value.pairs))
+            case Record():
+                return replace(value, fields=self._spelt(value.fields))
+            case Remote() if value.content is not None:
+                return self._spelt(value.content)
+            case Remote() | Absent():
+                return Verbatim(f"<{value.type if isinstance(value, Remote) else 'an'} object>")
+            case Ref():
+                return Verbatim(self._names.get(value.id, "item"))
+            case Function():
+                return Verbatim(self._speller.name(value.name))
+        return value
+
+
+def _typed(stdin: str) -> list[str]:
+    """A program's input, a line at a time."""
+    lines = stdin.removesuffix("\n").split("\n") if stdin else []
+    shown = [f"typed: {visible(shorten(line, 200)) or '<an empty line>'}" for line in lines[:_MOST_TYPED]]
+    more = len(lines) - len(shown)
+    return [*shown, f"... and {counted(more, 'more line')} of input"] if more else shown
 
 
 def _one_line(text: str) -> str:

@@ -1,5 +1,6 @@
 """A report as JUnit XML: a suite for each part, with a case for its mark and one for each result."""
 
+from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from mutagrade.reports import inert, terminal, wording
@@ -35,21 +36,35 @@ def _suite(report: Report, part: PartReport) -> Element:
     head = f"{part.id} {wording.mark(part.score, part.max_score)} ({wording.VERDICTS[part.verdict]})"
     repairs = [f"Repair: {repair}" for repair in report.repairs]
     body = "\n".join(filter(None, [head, terminal.render_notes(part), wording.finality(report), *repairs]))
-    cases = [(f"Full marks for {part.id}", _OUTCOMES.get(part.verdict, "failure"), head, body)]
-    cases += [
-        (r.name, _outcome(part, r), wording.headline(r), terminal.render_result(r)) for r in part.results
-    ]
+    cases = [(f"Full marks for {part.id}", _OUTCOMES.get(part.verdict, "failure"), head, _cut(body))]
+    cases += [(r.name, _outcome(part, r), wording.headline(r), _body(r)) for r in part.results]
     taken: set[str] = set()
     for name, outcome, message, body in cases:
         case = SubElement(
             suite, "testcase", classname=suite.attrib["name"], name=_unique(name, taken), time="0"
         )
         child = SubElement(case, outcome)
-        child.text = shorten(printable(body), _BODY)
+        child.text = body
         if outcome != "system-out":
             child.set("message", shorten(printable(message), 500))
     _count(suite)
     return suite
+
+
+def _cut(text: str) -> str:
+    return shorten(printable(text), _BODY)
+
+
+def _body(result: Result) -> str:
+    """A long result loses its middle, but never the difference: its last lines of code, and its diff."""
+    whole = terminal.render_result(result)
+    example = result.counterexample
+    if len(whole) <= _BODY or example is None:
+        return _cut(whole)
+    code = (shorten("\n".join(example.code[:-2]), _BODY // 4), *example.code[-2:])
+    example = replace(example, code=tuple(filter(None, code)))
+    message, name = shorten(result.message, _BODY // 4), shorten(result.name, 500)
+    return terminal.render_result(replace(result, name=name, message=message, counterexample=example))
 
 
 def _outcome(part: PartReport, result: Result) -> str:

@@ -55,6 +55,8 @@ def _result(result: Result, language: str) -> Iterator[str]:
     yield _message(result.message)
     if result.counterexample:
         yield _fenced("\n".join(result.counterexample.code), language if language.isalnum() else "")
+        if diff := result.counterexample.diff:
+            yield from (_text(wording.diff_key(diff)), _fenced("\n".join(diff), "diff"))
     yield from map(_text, wording.reasons(result))
 
 

@@ -17,6 +17,7 @@ _SIGNS = {
     Verdict.ERROR: ("!", _YELLOW),
 }
 _FAILED = ("x", _RED)
+_ROWS = {"-": _GREEN, "+": _RED}
 _NARROWEST = 24
 
 
@@ -119,6 +120,10 @@ def _details(screen: _Screen, result: Result, indent: int) -> Iterator[str]:
     yield from screen.prose(result.message, indent)
     if result.counterexample:
         yield from screen.code("\n".join(result.counterexample.code), indent)
+        if diff := result.counterexample.diff:
+            yield from screen.prose(wording.diff_key(diff), indent, style=_DIM)
+            for row in diff:
+                yield " " * indent + screen.paint(printable(row).rstrip(), _ROWS.get(row[:1], ""))
     for reason in wording.reasons(result):
         yield from screen.prose(reason, indent)
 

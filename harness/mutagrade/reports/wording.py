@@ -36,6 +36,8 @@ SIGNS = {
 }
 CROSS = "\u2717"
 OUR_FAULT = "This is a fault of the grader or its machine, not of your work. It is not a zero."
+_DIFF_KEY = "Lines with - were expected, and lines with + are yours."
+_SPACE_KEY = " Each \u00b7 is a space."
 # Verdicts that the mark beside them already tells.
 _PLAIN = (Verdict.PASSED, Verdict.PARTIAL, Verdict.FAILED)
 
@@ -99,6 +101,11 @@ def reasons(result: Result) -> list[str]:
     if result.verdict is Verdict.PASSED:
         return lines
     return lines + [f"Hint: {hint}" for hint in result.hints]
+
+
+def diff_key(diff: Sequence[str]) -> str:
+    """How to read a counterexample's line diff."""
+    return _DIFF_KEY + (_SPACE_KEY if any("\u00b7" in row for row in diff) else "")
 
 
 def successes(results: Sequence[Result]) -> str:

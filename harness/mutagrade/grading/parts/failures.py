@@ -1,11 +1,13 @@
 """Turn the way that a check failed into a reason, a few lines of code and a picture."""
 
 import json
+import re
 import traceback
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from mutagrade.checks.difference import Difference, TextMismatch
 from mutagrade.checks.differential import Standard
 from mutagrade.checks.outcomes import Interrupted, Mismatch, Raised, alike
 from mutagrade.checks.proxy import Code, stop_for
@@ -15,12 +17,16 @@ from mutagrade.checks.transcript import MOST_LINES, Transcript, as_calls, leadin
 from mutagrade.errors import Stopped
 from mutagrade.grading.grader import Grader
 from mutagrade.languages.faults import Fault
-from mutagrade.languages.values import Absent, Remote, as_data
+from mutagrade.languages.values import VOID, Absent, Keywords, Remote, as_report
 from mutagrade.results import Counterexample, Picture, Result, Verdict
-from mutagrade.text import shorten
+from mutagrade.text import around, common_length, shorten
 
 _LARGEST_VALUE = 20_000
 _LARGEST_PICTURE = 200_000
+_WORD = re.compile(r"-?\w+(?:\.\d+)?")
+# As in `List.of(` and `Decimal(`.
+_MAKER = re.compile(r"\b[A-Z]\w{0,40}(?:\.\w{1,40})?\(")
+_PRINTED_INSTEAD = "Your code printed the answer, but it should return it. Use return in place of printing."
 
 
 class Failures:
@@ -43,8 +49,7 @@ class Failures:
         steps, values = self._live_calls(failure, student)
         if not steps:
             if isinstance(failure, Mismatch):
-                contrast = self._transcript({}).contrast(failure.expected, failure.actual, returned=False)
-                return replace(result, message=f"{result.message} We {contrast}.".strip())
+                return self._without_calls(failure, result)
             return result
         types = {number: value.type for number, value in enumerate(values) if isinstance(value, Remote)}
         transcript = self._transcript(types)
@@ -52,10 +57,20 @@ class Failures:
         if not isinstance(failure, Mismatch):
             example = Counterexample(calls=as_calls(steps[-MOST_LINES:]), code=transcript.lines(steps, ""))
             return replace(result, counterexample=example)
-        returned = alike(values[-1], failure.actual)
-        remark = transcript.contrast(failure.expected, failure.actual, returned=returned)
-        example = self._example(steps, transcript.lines(steps, remark, about_last_call=returned), failure)
-        return replace(result, counterexample=example)
+        returned = alike(None if values[-1] is VOID else values[-1], failure.actual)
+        found = _difference(transcript, failure)
+        lines = transcript.lines(steps, _remark(failure, found, returned=returned), about_last_call=returned)
+        if returned and _printed_instead(
+            failure, vars(student).get("_printed", {}).get(steps[-1].id, ""), transcript
+        ):
+            result = replace(result, message=f"{result.message} {_PRINTED_INSTEAD}".strip())
+        return replace(result, counterexample=self._example(steps, lines, failure, found))
+
+    def _without_calls(self, failure: Mismatch, result: Result) -> Result:
+        found = _difference(self._transcript({}), failure)
+        message = f"{result.message} We {_remark(failure, found, returned=False)}.".strip()
+        example = self._example((), (), failure, found, draw=False) if found.diff else None
+        return replace(result, message=message, counterexample=example)
 
     def _suspects(self, steps: Sequence[Step]) -> Counterexample | None:
         """A script that never answered, if it is short enough to read. Time-outs are never shrunk."""
@@ -79,23 +94,37 @@ class Failures:
         stop = Stopped(Verdict.FAILED, "")
         if isinstance(failure.actual, Fault | Absent):
             stop = stop_for(failure.actual, steps[-1], self._code.language)
-        remark = transcript.contrast(failure.expected, failure.actual, returned=True)
-        lines = transcript.lines(steps, "" if stop.verdict is Verdict.MISSING else remark)
-        example = self._example(steps, lines, failure, draw=stop.verdict is Verdict.FAILED)
-        return replace(result, verdict=stop.verdict, message=stop.message, counterexample=example)
+        found = _difference(transcript, failure)
+        remark = "" if stop.verdict is Verdict.MISSING else _remark(failure, found, returned=True)
+        draw = stop.verdict is Verdict.FAILED and getattr(failure, "about", "result") == "result"
+        example = self._example(steps, transcript.lines(steps, remark), failure, found, draw=draw)
+        message = (
+            _PRINTED_INSTEAD
+            if _printed_instead(failure, getattr(failure, "printed", ""), transcript)
+            else stop.message
+        )
+        return replace(result, verdict=stop.verdict, message=message, counterexample=example)
 
     def _transcript(self, types: dict[int, str]) -> Transcript:
         language = self._code.language
         return Transcript(language, self._grader.assignment.languages[language], types)
 
     def _example(
-        self, steps: Sequence[Step], lines: tuple[str, ...], failure: Mismatch, *, draw: bool = True
+        self,
+        steps: Sequence[Step],
+        lines: tuple[str, ...],
+        failure: Mismatch,
+        found: Difference,
+        *,
+        draw: bool = True,
     ) -> Counterexample:
         example = Counterexample(
             calls=as_calls(steps[-4 * MOST_LINES :]),
             code=lines,
-            expected=_storable(as_data(failure.expected), _LARGEST_VALUE),
-            actual=_storable(as_data(failure.actual), _LARGEST_VALUE),
+            expected=_kept(failure.expected, failure.actual, found.expected),
+            actual=_kept(failure.actual, failure.expected, found.actual),
+            where=found.where,
+            diff=found.diff,
         )
         if not (draw and self._draws):
             return example
@@ -110,11 +139,66 @@ class Failures:
             return None
         try:
             objects = Code(side)._replay(steps) if side else []
-            picture = _storable(draw(list(as_calls(steps)), as_data(value), objects), _LARGEST_PICTURE)
+            picture = _storable(draw(list(as_calls(steps)), as_report(value), objects), _LARGEST_PICTURE)
         except Exception:
             # The student's getters may be what is broken, and a picture is only ever an extra.
             return None
         return picture if isinstance(picture, dict) else None
+
+
+def _difference(transcript: Transcript, failure: Mismatch) -> Difference:
+    return transcript.difference(
+        failure.expected,
+        failure.actual,
+        alike,
+        failure.at if isinstance(failure, TextMismatch) else None,
+    )
+
+
+def _remark(failure: Mismatch, found: Difference, *, returned: bool) -> str:
+    """Both values in words, and where they part. `returned` is whether the last call gave the actual one."""
+    wanted, yours = "expected", "yours returned" if returned else "but got"
+    if isinstance(failure.actual, Fault):
+        yours = "yours raised"
+    elif failure.actual is VOID:
+        yours = "yours returned"
+    elif getattr(failure, "about", "result") == "printed":
+        wanted, yours = "expected it to print", "yours printed"
+    elif getattr(failure, "about", "result") == "argument":
+        by_name = isinstance(failure.expected, Keywords)
+        which = "the keyword arguments" if by_name else f"argument {getattr(failure, 'position', 0) + 1}"
+        wanted, yours = f"expected {which} to end as", "yours ended as"
+    remark = f"{wanted} {found.expected}, {yours} {found.actual}"
+    if found.is_whole or not found.where:
+        return remark
+    return f"{remark} (first difference at {found.where}{f'; {found.note}' if found.note else ''})"
+
+
+def _printed_instead(failure: Mismatch, printed: str, transcript: Transcript) -> bool:
+    """Whether the call printed its answer alone, or among other words if it returned nothing."""
+    expected, actual = failure.expected, failure.actual
+    if getattr(failure, "about", "result") != "result" or not printed or expected is None:
+        return False
+    if expected is VOID or isinstance(expected, Fault) or isinstance(actual, Fault | Absent):
+        return False
+    answer = _bare(expected if isinstance(expected, str) else transcript.literal(expected))
+    said = _bare(printed)
+    if actual is None or actual is VOID:
+        return bool(answer) and f" {answer} " in f" {said} "
+    return bool(answer) and answer == said
+
+
+def _bare(text: str) -> str:
+    """The words and numbers of a text, since a value is not printed quite as its literal is written."""
+    return " ".join(_WORD.findall(_MAKER.sub("", text[:_LARGEST_VALUE]).lower()))
+
+
+def _kept(value: Any, other: Any, excerpt: str) -> Any:
+    """A value as a report stores it. One that is too large is cut around the first difference."""
+    if isinstance(value, str) and isinstance(other, str) and len(value) > _LARGEST_VALUE:
+        return around(value, common_length(value, other), 400)
+    kept = _storable(as_report(value), _LARGEST_VALUE)
+    return excerpt if kept is None and value is not None else kept
 
 
 def _as_stop(failure: BaseException) -> Stopped:
@@ -129,9 +213,9 @@ def _as_stop(failure: BaseException) -> Stopped:
 
 
 def _storable(value: Any, limit: int) -> Any:
-    """The value as plain JSON, or the two ends of its text if it is too large to keep."""
+    """The value as plain JSON, or None if it cannot be kept."""
     try:
         text = json.dumps(value, default=repr, allow_nan=False)
     except (TypeError, ValueError):
-        return shorten(repr(value), 400)
-    return json.loads(text) if len(text) <= limit else shorten(text, 400)
+        return None
+    return json.loads(text) if len(text) <= limit else None
