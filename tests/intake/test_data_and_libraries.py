@@ -1,5 +1,6 @@
 """An assignment's data files and listed libraries reach the reference, its mutants and the student."""
 
+import json
 import re
 
 import pytest
@@ -103,6 +104,9 @@ def test_mutants_read_the_data_under_a_students_tests(tmp_path):
     assignment = course(tmp_path, {"python/rain.py": RAIN, "python/towns.csv": TOWNS}, more=more)
     tests = "import rain\ndef test_it(): assert rain.wettest() == 'Ayr'"
     assert mark(assignment, {"test_rain.py": tests}, "tests").score == 5
+    cells = json.dumps({"cells": [{"cell_type": "code", "source": tests}]})
+    assert mark(assignment, {"test_rain.ipynb": cells}, "tests").score == 5
+    assert mark(assignment, {"test_rain.py": tests, "test_old.ipynb": "{"}, "tests").score == 5
 
 
 def test_a_kit_has_the_starters_data_and_no_other(tmp_path):
@@ -112,6 +116,13 @@ def test_a_kit_has_the_starters_data_and_no_other(tmp_path):
     assert packed.returncode == 0, packed.stderr
     assert not list(kit.rglob("hidden.csv"))
     assert mark(load_assignment(kit / ".mutagrade", "rain"), {"rain.py": RAIN}).score == 10
+
+
+def test_no_kit_is_written_whose_visible_check_needs_the_references_data(tmp_path):
+    course(tmp_path, {"python/rain.py": RAIN, "python/towns.csv": TOWNS})
+    packed = mutagrade("pack", "rain", "--for=student", "--course", tmp_path, "--out", tmp_path / "kit")
+    assert "only the data files in starter/" in packed.stderr
+    assert not (tmp_path / "kit").exists()
 
 
 def test_libraries_with_native_code_are_loaded_outside_the_limits(tmp_path):

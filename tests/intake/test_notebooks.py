@@ -47,6 +47,7 @@ def mark(tmp_path_factory):
         {"lab.ipynb.json": "\ufeff" + notebook(RIGHT.replace("\n", "\r\n"))},
         {"lab.ipynb": notebook(RIGHT, outputs=["x" * 3_000_000])},
         {"lab.ipynb": notebook("def double(x): pass"), "lab.py": RIGHT},
+        {"lab.py": f"import statistics\n{RIGHT}", "statistics.ipynb": notebook("not Python at all")},
         {"lab.ipynb": "{", "lab.py": RIGHT},
         {"lab.ipynb": notebook("%matplotlib inline\n!echo it's \\\n here\nlen?\npip install x", RIGHT)},
         {"lab.ipynb": notebook("%%bash\nls -l $HOME", f"%%time\n{RIGHT}", "if 1:\n  !ls\nnames = !ls")},
@@ -77,7 +78,9 @@ def test_a_syntax_error_is_placed_by_cell(mark):
     assert fault.message.startswith("In cell 3, line 2: SyntaxError")
 
 
-@pytest.mark.parametrize("text", [notebook(RIGHT)[:-40], "", "[]", '{"cells": [1]}', "[" * 9999])
+@pytest.mark.parametrize(
+    "text", [notebook(RIGHT)[:-40], "", "[]", '{"cells": [1]}', '{"cells": [{}]}', "[" * 9999]
+)
 def test_a_damaged_notebook_is_refused_by_name(mark, text):
     part = mark({"lab.ipynb": text})
     assert part.verdict is Verdict.REFUSED

@@ -8,6 +8,7 @@ from typing import Literal
 from mutagrade.course.parts import OwnTestsPart, is_program
 from mutagrade.intake.choose import Chooser
 from mutagrade.intake.names import listed
+from mutagrade.intake.notebooks import is_notebook
 from mutagrade.languages.source_model import Source, loose
 
 _ANSWERS = (re.compile(r"""["']BUG(?:\\n|%n)?["']"""), re.compile(r"""["']CORRECT(?:\\n|%n)?["']"""))
@@ -60,15 +61,22 @@ def _programs(chooser: Chooser) -> list[Source]:
     pool = chooser.pool
     tests = set(pool.syntax.suites(pool.sources))
     code = [source for source in pool.sources if source not in tests and "src/test/" not in source.path]
+    code = _without_scratch_notebooks(chooser, code)
     written = [source for source in code if not pool.is_starter(source)]
     found = pool.syntax.programs(written) or pool.syntax.programs(code)
     usual = {loose(source.name) for source in pool.syntax.programs(pool.originals.reference)}
     return [source for source in found if loose(source.name) in usual] or found
 
 
+def _without_scratch_notebooks(chooser: Chooser, sources: list[Source]) -> list[Source]:
+    """Notebooks count only when no plain file holds work."""
+    plain = [source for source in sources if not is_notebook(source.path)]
+    return plain if chooser.has_work(plain) else sources
+
+
 def _tests(chooser: Chooser) -> Candidates:
     pool, use = chooser.pool, chooser.use
-    suites = pool.syntax.suites(pool.sources)
+    suites = _without_scratch_notebooks(chooser, pool.syntax.suites(pool.sources))
     names = () if isinstance(chooser.part, OwnTestsPart) else chooser.part.languages[pool.language].files
     holding = {source.path for source in suites if not _prints_answers(chooser, source)}
     programs = [

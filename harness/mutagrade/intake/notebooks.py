@@ -11,6 +11,7 @@ from mutagrade.text import decode
 
 # Outputs count here, and are mostly pictures.
 MAX_NOTEBOOKS_MB = 50
+_CELL_TYPES = ("code", "markdown", "raw", "heading")
 # Browsers add `.json` to a notebook that they download.
 _SUFFIX = re.compile(r"\.ipynb(?:\.json)?(?=[^/]*\Z)", re.IGNORECASE)
 
@@ -31,7 +32,7 @@ def read_notebook(path: str, name: str, data: bytes, join: CellJoiner) -> Source
     except json.JSONDecodeError as error:
         return _damaged(path, name, f"its JSON breaks off or is wrong at line {error.lineno}")
     except (ValueError, RecursionError):
-        return _damaged(path, name, "it does not hold a list of cells")
+        return _damaged(path, name, "its cells are missing or malformed")
     if sum(map(len, cells.values())) > MAX_SOURCE_MB << 20:
         return Source(path=path, name=name, text="", oversize=True)
     text, starts = join(list(cells.values()), posixpath.basename(name))
@@ -52,9 +53,9 @@ def _code_cells(notebook: Any) -> dict[int, str]:
             raise ValueError
     found = {}
     for number, cell in enumerate(cells, 1):
-        if not isinstance(cell, dict):
+        if not isinstance(cell, dict) or cell.get("cell_type") not in _CELL_TYPES:
             raise ValueError
-        if cell.get("cell_type") == "code":
+        if cell["cell_type"] == "code":
             found[number] = _text(cell.get("source", cell.get("input")) or "")
     return found
 

@@ -15,6 +15,7 @@ from mutagrade.intake.course_data import course_data, replacements, with_course_
 from mutagrade.intake.data import data_under, find_root
 from mutagrade.intake.missing import missing
 from mutagrade.intake.model import Selection, Submission
+from mutagrade.intake.notebooks import is_notebook
 from mutagrade.intake.pool import Pool, pool_of
 from mutagrade.intake.swap import swap_notes
 from mutagrade.languages.registry import LANGUAGES
@@ -54,7 +55,8 @@ def select(submission: Submission, assignment: Assignment, part: Part) -> Select
         extras=files.extras,
         pinned=files.pinned,
         withheld=_withheld(assignment, pool, files) if isinstance(part, BugsPart) else (),
-        pool=pool.sources,
+        # Python cannot import a notebook, so one called pandas.ipynb is no helper.
+        pool=[source for source in pool.sources if not is_notebook(source.path)],
         form=found.form,
         keep_layout=whole,
         package=LANGUAGES[pool.language].package(dialect),
