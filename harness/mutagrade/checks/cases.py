@@ -1,7 +1,7 @@
 """Run one case of a console program."""
 
+from mutagrade.checks.difference import TextMismatch
 from mutagrade.checks.matching import first_difference
-from mutagrade.checks.outcomes import Mismatch
 from mutagrade.checks.proxy import Code, Output
 from mutagrade.course.parts import Case, Tolerance
 from mutagrade.errors import CourseError, Stopped
@@ -15,8 +15,8 @@ def run_case(case: Case, tolerance: Tolerance, student: Code, reference: Code) -
     if output.error:
         raise Stopped(Verdict.FAILED, f"Your program stopped with {output.error}")
     actual = _printed(output)
-    if first_difference(actual, expected, tolerance):
-        raise Mismatch(actual, expected)
+    if offsets := first_difference(actual, expected, tolerance):
+        raise TextMismatch(actual, expected, at=offsets)
 
 
 def _run(case: Case, code: Code) -> Output:

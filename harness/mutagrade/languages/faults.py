@@ -14,7 +14,7 @@ _LIMITS = {
     "processes": (Verdict.OVER_LIMIT, "tried to start another process, which this part does not allow"),
     "disk": (Verdict.OVER_LIMIT, "wrote more to files than this part allows"),
     "exit": (Verdict.CRASHED, "called exit"),
-    "input": (Verdict.CRASHED, "waited for typed input, and there is none"),
+    "input": (Verdict.CRASHED, "waited for typed input, and there is none left"),
 }
 _LIBRARY = " Only the standard library, your own files and the assignment's listed libraries can be imported."
 
