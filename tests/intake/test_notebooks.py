@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mutagrade.course.load import load_assignment
+from mutagrade.grading.parts.files import file_state
 from mutagrade.intake.read import submission_from
 from mutagrade.languages.python.cells import join_cells
 from mutagrade.results import Verdict
@@ -63,6 +64,13 @@ def test_right_work_gets_everything(mark, files):
 
 def test_an_empty_notebook_gets_nothing(mark):
     assert mark({"lab.ipynb": notebook()}).score == 0
+
+
+@pytest.mark.parametrize(("cell", "state"), [(RIGHT, "changed"), ("# Write here", "missing")])
+def test_a_notebook_with_code_is_the_required_file(tmp_path, cell, state):
+    write_tree(tmp_path / "reference/lab", COURSE)
+    work = submission_from("work", {"lab.ipynb": notebook(cell).encode()})
+    assert file_state(work, load_assignment(tmp_path, "lab"), "lab.py")[0] == state
 
 
 def test_an_exception_and_a_failed_script_line_are_placed_by_cell(mark):

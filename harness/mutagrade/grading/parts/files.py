@@ -2,6 +2,7 @@
 
 import difflib
 import posixpath
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
@@ -10,6 +11,7 @@ from mutagrade.course.parts import FilesPart, ManualPart
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import nearest, same_name
+from mutagrade.intake.notebooks import is_notebook
 from mutagrade.intake.pool import pool_of
 from mutagrade.languages.registry import SUFFIXES
 from mutagrade.languages.source_model import loose
@@ -86,7 +88,20 @@ def file_state(submission: Submission, assignment: Assignment, name: str) -> tup
         # No starter is this long, so the rest cannot matter.
         text = _squeezed(decode(submission.files[path][: 4 << 20]))
         states.setdefault("empty" if not text else "unchanged" if text in starters else "changed", path)
+    for state, path in _notebook_states(submission, assignment, base):
+        states.setdefault(state, path)
     return next(((state, states[state]) for state in _BEST_FIRST if state in states), ("missing", ""))
+
+
+def _notebook_states(
+    submission: Submission, assignment: Assignment, name: str
+) -> Iterator[tuple[State, str]]:
+    """The notebooks that stand for a required source file."""
+    for language in assignment.languages if any(map(is_notebook, submission.files)) else ():
+        pool = pool_of(submission, assignment, language)
+        for source in pool.sources:
+            if source.cells and pool.syntax.gist(source) and same_name(source.name, name):
+                yield "unchanged" if pool.is_starter(source) else "changed", source.path
 
 
 def _squeezed(text: str) -> str:
