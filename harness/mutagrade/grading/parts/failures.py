@@ -24,8 +24,8 @@ from mutagrade.text import around, common_length, shorten
 _LARGEST_VALUE = 20_000
 _LARGEST_PICTURE = 200_000
 _WORD = re.compile(r"-?\w+(?:\.\d+)?")
-# As in `List.of(` and `Decimal(`.
-_MAKER = re.compile(r"\b[A-Z]\w{0,40}(?:\.\w{1,40})?\(")
+# What only a literal has, as in `List.of(`, `Decimal(` and `5000000000L`.
+_LITERAL_ONLY = re.compile(r"\b[A-Z]\w{0,40}(?:\.\w{1,40})?\(|(?<=\d)L\b")
 _PRINTED_INSTEAD = "Your code printed the answer, but it should return it. Use return in place of printing."
 
 
@@ -181,16 +181,18 @@ def _printed_instead(failure: Mismatch, printed: str, transcript: Transcript) ->
         return False
     if expected is VOID or isinstance(expected, Fault) or isinstance(actual, Fault | Absent):
         return False
-    answer = _bare(expected if isinstance(expected, str) else transcript.literal(expected))
-    said = _bare(printed)
+    answer = _bare(expected, transcript)
+    said = _bare(printed, transcript)
     if actual is None or actual is VOID:
         return bool(answer) and f" {answer} " in f" {said} "
-    return bool(answer) and answer == said
+    # Code that prints what it returns, with only a slip of case or punctuation, has made another mistake.
+    return bool(answer) and answer == said != _bare(actual, transcript)
 
 
-def _bare(text: str) -> str:
-    """The words and numbers of a text, since a value is not printed quite as its literal is written."""
-    return " ".join(_WORD.findall(_MAKER.sub("", text[:_LARGEST_VALUE]).lower()))
+def _bare(value: Any, transcript: Transcript) -> str:
+    """The words and numbers of a value, since it is not printed quite as its literal is written."""
+    text = value if isinstance(value, str) else transcript.literal(value)
+    return " ".join(_WORD.findall(_LITERAL_ONLY.sub("", text[:_LARGEST_VALUE]).lower()))
 
 
 def _kept(value: Any, other: Any, excerpt: str) -> Any:
