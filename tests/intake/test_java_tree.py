@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from mutagrade.languages.java.source import salvage
 from mutagrade.languages.java.source.declarations import read_declarations
 from mutagrade.languages.java.source.scan import Outline
-from mutagrade.languages.java.source.tree import MAX_CHARACTERS, leaves, parse
+from mutagrade.languages.java.source.tree import leaves, parse
 from mutagrade.languages.java.tokens import only_code
+from mutagrade.languages.parsing import MAX_CHARACTERS
 
 SOUND = '''/* é 😀 class Not { */ package a . b;
 import static c.D.*; import e.F;

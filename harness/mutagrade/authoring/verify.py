@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from mutagrade.authoring.examples import examples, surprises
 from mutagrade.authoring.probing import as_submission, probe_mutant
@@ -19,6 +20,7 @@ from mutagrade.grading.grader import Grader
 from mutagrade.grading.parts.shared_suite import suite_tests
 from mutagrade.grading.versions import adapter_code, version_build
 from mutagrade.intake.read import read_submission
+from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.values import parse_value
 from mutagrade.results import Report, Result, Verdict
 from mutagrade.text import counted
@@ -35,6 +37,8 @@ class Proof:
 
     claim: str
     faults: Sequence[str]
+    # What the author should look at, though it may be meant.
+    notes: Sequence[str] = ()
 
 
 def verify(grader: Grader) -> Iterator[Proof]:
@@ -48,11 +52,15 @@ def verify(grader: Grader) -> Iterator[Proof]:
     yield built
     if built.faults:
         return
-    sound = Proof("The reference gets full marks", [*_reference_faults(grader)])
+    has_rules = any(part.rules for part in assignment.parts_of(ImplementationPart))
+    claim = "The reference gets full marks" + (", and keeps the rules" if has_rules else "")
+    sound = Proof(claim, [*_reference_faults(grader)])
     yield sound
     if sound.faults:
         return
     yield Proof("The starter earns nothing", [*_starter_faults(grader)])
+    if assignment.parts_of(ImplementationPart):
+        yield _hollow_proof(grader)
     if assignment.parts_of(BugsPart):
         yield Proof("There are graded bugs with hints, and twins", [*_library_faults(grader)])
     if assignment.parts_of(ImplementationPart):
@@ -134,6 +142,43 @@ def _starter_faults(grader: Grader) -> Iterator[str]:
             if part.score != 0 or part.verdict is Verdict.BUILD_ERROR:
                 reasons = part.message or ", ".join(result.id for result in part.results if result.credit)
                 yield f"starter/{language}: {part.id} got {part.score} ({part.verdict}): {reasons}"
+
+
+def _hollow_proof(grader: Grader) -> Proof:
+    """A check may rightly ask that nothing happens, so one that empty bodies pass is only noted."""
+    notes = [note for language in grader.assignment.languages for note in _hollow_notes(grader, language)]
+    if notes:
+        return Proof("A hollow version, with every body empty, should fail these too", (), notes)
+    return Proof("A hollow version, with every body empty, passes no check", ())
+
+
+def _hollow_notes(grader: Grader, language: str) -> Iterator[str]:
+    for part in grader.assignment.parts_of(ImplementationPart):
+        try:
+            files = _hollow_files(grader, language, part)
+        except ValueError as error:
+            yield f"{language}: {part.id} was not tried: {error}"
+            continue
+        submission = as_submission(f"hollow {language}", files)
+        (report,) = grade(grader, submission, parts=(part.id,), confirm=False).parts
+        if report.verdict in (Verdict.BUILD_ERROR, Verdict.ERROR):
+            yield f"{language}: {part.id} was not tried ({report.verdict}): {report.message}"
+        # What has no weight, such as a rule, earns nothing.
+        for result in report.results:
+            if result.weight and result.credit:
+                yield f"{language}: passes {part.id}/{result.id}: {result.name}"
+
+
+def _hollow_files(grader: Grader, name: str, part: ImplementationPart) -> dict[str, str]:
+    """The reference, without the bodies of the files that the student writes for the part."""
+    language, wanted = LANGUAGES[name], part.languages[name]
+    files = grader.assignment.tree(name)
+    for path, text in files.items():
+        file = PurePosixPath(path).name
+        is_given = file in (*wanted.provide, *wanted.replace) and file not in wanted.files
+        if file.endswith(language.syntax.suffix) and not is_given:
+            files[path] = language.hollow(text)
+    return files
 
 
 def _library_faults(grader: Grader) -> Iterator[str]:

@@ -45,7 +45,8 @@ def _prove(grader: Grader, kinds: dict[str, str] | None) -> bool:
     click.echo(grader.assignment.name)
     holds = True
     for proof in verify(grader):
-        _say("FAILED" if proof.faults else "ok", proof.claim, (f"- {fault}" for fault in proof.faults))
+        status = "FAILED" if proof.faults else "note" if proof.notes else "ok"
+        _say(status, proof.claim, (f"- {line}" for line in (*proof.faults, *proof.notes)))
         holds &= not proof.faults
     if kinds is not None:
         _score(grader, kinds, holds=holds)

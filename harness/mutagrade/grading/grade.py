@@ -24,6 +24,7 @@ from mutagrade.grading.parts.files import grade_files
 from mutagrade.grading.parts.manual import grade_manual
 from mutagrade.grading.parts.own_tests import grade_own_tests
 from mutagrade.grading.parts.shared_suite import grade_shared_suite
+from mutagrade.grading.rules import with_rules
 from mutagrade.grading.scoring import stopped
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Selection, Submission
@@ -113,6 +114,8 @@ def _grade_part(workbench: Workbench, submission: Submission, part: Part, repair
         if isinstance(part, ImplementationPart):
             report = replace(report, review=("No check could be run on this code, so it has no marks.",))
     project = selection.project
+    if isinstance(part, ImplementationPart):
+        report = with_rules(report, workbench.grader, part, project)
     report = with_doubts(report, submission, project)
     return replace(
         report,

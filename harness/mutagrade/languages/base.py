@@ -1,12 +1,13 @@
 """All that the rest of the harness may ask of a language."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from mutagrade.course.model import Dialect
 from mutagrade.languages.runtime import Runtime
 from mutagrade.languages.syntax import Syntax
+from mutagrade.languages.usage import Usage
 from mutagrade.results import Call
 
 
@@ -106,3 +107,12 @@ class Language(Protocol):
 
     def outline(self, source: str) -> str:
         """What a kit keeps of a practice version's file, so that intake knows the student's copy of it."""
+
+    def usage(self, sources: Mapping[str, str]) -> Usage:
+        """What these files of a student's use. Whatever they do not define is taken for a library's."""
+
+    def hollow(self, source: str) -> str:
+        """One of the course's files with every body empty, which builds and can be read as a starter.
+
+        Signatures, docs and constants stay. Raises ValueError if the file cannot be parsed.
+        """

@@ -1,6 +1,7 @@
 """Java, as the rest of the harness sees it."""
 
 import re
+from collections.abc import Mapping
 
 from mutagrade.course.model import Dialect
 from mutagrade.languages.base import Language, Mutator, Needs
@@ -10,6 +11,7 @@ from mutagrade.languages.java.source.syntax import JavaSyntax
 from mutagrade.languages.java.spelling import JavaSpeller
 from mutagrade.languages.java.toolchain import OLDEST_JDK, release_of, versions
 from mutagrade.languages.runtime import Runtime
+from mutagrade.languages.usage import Usage
 
 # The releases that Debian and Ubuntu package for longer than a few months.
 _LONG_TERM = (17, 21, 25)
@@ -71,3 +73,13 @@ class Java(Language):
         package = f"package {outline.package};\n" if outline.package else ""
         main = " public static void main(String[] args) { args.clone(); } " if outline.main else ""
         return package + "".join(f"class {item.name} {{{main}}}\n" for item in outline.types)
+
+    def usage(self, sources: Mapping[str, str]) -> Usage:
+        from mutagrade.languages.java.source.usage import usage
+
+        return usage(sources)
+
+    def hollow(self, source: str) -> str:
+        from mutagrade.languages.java.source.hollow import hollow
+
+        return hollow(source)

@@ -1,6 +1,7 @@
 """Python, as the rest of the harness sees it."""
 
 import re
+from collections.abc import Mapping
 
 from mutagrade.course.model import Dialect
 from mutagrade.languages.base import Language, Mutator, Needs
@@ -8,6 +9,7 @@ from mutagrade.languages.python.source import PythonSyntax
 from mutagrade.languages.python.spelling import PythonSpeller
 from mutagrade.languages.python.toolchain import versions
 from mutagrade.languages.runtime import Runtime
+from mutagrade.languages.usage import Usage
 
 # Sources of chance, and the ways to reach one without naming it.
 _CHANCE = (
@@ -53,3 +55,13 @@ class Python(Language):
         from mutagrade.languages.python.comments import without_comments
 
         return without_comments(source)
+
+    def usage(self, sources: Mapping[str, str]) -> Usage:
+        from mutagrade.languages.python.usage import usage
+
+        return usage(sources)
+
+    def hollow(self, source: str) -> str:
+        from mutagrade.languages.python.hollow import hollow
+
+        return hollow(source)

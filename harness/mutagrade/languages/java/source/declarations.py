@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from mutagrade.languages.java.source.tree import Tree, leaves
+from mutagrade.languages.java.source.tree import leaves
 from mutagrade.languages.java.tokens import WORD
+from mutagrade.languages.parsing import Tree
 
 if TYPE_CHECKING:
     from tree_sitter import Node
