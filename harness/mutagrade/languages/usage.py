@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 # How many aliases, fields or calls are followed to learn what a name means.
 MAX_HOPS = 20
+# How many scopes are searched for a name. Code is nested deeper only to make us slow.
+MAX_NESTING = 200
 
 
 class Routine(NamedTuple):
@@ -14,6 +16,10 @@ class Routine(NamedTuple):
     name: str
     # Where it begins in the file, which tells namesakes apart.
     start: int
+
+    def inner(self, name: str, start: int) -> "Routine":
+        """One that is defined inside this. Only the end of a long name is kept, so nesting costs little."""
+        return Routine(self.path, f"{self.name}.{name}".lstrip(".")[-200:], start)
 
 
 class Use(NamedTuple):

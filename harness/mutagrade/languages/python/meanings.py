@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from mutagrade.languages.python.scopes import Expression, File, Instance, Scope, Value
-from mutagrade.languages.usage import MAX_HOPS
+from mutagrade.languages.usage import MAX_HOPS, MAX_NESTING
 
 _LITERALS = {
     **dict.fromkeys(("list", "list_comprehension"), "list"),
@@ -128,24 +128,26 @@ class Meanings:
             yield None
 
     def _look_up(self, name: str, start: Scope, position: int) -> Iterator[Meaning]:
-        scope: Scope | None = start
-        top = start
-        while scope:
-            bindings = scope.names.get(name, []) if scope is start or scope.kind != "class" else []
+        scope = start
+        for _ in range(MAX_NESTING):
+            bindings = scope.names.get(name, [])[:MAX_HOPS] if scope is start or scope.kind != "class" else []
             if scope is start and scope.kind in ("module", "class"):
                 bindings = [binding for binding in bindings if binding.start <= position]
             if bindings:
-                for binding in bindings[:MAX_HOPS]:
+                for binding in bindings:
                     yield from self.of(binding.value)
                 return
-            top, scope = scope, scope.parent
-        for module in top.stars:
+            if scope.parent is None:
+                break
+            scope = scope.parent
+        stars = scope.stars[:MAX_HOPS]
+        for module in stars:
             if module in self._modules and name in self._modules[module].names:
                 yield from self.member(self._modules[module], name)
                 return
         yield Library("call", name)
         if not hasattr(builtins, name):
-            yield from (Library("guess", f"{star}.{name}") for star in top.stars if star not in self._modules)
+            yield from (Library("guess", f"{star}.{name}") for star in stars if star not in self._modules)
 
     def _member(self, owner: Meaning, name: str) -> Iterator[Meaning]:
         if isinstance(owner, Library):
@@ -169,4 +171,4 @@ class Meanings:
 
     def _bases(self, scope: Scope) -> list[Meaning]:
         outside = scope.parent or scope
-        return [meaning for base in scope.bases for meaning in self.of(Expression(base, outside))]
+        return [meaning for base in scope.bases[:MAX_HOPS] for meaning in self.of(Expression(base, outside))]

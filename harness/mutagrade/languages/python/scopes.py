@@ -139,8 +139,7 @@ class File:
         inner = Scope("block", scope.routine, scope.tree, scope)
         if name:
             inner.kind = "class" if node.type == "class_definition" else "function"
-            dotted = f"{scope.routine.name}.{name}".lstrip(".")
-            inner.routine = Routine(scope.routine.path, dotted, node.start_byte)
+            inner.routine = scope.routine.inner(name, node.start_byte)
             scope.bind(name, inner, node.start_byte)
             self.scopes.append(inner)
         inner.bases = bases.named_children if (bases := part("superclasses")) else []

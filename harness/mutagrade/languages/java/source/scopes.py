@@ -12,7 +12,8 @@ from mutagrade.languages.usage import Routine
 
 _CLASSES = ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration")
 _METHODS = ("method_declaration", "constructor_declaration", "compact_constructor_declaration")
-_BLOCKS = ("block", "for_statement", "enhanced_for_statement", "lambda_expression", "catch_clause")
+_LOOPS = ("for_statement", "enhanced_for_statement", "while_statement", "do_statement")
+_BLOCKS = ("block", "lambda_expression", "catch_clause")
 _VARIABLES = ("formal_parameter", "enhanced_for_statement", "resource", "instanceof_expression")
 _DECLARATIONS = ("field_declaration", "local_variable_declaration", "constant_declaration")
 
@@ -39,6 +40,8 @@ class Scope:
     parent: Scope | None = None
     # Each variable's type as it is written, without arguments. It is "" where none is.
     variables: dict[str, str] = field(default_factory=dict)
+    # Whether a plain `break` here would end a case, and not a loop.
+    in_switch: bool = False
     # The rest is for a class, whose constructors are methods of its own name.
     name: str = ""
     bases: list[str] = field(default_factory=list)
@@ -83,10 +86,14 @@ class File:
         if node.type == "object_creation_expression" and node.children[-1].type == "class_body":
             self.classes.append(Scope(scope.routine, scope, name="?", bases=[self.written(part("type"))]))
             return self.classes[-1]
+        if node.type in (*_LOOPS, "switch_block"):
+            return Scope(scope.routine, scope, in_switch=node.type == "switch_block")
+        if node.type in _BLOCKS:
+            return Scope(scope.routine, scope, in_switch=scope.in_switch)
         if node.type not in (*_CLASSES, *_METHODS):
-            return Scope(scope.routine, scope) if node.type in _BLOCKS else scope
+            return scope
         name = self.tree.name_of(node)
-        routine = Routine(scope.routine.path, f"{scope.routine.name}.{name}".lstrip("."), node.start_byte)
+        routine = scope.routine.inner(name, node.start_byte)
         self.routines.append(routine)
         parameters = given.named_children if (given := part("parameters")) else []
         if node.type in _METHODS:

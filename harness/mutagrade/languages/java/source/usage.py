@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from mutagrade.languages.java.source.scopes import File, Method, Scope
 from mutagrade.languages.java.source.tree import parse
-from mutagrade.languages.usage import MAX_HOPS, Link, Usage, Use
+from mutagrade.languages.usage import MAX_HOPS, MAX_NESTING, Link, Usage, Use
 
 _CONSTRUCTS = {
     "for_statement": ("for", "loop"),
@@ -24,6 +24,7 @@ _CONSTRUCTS = {
     "lambda_expression": ("lambda",),
     "yield_statement": ("yield",),
 }
+_LONGEST_NAME = 200
 _TOP_PACKAGES = ("java", "javax", "org", "com")
 
 
@@ -64,7 +65,7 @@ class _Classes:
     def with_bases(self, start: Scope) -> list[Scope]:
         line = [start]
         for each in islice(line, MAX_HOPS):
-            line += filter(None, map(self.named, each.bases))
+            line += filter(None, map(self.named, each.bases[:MAX_HOPS]))
         return line
 
     def declared(self, owner: Scope, name: str, arguments: int | None) -> list[Method]:
@@ -82,11 +83,11 @@ def _fitting(methods: list[Method], arguments: int | None) -> list[Method]:
 
 
 def _outwards(scope: Scope | None) -> Iterator[Scope]:
-    # Code is nested deeper than this only to make us slow.
-    for _ in range(10 * MAX_HOPS):
-        if scope:
-            yield scope
-            scope = scope.parent
+    for _ in range(MAX_NESTING):
+        if scope is None:
+            return
+        yield scope
+        scope = scope.parent
 
 
 class _Reader:
@@ -107,16 +108,10 @@ class _Reader:
         for node, scope in file.nodes:
             line = file.tree.line_of(node.child_by_field_name("name") or node)
             # The break that ends a case is part of the switch.
-            if node.type != "break_statement" or not self._ends_case(node):
+            if node.type != "break_statement" or node.named_children or not scope.in_switch:
                 for name in _CONSTRUCTS.get(node.type, ()):
                     yield Use("construct", name, scope.routine, file.tree.line_of(node))
             yield from self._visit(node, scope, line)
-
-    def _ends_case(self, node: Node) -> bool:
-        holder = node.parent
-        while holder and "loop" not in _CONSTRUCTS.get(holder.type, ()) and holder.type != "switch_block":
-            holder = holder.parent
-        return holder is not None and holder.type == "switch_block" and not node.named_children
 
     def _visit(self, node: Node, scope: Scope, line: int) -> Iterator[Use | Link]:
         part, written = node.child_by_field_name, self._file.written
@@ -130,7 +125,9 @@ class _Reader:
                 yield from self._call(node.children[0], written(node.children[-1]), None, scope, line)
             case "object_creation_expression":
                 yield from self._new(written(part("type")), arguments, scope, line)
-            case "type_identifier" | "scoped_type_identifier":
+            case "type_identifier" | "scoped_type_identifier" if (
+                node.end_byte - node.start_byte < _LONGEST_NAME
+            ):
                 yield from self._imports(written(node), scope, line)
             case "field_access" if (owner := part("object")) and (name := self._class_name(owner, scope)):
                 yield from self._imports(name, scope, line)
@@ -210,7 +207,7 @@ class _Reader:
 
     def _class_name(self, node: Node, scope: Scope) -> str:
         """The node's text, if it names a class and not an object."""
-        if node.end_byte - node.start_byte > 200:
+        if node.end_byte - node.start_byte > _LONGEST_NAME:
             return ""
         words = self._file.written(node).split(".")
         is_name = all(word.isidentifier() for word in words) and words[-1][:1].isupper()
