@@ -1,5 +1,7 @@
 """Rules about source cost marks only where the student's own code certainly breaks them."""
 
+import csv
+
 import pytest
 
 from counter import assignment, code, mark, write_course
@@ -12,7 +14,7 @@ from mutagrade.grading.rules import with_rules
 from mutagrade.grading.scoring import scored
 from mutagrade.languages.project import Project
 from mutagrade.results import Result, Verdict
-from support import grader_for, write_tree
+from support import grader_for, mutagrade, write_tree
 
 KEPT, BROKEN, FLAGGED = Verdict.PASSED, Verdict.FAILED, Verdict.SKIPPED
 NO_SORT = {"forbid": ["sorted()", "sort()"]}
@@ -83,6 +85,8 @@ def judged(language, table, sources, *, supplied=(), grader=None):
         (RECURSIVE, "class A:\n def f(self): return super().f()", BROKEN),
         (RECURSIVE, "def f(n): return n\ndef unused(n): return unused(n)", BROKEN),
         (RECURSIVE, "def f(n):\n f = 1\n return f", BROKEN),
+        ({"require": ["recursion"]}, "class A:\n def __len__(self): return 1 + len(self.rest)", FLAGGED),
+        ({"forbid": ["recursion"]}, "class A:\n x = []\n def __len__(self): return len(self.x)", KEPT),
         ({"forbid": ["recursion"]}, "def f(n): return g(n)\ndef g(n): return f(n)", BROKEN),
     ],
     ids=lambda value: str(value)[:50],
@@ -117,6 +121,7 @@ def test_python(table, text, verdict):
         (RECURSIVE, "", "int f(int n) { return f(n, 0); } int f(int n, int a) { return f(n, a); }", KEPT),
         (RECURSIVE, "", "int f(int n) { return f(n, 0); } int f(int n, int a) { return a; }", BROKEN),
         (RECURSIVE, "", "int f() { return g(); } int g() { return f(); }", KEPT),
+        ({"require": ["recursion"]}, "", 'A next; String toString() { return "a" + next; }', KEPT),
         (RECURSIVE, "", "A left; int f() { return left.f(); }", KEPT),
         (RECURSIVE, "", "String s; int f() { return s.f() + super.f(); }", BROKEN),
     ],
@@ -181,3 +186,35 @@ def test_verify_holds_the_reference_to_the_rules(rule, fault):
     failed = next(proof for proof in proofs if proof.faults)
     assert "keeps the rules" in failed.claim
     assert [fault in each for each in failed.faults] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("language", "stray"),
+    [
+        ("python", {"old.py": "while False: pass"}),
+        ("java", {"Old.java": "class Old { void f() { while (true) {} } }"}),
+    ],
+)
+@pytest.mark.parametrize("keys", ["", "program = true\n"])
+def test_a_file_that_the_work_never_uses_breaks_no_rule(language, stray, keys):
+    report = mark(code(language) | stray, "code", code_keys=keys + 'rule = [{ forbid = ["while"] }]')
+    assert (report.results[-1].id, report.results[-1].verdict) == ("no-while", KEPT)
+
+
+def test_a_rule_holds_in_a_kit_and_can_be_waived(tmp_path):
+    course = write_course(tmp_path / "course", code_keys='rule = [{ forbid = ["while"], penalty = 2 }]')
+    write_tree(course / "reference/counter/starter/python", {"counter.py": "class Counter: ...\n"})
+    work = write_tree(tmp_path / "class/s1", code("python", reset="while False: pass"))
+    kit, out = tmp_path / "kit", tmp_path / "out"
+    packed = mutagrade("pack", "counter", "--for", "student", "--out", kit, "--course", course)
+    assert packed.returncode == 0, packed.stderr
+    checked = mutagrade("check", "counter", work, "--part", "code", "--course", kit / ".mutagrade")
+    assert "does not use a while loop (costs 2 points)" in checked.stdout
+
+    def score():
+        mutagrade("grade", "counter", work.parent, "--part", "code", "--out", out, "--course", course)
+        return float(next(csv.DictReader((out / "grades.csv").read_text("utf-8-sig").splitlines()))["code"])
+
+    before = score()
+    (out / "marks.csv").write_text((out / "marks.csv").read_text() + "all,,,,,,no-while,Unclear,\n")
+    assert score() == before + 2

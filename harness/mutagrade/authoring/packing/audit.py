@@ -17,6 +17,7 @@ from mutagrade.course.kit import KIT_FOLDER
 from mutagrade.course.load import read_tree
 from mutagrade.course.model import Assignment
 from mutagrade.course.parts import (
+    ImplementationPart,
     is_program,
 )
 from mutagrade.errors import CourseError, MachineError
@@ -124,6 +125,7 @@ def try_out(assignment: Assignment, shown: Visible, kit: Path) -> None:
     It takes a new process, as a student's run does: calls whose order comes from a set differ in each.
     """
     wanted = {(check.marking.part, check.id) for check in shown.checks}
+    rules = {(part.id, rule.id) for part in assignment.parts_of(ImplementationPart) for rule in part.rules}
     where = f"{assignment.folder}: the kit was not written, as it does not work"
     for language in languages_to_try(assignment, shown) if wanted else ():
         command = [sys.executable, "-P", "-m", "mutagrade", "check", assignment.name, "--format=json"]
@@ -137,8 +139,7 @@ def try_out(assignment: Assignment, shown: Visible, kit: Path) -> None:
             failed = [result for result in part["results"] if result["verdict"] != "passed"]
             for fault in failed if part["results"] else [part]:
                 raise CourseError(f"{where}: {fault['id']}: {_explained(fault)}")
-        if found != wanted:
-            differing = ", ".join(sorted(name for _, name in found ^ wanted))
+        if differing := ", ".join(sorted(name for _, name in (found ^ wanted) - rules)):
             raise CourseError(
                 f"{where}: its checks differ from the visible ones in {shorten(differing, 300)}"
             )

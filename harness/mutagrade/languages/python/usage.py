@@ -25,6 +25,15 @@ _CONSTRUCTS = {
     "yield": ("yield",),
     "global_statement": ("global",),
 }
+# The syntax by which a special method is called without its name.
+_SPECIAL_CALLS = {
+    "subscript": ("__getitem__", "__setitem__", "__delitem__"),
+    "comparison_operator": ("__contains__", "__eq__", "__lt__"),
+    "binary_operator": ("__add__", "__sub__", "__mul__"),
+    "interpolation": ("__str__", "__repr__"),
+    "for_statement": ("__iter__",),
+    "yield": ("__iter__",),
+}
 _IMPORTERS = {Library("call", "__import__"), Library("import", "importlib.import_module")}
 
 
@@ -40,6 +49,10 @@ def usage(sources: Mapping[str, str]) -> Usage:
                 found.uses.append(Use("import", name, scope.routine, scope.tree.line_of(node)))
         for node, scope in file.nodes:
             found.uses += _constructs(node, scope)
+            if _may_call_itself(node, scope, meanings):
+                found.links.append(
+                    Link(scope.routine, scope.routine, scope.tree.line_of(node), certain=False)
+                )
             if node.type == "call":
                 found.uses += _imports_by_name(node, scope, meanings)
         for mention in file.mentions:
@@ -52,6 +65,25 @@ def _constructs(node: Node, scope: Scope) -> Iterator[Use]:
         return
     for name in _CONSTRUCTS.get(node.type, ()):
         yield Use("construct", name, scope.routine, scope.tree.line_of(node))
+
+
+def _may_call_itself(node: Node, scope: Scope, meanings: Meanings) -> bool:
+    """Whether a special method uses its own operator, as `len(self.rest)` does in `__len__`."""
+    method = scope.routine.name.rpartition(".")[2]
+    if not method.endswith("__"):
+        return False
+    callee, arguments = map(node.child_by_field_name, ("function", "arguments"))
+    if callee and arguments and callee.type == "identifier" and method == f"__{scope.word(callee)}__":
+        operands = arguments.named_children
+    elif method in _SPECIAL_CALLS.get(node.type, ()):
+        operands = node.named_children
+    else:
+        return False
+    return any(
+        not all(isinstance(meaning, Library) for meaning in meanings.of(Expression(each, scope)) or {None})
+        for each in operands
+        if each.type in ("identifier", "attribute")
+    )
 
 
 def _imports_by_name(call: Node, scope: Scope, meanings: Meanings) -> Iterator[Use]:

@@ -123,13 +123,18 @@ class _Reader:
                 yield from self._new(written(node.children[0]), None, scope, line)
             case "method_reference":
                 yield from self._call(node.children[0], written(node.children[-1]), None, scope, line)
+            case "binary_expression" if written(part("operator")) == "+":
+                # An object that is added to a string has its toString called.
+                for operand in node.named_children:
+                    if owner := self._own(self._type(operand, scope, MAX_HOPS)):
+                        yield from _links(self._classes.declared(owner, "toString", 0), scope, line)
             case "object_creation_expression":
                 yield from self._new(written(part("type")), arguments, scope, line)
             case "type_identifier" | "scoped_type_identifier" if (
                 node.end_byte - node.start_byte < _LONGEST_NAME
             ):
                 yield from self._imports(written(node), scope, line)
-            case "field_access" if (owner := part("object")) and (name := self._class_name(owner, scope)):
+            case "field_access" if (holder := part("object")) and (name := self._class_name(holder, scope)):
                 yield from self._imports(name, scope, line)
 
     def _new(self, name: str, arguments: int | None, scope: Scope, line: int) -> Iterator[Use | Link]:
