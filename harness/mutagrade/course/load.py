@@ -9,6 +9,7 @@ from typing import Any
 from mutagrade.course.cases import read_cases
 from mutagrade.course.consistency import check_assignment, check_part_keys
 from mutagrade.course.documents import bundled_course, read_toml, validate
+from mutagrade.course.jars import read_jars
 from mutagrade.course.kit import with_kit
 from mutagrade.course.model import Assignment, Dialect, Disclosure, Edit, Mutant
 from mutagrade.course.parts import (
@@ -61,6 +62,10 @@ def load_assignment(course: Path, name: str) -> Assignment:
     validate(mutants, "mutant")
 
     languages = settings["languages"]
+    # This comes first, as it may add a lock and its jars to the folder.
+    dialects = {
+        each: _dialect(settings.get(each, {}), course, folder, f"{path}: {each}") for each in languages
+    }
     files = read_tree(folder)
     del files["assignment.toml"]
     files.pop("README.md", None)
@@ -71,13 +76,15 @@ def load_assignment(course: Path, name: str) -> Assignment:
         name=name,
         title=settings["title"],
         course=course,
-        languages={language: _dialect(settings.get(language, {})) for language in languages},
+        languages=dialects,
         parts=tuple(_part(index, settings, folder, files) for index in range(len(settings["part"]))),
         mutants=tuple(_mutant(file, table) for file, table in mutants.items()),
         texts={path: decode(data) for path, data in files.items() if path.startswith(source_folders)},
         files=files,
         digest=digest(
-            json.dumps([settings, {file.stem: table for file, table in mutants.items()}]), digest_tree(files)
+            json.dumps([settings, {file.stem: table for file, table in mutants.items()}]),
+            digest_tree(files),
+            *(jar.digest for dialect in dialects.values() for jar in dialect.jars),
         ),
         before=Disclosure(**_BEFORE_DEADLINE | disclosure.get("before", {})),
         release=Disclosure(**disclosure.get("release", {})),
@@ -117,10 +124,10 @@ def _frozen(table: dict[str, Any]) -> dict[str, Any]:
     return {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
 
 
-def _dialect(table: dict[str, Any]) -> Dialect:
+def _dialect(table: dict[str, Any], course: Path, folder: Path, where: str) -> Dialect:
     options = _frozen(table)
     common = {key: options.pop(key) for key in ("libraries", "show", "exceptions") if key in options}
-    return Dialect(**common, options=options)
+    return Dialect(**common, jars=read_jars(table, course, folder, where), where=where, options=options)
 
 
 def _part(index: int, settings: dict[str, Any], folder: Path, files: dict[str, bytes]) -> Part:

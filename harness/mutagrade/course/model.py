@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from mutagrade.course.jars import Jar
 from mutagrade.course.parts import Part
 from mutagrade.errors import CourseError, UsageError
 from mutagrade.text import suggestion
@@ -21,6 +22,9 @@ class Dialect:
     libraries: tuple[str, ...] = ()
     show: Mapping[str, str] = field(default_factory=dict)
     exceptions: Mapping[str, str] = field(default_factory=dict)
+    jars: tuple[Jar, ...] = ()
+    # The file and the name of the language's table, for errors.
+    where: str = field(default="", repr=False, compare=False)
     # The other keys of the language's table, which only that language reads.
     options: Mapping[str, Any] = field(default_factory=dict)
 
