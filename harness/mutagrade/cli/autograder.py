@@ -42,7 +42,7 @@ def prepare(root: Path) -> None:
 def _try_libraries(grader: Grader, language: str) -> None:
     for name in grader.assignment.languages[language].libraries:
         try:
-            grader.runtime(language).try_library(name)
+            grader.runtime(language).try_library(name, grader.assignment.languages[language].jars)
         except MachineError as fault:
             raise MachineError(
                 f"This image cannot mark work that uses {name}. Choose a newer base image, or take {name} "

@@ -36,10 +36,13 @@ def command(course: Path | None) -> int:
         with Grader(users[0], level) as grader:
             works = _examine(name, partial(_run_references, grader, name, users))
             healthy &= works
-            listed = {library for assignment in users for library in assignment.languages[name].libraries}
+            dialects = [assignment.languages[name] for assignment in users]
             for library in language.known_libraries if works else ():
-                test = partial(grader.runtime(name).try_library, library)
-                healthy &= _examine(library, test, needed=library in listed)
+                # An assignment's own jars may stand in for the machine's.
+                uses = dict.fromkeys(dialect.jars for dialect in dialects if library in dialect.libraries)
+                for jars in uses or [()]:
+                    test = partial(grader.runtime(name).try_library, library, jars)
+                    healthy &= _examine(library, test, needed=bool(uses))
     return 0 if healthy else 3
 
 

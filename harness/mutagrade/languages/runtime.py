@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
+from mutagrade.course.jars import Jar
 from mutagrade.course.model import Assignment, Packed
 from mutagrade.course.parts import Limits
 from mutagrade.errors import CourseError, Stopped
@@ -29,6 +30,8 @@ class Build:
     libraries: tuple[str, ...] = ()
     # Their modules that are loaded ahead of the code, and outside its limits.
     preload: tuple[str, ...] = ()
+    # The assignment's own jars, which all its code can use.
+    jars: tuple[Jar, ...] = ()
     suite: bool = False
 
     def with_room(self, limits: Limits) -> Limits:
@@ -72,8 +75,11 @@ class Runtime(Protocol):
     def describe(self) -> str:
         """The version of the compiler or interpreter, for `doctor`."""
 
-    def try_library(self, name: str) -> str:
-        """Where one of the language's `known_libraries` lies. Raises MachineError unless a sample works."""
+    def try_library(self, name: str, jars: tuple[Jar, ...] = ()) -> str:
+        """Where one of the `known_libraries` lies: in an assignment's `jars`, or else on the machine.
+
+        Raises MachineError unless a sample works.
+        """
 
     def close(self) -> None:
         """End every process, and remove the scratch folders."""
@@ -106,4 +112,5 @@ def trusted_build(runtime: Runtime, project: Project, assignment: Assignment, na
         entries=tuple(entries),
         libraries=tuple(libraries),
         preload=tuple(preload),
+        jars=dialect.jars,
     )

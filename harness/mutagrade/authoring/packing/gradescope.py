@@ -9,7 +9,7 @@ from pathlib import Path
 from mutagrade.authoring.packing import machines
 from mutagrade.authoring.packing.archive import own_wheel, zipped
 from mutagrade.checks.collection import collect
-from mutagrade.course.load import read_tree
+from mutagrade.course.copies import course_files
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 from mutagrade.reports import gradescope
@@ -53,10 +53,7 @@ def pack_gradescope(assignment: Assignment, out: Path, parts: tuple[str, ...] = 
         "no-result.json": gradescope.failure(_NO_RESULT).encode(),
         wheel_name: wheel,
     }
-    for folder in (f"reference/{assignment.name}", f"mutants/{assignment.name}"):
-        files |= {
-            f"course/{folder}/{path}": data for path, data in read_tree(assignment.course / folder).items()
-        }
+    files |= {f"course/{path}": data for path, data in course_files(assignment).items()}
     write_atomically(out, zipped(files, _SCRIPTS))
 
     points = sum(part.points for part in chosen if part.kind != "manual")

@@ -16,7 +16,7 @@ from mutagrade.classroom import cluster_worker
 from mutagrade.classroom.cluster_worker import Refusal, Site
 from mutagrade.classroom.handins.sources import Loaded
 from mutagrade.classroom.runners.jobs import Job, failed
-from mutagrade.course.load import read_tree
+from mutagrade.course.copies import course_files
 from mutagrade.course.model import Assignment
 from mutagrade.errors import MachineError, UsageError
 from mutagrade.grading.inputs import harness_version
@@ -122,12 +122,8 @@ def connect(
         client: Any = distributed.Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise MachineError(f"cannot reach the scheduler at {address}: {error.__cause__ or error}") from None
-    files: dict[str, bytes] = {}
-    for top in ("reference", "mutants"):
-        tree = read_tree(assignment.course / top / assignment.name)
-        files |= {f"{top}/{assignment.name}/{path}": data for path, data in tree.items()}
     name = f"mutagrade-{os.urandom(8).hex()}"
-    site = Site(name, harness_version(), assignment.name, files, unconfined)
+    site = Site(name, harness_version(), assignment.name, course_files(assignment), unconfined)
     with client:
         try:
             if not client.nthreads():

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -20,6 +20,8 @@ class Library:
     # A pattern for the packages whose use shows that code needs this library.
     packages: str
     artifacts: tuple[str, ...]
+    # A class of each artifact that it cannot work without. Jars that hold the first one hold the library.
+    classes: Mapping[str, str]
     # A pattern for the names of the artifacts that must all be of one release.
     in_step: str = ""
     # The first release that the driver works with.
@@ -33,8 +35,9 @@ class Library:
 LIBRARIES = {
     "junit4": Library(
         title="JUnit 4",
-        packages=r"org\.junit\.(?!jupiter|platform)|junit\.framework\.|org\.hamcrest\.",
+        packages=r"org\.junit\.(?!jupiter|platform)|junit\.framework\.",
         artifacts=("junit:junit4|junit", "org.hamcrest:hamcrest|hamcrest-core"),
+        classes={"org.junit.Test": "junit", "org.hamcrest.SelfDescribing": "hamcrest-core"},
         debian="junit4",
         sample="""import org.junit.*;
             public class Sample {
@@ -52,6 +55,14 @@ LIBRARIES = {
             "org.opentest4j:opentest4j",
             "org.apiguardian:apiguardian-api",
         ),
+        classes={
+            "org.junit.jupiter.api.Test": "junit-jupiter-api",
+            "org.junit.jupiter.engine.JupiterTestEngine": "junit-jupiter-engine",
+            "org.junit.platform.commons.JUnitException": "junit-platform-commons",
+            "org.junit.platform.engine.TestEngine": "junit-platform-engine",
+            "org.junit.platform.launcher.Launcher": "junit-platform-launcher",
+            "org.opentest4j.AssertionFailedError": "opentest4j",
+        },
         in_step="junit-",
         oldest=(5, 8),
         debian="junit5",
@@ -69,6 +80,7 @@ LIBRARIES = {
         title="Gson",
         packages=r"com\.google\.gson\.",
         artifacts=("com.google.code.gson:gson",),
+        classes={"com.google.gson.Gson": "gson"},
         debian="libgoogle-gson-java",
         sample="class Sample { String text = new com.google.gson.Gson().toJson(1); }",
     ),
@@ -78,6 +90,11 @@ LIBRARIES = {
         artifacts=tuple(
             f"com.fasterxml.jackson.core:jackson-{name}" for name in ("databind", "core", "annotations")
         ),
+        classes={
+            "com.fasterxml.jackson.databind.ObjectMapper": "jackson-databind",
+            "com.fasterxml.jackson.core.JsonParser": "jackson-core",
+            "com.fasterxml.jackson.annotation.JsonProperty": "jackson-annotations",
+        },
         in_step="jackson-",
         debian="libjackson2-databind-java",
         sample="class Sample { Object mapper = new com.fasterxml.jackson.databind.ObjectMapper(); }",
@@ -86,19 +103,29 @@ LIBRARIES = {
         title="Lombok",
         packages=r"lombok\.[\w*]",
         artifacts=("org.projectlombok:lombok",),
+        classes={"lombok.Data": "lombok"},
         debian="liblombok-java",
         sample="@lombok.Data class Sample { int size; int twice() { return 2 * getSize(); } }",
     ),
 }
+# For a course that brings JUnit 5 without its parameterized tests.
+PLAIN_JUNIT5 = """import org.junit.jupiter.api.*;
+    class Sample {
+        @Test void passes() { Assertions.assertEquals(2, 1 + 1); }
+        @Test void fails() { Assertions.assertEquals(3, 1 + 1); }
+    }"""
 # Debian's junit-jupiter-params leaves out the CSV parser that Maven's has inside it.
 _EXTRAS = {"junit5": ("com.univocity:univocity-parsers",)}
 # One jar that holds all of JUnit 4 and JUnit 5.
 _STANDALONE = "org.junit.platform:junit-platform-console-standalone"
 
 
-def used(code: Iterable[str]) -> tuple[str, ...]:
+def used(code: Iterable[str], *, has_hamcrest: bool = False) -> tuple[str, ...]:
     """The libraries that this code names. It must be free of comments and strings."""
     text = "\n".join(code)
+    if not has_hamcrest:
+        # It then comes only as a part of JUnit 4.
+        text = text.replace("org.hamcrest.", "org.junit.")
     return tuple(name for name, library in LIBRARIES.items() if re.search(rf"\b(?:{library.packages})", text))
 
 
@@ -163,10 +190,14 @@ def _one_release(library: Library, artifacts: tuple[str, ...], place: str | None
 
 
 def _release(jar: Path) -> tuple[int, ...]:
+    return release_in(jar.name)
+
+
+def release_in(name: str) -> tuple[int, ...]:
     """The numbers in a jar's name. JUnit's Platform 1.x is counted as the JUnit 5.x that it belongs to."""
-    version = re.search(r"-(\d[\d.]*)\.jar$", jar.name)
+    version = re.search(r"-(\d[\d.]*)\.jar$", name)
     numbers = tuple(map(int, re.findall(r"\d+", version[1]))) if version else ()
-    return (5, *numbers[1:]) if jar.name.startswith("junit-platform") and numbers[:1] == (1,) else numbers
+    return (5, *numbers[1:]) if "junit-platform" in name and numbers[:1] == (1,) else numbers
 
 
 def _jars(artifact: str, place: str | None) -> list[Path]:

@@ -9,10 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from mutagrade.course.jars import Jar
 from mutagrade.course.model import Assignment, Packed
 from mutagrade.course.parts import Limits
 from mutagrade.errors import CourseError, MachineError, Stopped
 from mutagrade.languages.java import libraries
+from mutagrade.languages.java.course_jars import CourseJars, course_jars, survey
 from mutagrade.languages.java.shelf import Shelf
 from mutagrade.languages.java.tokens import only_code
 from mutagrade.languages.java.toolchain import Jdk, driver_jar, find_jdk, release_of
@@ -71,7 +73,7 @@ class JavaRuntime:
         self._compiler: Process | None = None
         # Another user cannot read ~/.m2.
         self._shelf = Shelf(self._jdk, copy_all=level == "user")
-        self._proved: set[str] = set()
+        self._proved: set[tuple[str, CourseJars]] = set()
 
     def build(
         self, project: Project, assignment: Assignment, *, suite: bool = False, against: Build | None = None
@@ -79,12 +81,15 @@ class JavaRuntime:
         dialect = assignment.languages["java"]
         release = release_of(dialect)
         self._jdk.require(release)
-        used = libraries.used(map(only_code, project.sources.values()))
-        if forbidden := [libraries.LIBRARIES[name].title for name in used if name not in dialect.libraries]:
+        own = course_jars(dialect)
+        has_hamcrest = bool(own.holder("org.hamcrest.Matcher"))
+        used = libraries.used(map(only_code, project.sources.values()), has_hamcrest=has_hamcrest)
+        allowed = (*dialect.libraries, *own.libraries)
+        if forbidden := [libraries.LIBRARIES[name].title for name in used if name not in allowed]:
             raise Stopped(Verdict.BUILD_ERROR, f"This assignment does not allow {' or '.join(forbidden)}.")
         for name in used:
             if suite and libraries.LIBRARIES[name].is_framework:
-                self.try_library(name)
+                self._prove(name, own)
         # A suite with nothing to compile against holds the code that it tests, which must then be watched.
         watch = [path for path in project.sources if path not in project.entries and suite and not against]
         request = {
@@ -94,14 +99,14 @@ class JavaRuntime:
             "traced": project.traced,
         }
         try:
-            compiled = Compiled.parse(self._compile(request, used, release), project)
+            compiled = Compiled.parse(self._compile(request, used, own, release), project)
             if compiled.faults:
                 raise Stopped(
                     Verdict.BUILD_ERROR, f"Your code does not compile as Java {release}.", compiled.faults
                 )
         except Stopped:
             for name in used:
-                self.try_library(name)
+                self._prove(name, own)
             raise
         entries = [
             name for path in project.entries for name, origin in compiled.declares.items() if origin == path
@@ -113,6 +118,7 @@ class JavaRuntime:
             roots=project.roots,
             data=project.data,
             libraries=tuple(name for name in used if name != "lombok"),
+            jars=own.jars,
             suite=suite,
         )
 
@@ -132,47 +138,60 @@ class JavaRuntime:
             path.removesuffix(".class").replace("/", "."): base64.b64encode(data).decode()
             for path, data in (packed.traced if traced else packed.files).items()
         }
-        return Build(language="java", code=code)
+        return Build(language="java", code=code, jars=assignment.languages["java"].jars)
 
     def describe(self) -> str:
         return f"{self._jdk.version} in {self._jdk.home}"
 
-    def try_library(self, name: str) -> str:
-        if name not in self._proved:
-            self._prove(name)
-        return str(libraries.jars(name)[0])
+    def try_library(self, name: str, jars: tuple[Jar, ...] = ()) -> str:
+        own = survey(jars)
+        self._prove(name, own)
+        holder = own.holder(next(iter(libraries.LIBRARIES[name].classes)))
+        return holder.path if holder else str(libraries.jars(name)[0])
 
-    def _prove(self, name: str) -> None:
+    def _prove(self, name: str, own: CourseJars) -> None:
         """Raise MachineError unless a sample that uses the library compiles, and a framework's also runs."""
-        library, jars = libraries.LIBRARIES[name], libraries.jars(name)
+        if (name, own) in self._proved:
+            return
+        library = libraries.LIBRARIES[name]
         if library.is_framework:
-            stamps = (f"{jar} {jar.stat().st_size} {jar.stat().st_mtime_ns}" for jar in jars)
-            key = digest(self._level, str(self._jdk), self.identity(), driver_jar(self._jdk, name), *stamps)
+            jars = () if name in own.libraries else libraries.jars(name)
+            stamps = [f"{jar} {jar.stat().st_size} {jar.stat().st_mtime_ns}" for jar in jars]
+            stamps += [jar.digest for jar in own.jars]
+            driver = driver_jar(self._jdk, name, own)
+            key = digest(self._level, str(self._jdk), self.identity(), driver, *stamps)
             advice = (
                 f"Its jars are {', '.join(map(str, jars))}. Put those of one release, or "
                 "junit-platform-console-standalone, in a folder and name it in MUTAGRADE_JARS."
+                if jars
+                else "It comes from java.jars or java.dependencies, which must hold all of one release."
             )
             try:
-                prove_framework(self, library.title, key, lambda: self._build_sample(name), advice)
+                prove_framework(self, library.title, key, lambda: self._build_sample(name, own), advice)
             finally:
                 if slot := self._slots.pop("proof", None):
                     slot.close()
         else:
-            self._build_sample(name)
-        self._proved.add(name)
+            self._build_sample(name, own)
+        self._proved.add((name, own))
 
-    def _build_sample(self, name: str) -> Build:
-        library = libraries.LIBRARIES[name]
-        request = {"sources": {"Sample.java": library.sample}, "classes": {}, "watch": []}
+    def _build_sample(self, name: str, own: CourseJars) -> Build:
+        library, is_own = libraries.LIBRARIES[name], name in own.libraries
+        is_plain = (
+            name == "junit5" and is_own and not own.holder("org.junit.jupiter.params.ParameterizedTest")
+        )
+        source = libraries.PLAIN_JUNIT5 if is_plain else library.sample
+        request = {"sources": {"Sample.java": source}, "classes": {}, "watch": []}
         with suppress(Stopped):
-            reply = self._compile(request, (name,), self._jdk.feature)
+            reply = self._compile(request, (name,), own, self._jdk.feature)
             if not reply["faults"]:
-                return Build(
-                    language="java", code=reply["code"], entries=("Sample",), libraries=(name,), suite=True
-                )
+                sample = Build(language="java", code=reply["code"], entries=("Sample",), suite=True)
+                return replace(sample, libraries=(name,), jars=own.jars)
+        culprit = f"The course's {library.title}" if is_own else libraries.jars(name)[0]
+        place = "java.jars or java.dependencies" if is_own else "a folder and name it in MUTAGRADE_JARS"
         raise MachineError(
-            f"{libraries.jars(name)[0]} does not work with Java {self._jdk.feature}. Put a newer "
-            f"{library.title} in a folder and name it in MUTAGRADE_JARS, or set JAVA_HOME to an older JDK."
+            f"{culprit} does not work with Java {self._jdk.feature}. Put a newer {library.title} in {place}, "
+            "or set JAVA_HOME to an older JDK."
         )
 
     def adapter(self, assignment: Assignment) -> Mapping[str, str]:
@@ -186,8 +205,9 @@ class JavaRuntime:
 
     def start(self, build: Build, limits: Limits, *, role: str) -> Process:
         frameworks = [name for name in build.libraries if libraries.LIBRARIES[name].is_framework]
-        jars = [self._shelf.driver(name) for name in frameworks if build.suite]
-        jars += self._shelf.libraries(build.libraries)
+        own = survey(build.jars)
+        jars = [self._shelf.framework(name, own) for name in frameworks if build.suite]
+        jars += self._shelf.libraries(build.libraries, own)
         return self._launch(role, ("mutagrade.driver.Driver",), jars, build.with_room(limits))
 
     def warm_up(self, assignment: Assignment, roles: Sequence[str]) -> None:
@@ -199,8 +219,10 @@ class JavaRuntime:
             self._slots.popitem()[1].close()
         self._shelf.remove()
 
-    def _compile(self, request: dict[str, Any], used: Sequence[str], release: int) -> dict[str, Any]:
-        jars = self._shelf.libraries(used)
+    def _compile(
+        self, request: dict[str, Any], used: Sequence[str], own: CourseJars, release: int
+    ) -> dict[str, Any]:
+        jars = self._shelf.libraries(used, own)
         jars += [self._shelf.driver()] if request["watch"] else []
         options = ["-g:lines,source", "-XDstringConcat=inline", "-implicit:none", "-Xlint:none"]
         # javac opens its table of older releases anew for each task, so it is asked only when it must be.

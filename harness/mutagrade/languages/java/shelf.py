@@ -1,20 +1,27 @@
 """Put jars where a JVM can load them."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from mutagrade.errors import MachineError
 from mutagrade.languages.java import libraries
+from mutagrade.languages.java.course_jars import CourseJars, self_contained
 from mutagrade.languages.java.toolchain import Jdk, driver_jar
-from mutagrade.storage import write_atomically
+from mutagrade.storage import digest, write_atomically
+
+# An archive of classes fits only jars that have the times that they had when it was made.
+_TIME = 1_000_000_000
 
 
 class Shelf:
     """A temporary folder of jars that anyone may read. No JVM depends on the cache, or on its path.
 
-    It holds the driver, and the libraries whose paths are not ASCII. With `copy_all`, it holds them all.
+    It holds the driver, the course's jars, and those of the machine whose paths are not ASCII. With
+    `copy_all`, it holds all of the machine's too.
     """
 
     def __init__(self, jdk: Jdk, *, copy_all: bool) -> None:
@@ -26,22 +33,30 @@ class Shelf:
             raise MachineError(f"No temporary folder can be made: {error}") from None
         self.folder.chmod(0o755)
 
-    def driver(self, framework: str | None = None) -> Path:
-        """The driver's jar, or that of its part for one test framework."""
-        return self._put(f"mutagrade-{framework or 'driver'}.jar", lambda: driver_jar(self._jdk, framework))
+    def driver(self) -> Path:
+        return self.put("mutagrade-driver.jar", lambda: driver_jar(self._jdk))
 
-    def libraries(self, names: Iterable[str]) -> list[Path]:
-        """The jars of these libraries, each once."""
-        jars = dict.fromkeys(jar for name in names for jar in libraries.jars(name))
-        return [
-            self._put(jar.name, jar.read_bytes) if self._copy_all or not str(jar).isascii() else jar
+    def framework(self, name: str, own: CourseJars) -> Path:
+        """The driver's part for one test framework."""
+        jars = digest(*(jar.digest for jar in own.jars))
+        return self.put(f"mutagrade-{name}-{jars}.jar", lambda: driver_jar(self._jdk, name, own))
+
+    def libraries(self, names: Iterable[str], own: CourseJars) -> list[Path]:
+        """The course's jars, and then the machine's for those of the named libraries that it lacks."""
+        brought = [self.put(f"{jar.digest}.jar", partial(self_contained, jar)) for jar in own.jars]
+        jars = dict.fromkeys(
+            jar for name in names if name not in own.libraries for jar in libraries.jars(name)
+        )
+        return brought + [
+            self.put(jar.name, jar.read_bytes) if self._copy_all or not str(jar).isascii() else jar
             for jar in jars
         ]
 
     def remove(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _put(self, name: str, content: Callable[[], bytes]) -> Path:
+    def put(self, name: str, content: Callable[[], bytes]) -> Path:
+        """The file of this name, which is made the first time that it is asked for."""
         jar = self.folder / name
         if not jar.exists():
             try:
@@ -49,4 +64,5 @@ class Shelf:
             except OSError as error:
                 raise MachineError(f"Cannot put {name} in {self.folder}: {error.strerror}") from None
             jar.chmod(0o644)
+            os.utime(jar, (_TIME, _TIME))
         return jar

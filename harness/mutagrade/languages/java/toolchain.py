@@ -14,6 +14,7 @@ from pathlib import Path
 from mutagrade.course.model import Dialect
 from mutagrade.errors import MachineError
 from mutagrade.languages.java import libraries
+from mutagrade.languages.java.course_jars import CourseJars, self_contained
 from mutagrade.storage import cached, digest, digest_tree
 
 _DRIVER = Path(__file__).parent / "driver"
@@ -97,14 +98,18 @@ def _stamp(jars: tuple[Path, ...]) -> str:
 
 
 @cache
-def driver_jar(jdk: Jdk, framework: str | None = None) -> bytes:
-    """The compiled driver, or the part of it that runs one test framework. Built once and kept."""
+def driver_jar(jdk: Jdk, framework: str | None = None, own: CourseJars | None = None) -> bytes:
+    """The compiled driver, or the part of it that runs one test framework. Built once and kept.
+
+    That part is compiled against the course's `own` jars, if they hold the framework.
+    """
     frameworks = {_DRIVER / f"{name.title()}.java" for name in ("junit4", "junit5")}
     sources = (
         [_DRIVER / f"{framework.title()}.java"] if framework else set(_DRIVER.glob("*.java")) - frameworks
     )
     files = {source.name: source.read_bytes() for source in sources}
-    needs = libraries.jars(framework) if framework else ()
+    brought = own.jars if own and framework in own.libraries else ()
+    needs = libraries.jars(framework) if framework and not brought else ()
     if framework:
         files["driver.jar"] = driver_jar(jdk)
 
@@ -112,15 +117,18 @@ def driver_jar(jdk: Jdk, framework: str | None = None) -> bytes:
         jdk.require(OLDEST_JDK)
         what = f"The driver for {libraries.LIBRARIES[framework].title}" if framework else "The driver"
         try:
-            return _compile_to_jar(jdk, files | {jar.name: jar.read_bytes() for jar in needs})
+            jars = {jar.name: jar.read_bytes() for jar in needs}
+            jars |= {f"{jar.digest}.jar": self_contained(jar) for jar in brought}
+            return _compile_to_jar(jdk, files | jars)
         except subprocess.CalledProcessError as failure:
             cause = failure.stderr[:400] or f"javac ended with status {failure.returncode}"
-            against = f" and {needs[0]}" if needs else ""
+            against = f" and {needs[0]}" if needs else " and the course's jars" if brought else ""
             raise MachineError(f"{what} does not compile with Java {jdk.version}{against}: {cause}") from None
         except (OSError, subprocess.TimeoutExpired) as error:
             raise MachineError(f"{what} could not be built: {error}") from None
 
-    return cached("java", digest(jdk.version, _stamp(needs), digest_tree(files)), build)
+    key = digest(jdk.version, _stamp(needs), digest_tree(files), *(jar.digest for jar in brought))
+    return cached("java", key, build)
 
 
 def _compile_to_jar(jdk: Jdk, files: dict[str, bytes]) -> bytes:

@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from mutagrade.course.jars import Jar
 from mutagrade.course.model import Assignment, Packed
 from mutagrade.course.parts import Limits
 from mutagrade.errors import Stopped
@@ -86,7 +87,7 @@ class PythonRuntime:
     def describe(self) -> str:
         return platform.python_version()
 
-    def try_library(self, name: str) -> str:
+    def try_library(self, name: str, jars: tuple[Jar, ...] = ()) -> str:
         return ", ".join(toolchain.packages((name,), suite=False).values())
 
     def identity(self) -> str:
