@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +15,16 @@ from mutagrade.course.parts import Limits
 from mutagrade.errors import CourseError, MachineError, Stopped
 from mutagrade.languages.java import libraries
 from mutagrade.languages.java.course_jars import CourseJars, course_jars, survey
+from mutagrade.languages.java.sharing import Archives
 from mutagrade.languages.java.shelf import Shelf
 from mutagrade.languages.java.tokens import only_code
 from mutagrade.languages.java.toolchain import Jdk, driver_jar, find_jdk, release_of
+from mutagrade.languages.java.warming import has_parameterized_tests, warming_sources
 from mutagrade.languages.project import Project
 from mutagrade.languages.proof import prove_framework
 from mutagrade.languages.protocol import Compiled
 from mutagrade.languages.runtime import Build, trusted_build
+from mutagrade.languages.session import Session
 from mutagrade.results import Verdict
 from mutagrade.sandbox.child import Recipe
 from mutagrade.sandbox.process import Process, as_json
@@ -29,6 +32,7 @@ from mutagrade.sandbox.slot import Slot
 from mutagrade.storage import digest
 
 _COMPILER = Limits(seconds=20, memory_mb=384)
+_SAMPLE = Limits(seconds=30)
 # What a JVM needs beside its heap: classes, compiled code and the stacks of its threads.
 _OVERHEAD_MB = 640
 _FLAGS = (
@@ -73,6 +77,7 @@ class JavaRuntime:
         self._compiler: Process | None = None
         # Another user cannot read ~/.m2.
         self._shelf = Shelf(self._jdk, copy_all=level == "user")
+        self._archives = Archives(self._shelf)
         self._proved: set[tuple[str, CourseJars]] = set()
 
     def build(
@@ -177,9 +182,7 @@ class JavaRuntime:
 
     def _build_sample(self, name: str, own: CourseJars) -> Build:
         library, is_own = libraries.LIBRARIES[name], name in own.libraries
-        is_plain = (
-            name == "junit5" and is_own and not own.holder("org.junit.jupiter.params.ParameterizedTest")
-        )
+        is_plain = name == "junit5" and not has_parameterized_tests(own)
         source = libraries.PLAIN_JUNIT5 if is_plain else library.sample
         request = {"sources": {"Sample.java": source}, "classes": {}, "watch": []}
         with suppress(Stopped):
@@ -208,7 +211,40 @@ class JavaRuntime:
         own = survey(build.jars)
         jars = [self._shelf.framework(name, own) for name in frameworks if build.suite]
         jars += self._shelf.libraries(build.libraries, own)
-        return self._launch(role, ("mutagrade.driver.Driver",), jars, build.with_room(limits))
+        flags = []
+        if role == "sample":
+            flags.append("-XX:DumpLoadedClassList=classes")
+        elif build.suite and frameworks and role != "proof":
+            path = [self._shelf.driver(), *jars]
+            slot = self._slot(role)
+            if archive := self._archives.find(
+                path, self._java(path, slot), partial(self._loaded_classes, build)
+            ):
+                # The cache has checked its seal, so the JVM need not read it all again.
+                flags += [f"-XX:SharedArchiveFile={_argument(archive, slot)}", "-XX:-VerifySharedSpaces"]
+        return self._launch(role, (*flags, "mutagrade.driver.Driver"), jars, build.with_room(limits))
+
+    def _loaded_classes(self, like: Build) -> bytes:
+        """The classes that our own tests load, on the class path of a build. None of its code is used."""
+        own = survey(like.jars)
+        sources = warming_sources(like.libraries, own)
+        request = {"sources": sources, "classes": {}, "watch": []}
+        code = self._compile(request, like.libraries, own, self._jdk.feature)["code"]
+        entries = tuple(path.removesuffix(".java") for path in sources)
+        sample = Build(
+            language="java", code=code, entries=entries, libraries=like.libraries, jars=like.jars, suite=True
+        )
+        try:
+            # The driver empties its folder, so the list is opened before the JVM writes to it.
+            with (path := self._slot("sample").folder / "classes").open("w+b") as file:
+                path.chmod(0o666)
+                Session(lambda: self, sample, _SAMPLE, role="sample").run_suite()
+                listed = file.read()
+        finally:
+            if slot := self._slots.pop("sample", None):
+                slot.close()
+        # The JVM may be in the middle of a line.
+        return listed[: listed.rfind(b"\n") + 1]
 
     def warm_up(self, assignment: Assignment, roles: Sequence[str]) -> None:
         for role in roles:
@@ -263,9 +299,8 @@ class JavaRuntime:
             # a manifest leads to, as Debian's do.
             later += [jar for name in libraries.LIBRARIES for jar in libraries.find(name)]
             later += libraries.SYSTEM_FOLDERS
-        class_path = os.pathsep.join(_argument(jar, slot) for jar in path)
         scratch = _argument(slot.folder, slot)
-        command = [self._jdk.tool("java"), *_FLAGS, f"-Xmx{limits.memory_mb}m", "-cp", class_path]
+        command = [*self._java(path, slot), f"-Xmx{limits.memory_mb}m"]
         command += [f"-Djava.io.tmpdir={scratch}", f"-Duser.home={scratch}", *arguments]
         recipe = Recipe(
             command=tuple(command),
@@ -277,6 +312,9 @@ class JavaRuntime:
             processes=limits.processes,
         )
         return slot.start(recipe)
+
+    def _java(self, path: Sequence[Path], slot: Slot) -> list[str]:
+        return [self._jdk.tool("java"), *_FLAGS, "-cp", os.pathsep.join(_argument(jar, slot) for jar in path)]
 
     @cached_property
     def _linked_files(self) -> list[str]:

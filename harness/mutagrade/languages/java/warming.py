@@ -1,0 +1,72 @@
+"""Tests of ours that do what most suites do, so that an archive of classes holds what suites load."""
+
+from collections.abc import Sequence
+
+from mutagrade.languages.java.course_jars import CourseJars
+
+_PLAIN_CODE = """
+    List<String> words = new ArrayList<>(List.of("b", "a"));
+    Map<String, Integer> counts = new TreeMap<>(Map.of("a", 1));
+    words.sort(Comparator.comparing(String::length).thenComparing(Comparator.reverseOrder()));
+    words.forEach(word -> counts.merge(word, 1, Integer::sum));
+    words.stream().filter(word -> word.matches("[a-z]+")).map(String::trim).collect(Collectors.joining());
+    String.format("%d %s %.2f", IntStream.range(0, 3).sum(), new HashSet<>(words), 0.5).split(" ");
+"""
+_ASSERTJ = """
+    org.assertj.core.api.Assertions.assertThat(words).hasSize(2).containsExactly("b", "a");
+    org.assertj.core.api.Assertions.assertThat(counts).containsEntry("a", 2);
+    org.assertj.core.api.Assertions.assertThat(new int[] {1}).containsExactly(1);
+    org.assertj.core.api.Assertions.assertThat(true).isTrue();
+    org.assertj.core.api.Assertions.assertThat(1).isEqualTo(1);
+    org.assertj.core.api.Assertions.assertThat(1L).isEqualTo(1L);
+    org.assertj.core.api.Assertions.assertThat(0.5).isEqualTo(0.5);
+    org.assertj.core.api.Assertions.assertThatExceptionOfType(IndexOutOfBoundsException.class)
+        .isThrownBy(() -> words.get(9)).withMessageContaining("9");
+    org.assertj.core.api.Assertions.assertThat("a").isEqualTo("b");
+"""
+_MOCKITO = """
+    Runnable mock = org.mockito.Mockito.mock(Runnable.class);
+    mock.run();
+    org.mockito.Mockito.verify(mock).run();
+"""
+_TESTS = {
+    "junit4": """import org.junit.*;
+        public class NAME {
+            @Before public void setUp() { }
+            @Test(timeout = 9000) public void passes() { Assert.assertTrue(true); }
+            @Test public void fails() { Assert.assertEquals("a", "b"); }
+            @Test public void works() { BODY }
+        }""",
+    "junit5": """import org.junit.jupiter.api.*;
+        class NAME {
+            @BeforeEach void setUp() { }
+            @Test @DisplayName("passes") void passes() {
+                Assertions.assertTrue(true);
+                Assertions.assertThrows(RuntimeException.class, () -> List.of().get(0));
+            }
+            @Test void fails() { Assertions.assertEquals("a", "b"); }
+            @Nested class Inner { @Test void works() { BODY } }
+            MORE
+        }""",
+}
+_PARAMETERIZED = """@org.junit.jupiter.params.ParameterizedTest
+    @org.junit.jupiter.params.provider.ValueSource(ints = 1) void each(int one) { }"""
+
+
+def warming_sources(libraries: Sequence[str], own: CourseJars) -> dict[str, str]:
+    """A test class for each of the frameworks among `libraries`, by its file's name."""
+    body = _PLAIN_CODE
+    body += _MOCKITO if own.holder("org.mockito.Mockito") else ""
+    body += _ASSERTJ if own.holder("org.assertj.core.api.Assertions") else ""
+    more = _PARAMETERIZED if has_parameterized_tests(own) else ""
+    return {
+        f"{name.title()}Sample.java": "import java.util.*; import java.util.stream.*; "
+        + _TESTS[name].replace("NAME", f"{name.title()}Sample").replace("BODY", body).replace("MORE", more)
+        for name in libraries
+        if name in _TESTS
+    }
+
+
+def has_parameterized_tests(own: CourseJars) -> bool:
+    """The machine's JUnit 5 always has them, and a course's may not."""
+    return "junit5" not in own.libraries or bool(own.holder("org.junit.jupiter.params.ParameterizedTest"))
