@@ -1,11 +1,13 @@
 """Java source, running in a real JVM behind a live proxy."""
 
+import json
 from contextlib import contextmanager
 
 from mutagrade.checks import Code
 from mutagrade.checks.sides import Running
 from mutagrade.course.parts import Limits
 from mutagrade.languages.project import Project
+from mutagrade.languages.values import as_data
 from support import bundled, grader_for
 
 IMPORTS = "".join(
@@ -25,3 +27,12 @@ def running(body):
         yield Code(Running(session))
     finally:
         session.close()
+
+
+def ask(code, *calls):
+    """The driver's own values for calls on a fresh loading. Each is a target's place or None, a name and args."""
+    steps = [
+        [number, "function" if target is None else "method", name, as_data(args), target]
+        for number, (target, name, *args) in enumerate(calls)
+    ]
+    return code._side.session.call(json.dumps(steps, separators=(",", ":")), len(steps), fresh=True)

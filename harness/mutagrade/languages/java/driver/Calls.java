@@ -3,6 +3,8 @@ package mutagrade.driver;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,15 +14,20 @@ import java.util.Map;
 /** Makes the calls that checks ask for, by reflection, on one loading of the student's classes. */
 final class Calls {
     static final String ADAPTER = "Adapter";
-    private static final Map<String, String> CAMEL_CASE = new HashMap<>();
 
     private final Workspace space;
     private final Map<Long, Object> objects = new HashMap<>();
-    private final Arguments arguments = new Arguments(objects);
-    private final Members members = new Members(arguments);
+    /** The declared types of generic results, which tell a Function<Double, Double> from one of integers. */
+    private final Map<Long, Type> declared = new HashMap<>();
+    private final Values values = new Values(objects);
+    private final Effects effects = new Effects(objects);
+    private final Arguments arguments;
+    private final Members members;
 
     Calls(Workspace space) {
         this.space = space;
+        arguments = new Arguments(space, objects, effects);
+        members = new Members(arguments, effects);
     }
 
     Map<String, Object> load() {
@@ -35,27 +42,40 @@ final class Calls {
     }
 
     Map<String, Object> make(List<Object> calls) {
-        List<Object> values = new ArrayList<>();
-        for (Object call : calls) {
-            try {
-                values.add(call(Json.list(call)));
-            } catch (Throwable error) {
-                if (error instanceof OutOfMemoryError || error.getCause() instanceof OutOfMemoryError) {
-                    objects.clear();
-                    values.add(Values.raised(error, space));
-                    return Json.object("values", values, "spent", true);
-                }
-                Map<String, Object> raised = Values.raised(error, space);
-                // This is how an adapter learns that a member is missing.
-                Object type = Json.list(raised.get("types")).get(0);
-                boolean missing = type.equals("NoSuchMethodException") || type.equals("ClassNotFoundException");
-                values.add(missing ? Json.object("$", "missing", "name", raised.get("message")) : raised);
+        List<Object> results = new ArrayList<>();
+        effects.listen();
+        try {
+            for (Object call : calls) {
+                results.add(effects.around(attempt(Json.list(call))));
             }
+            return Json.object("values", results);
+        } catch (OutOfMemoryError error) {
+            objects.clear();
+            results.add(Values.raised(error, space));
+            return Json.object("values", results, "spent", true);
+        } finally {
+            Console.copyTo(null);
         }
-        return Json.object("values", values);
+    }
+
+    private Object attempt(List<Object> call) {
+        try {
+            return call(call);
+        } catch (Throwable error) {
+            Throwable cause = error.getCause() instanceof OutOfMemoryError ? error.getCause() : error;
+            if (cause instanceof OutOfMemoryError) {
+                throw (OutOfMemoryError) cause;
+            }
+            Map<String, Object> raised = Values.raised(error, space);
+            // This is how an adapter learns that a member is missing.
+            Object type = Json.list(raised.get("types")).get(0);
+            boolean missing = type.equals("NoSuchMethodException") || type.equals("ClassNotFoundException");
+            return missing ? Json.object("$", "missing", "name", raised.get("message")) : raised;
+        }
     }
 
     private Object call(List<Object> call) throws IOException, ReflectiveOperationException {
+        Long id = (Long) call.get(0);
         String kind = (String) call.get(1);
         String name = (String) call.get(2);
         List<Object> args = Json.list(call.get(3));
@@ -66,71 +86,73 @@ final class Calls {
         if (kind.equals("read")) {
             return read(new File(space.root, name));
         }
-        name = kind.equals("new") || name.startsWith("__") ? name : camelCase(name);
         Object target = objects.get(call.get(4));
+        if (name.equals("__value__")) {
+            return new Reading(objects, (Long) args.get(0), Json.map(args.get(1))).read(target);
+        }
+        boolean special = name.startsWith("__");
+        name = special || kind.equals("new") ? name : Names.camelCase(name);
+        args = effects.positional(args);
+        arguments.types.bind(declared.get(call.get(4)));
         Object result = Members.ABSENT;
-        if (target != null && name.startsWith("__")) {
-            result = new Specials(members, arguments).invoke(target, name, args);
-            name = Specials.missed(name);
-        } else if (target != null) {
-            result = members.invoke(target.getClass(), target, name, args);
+        if (target != null) {
+            result = method(target, name, args);
         } else if (kind.equals("new")) {
-            result = members.invoke(type(name), null, "", args);
+            result = members.invoke(space.find(name), null, "", args);
         } else if (kind.equals("function")) {
             result = function(name, args);
         }
         if (result == Members.ABSENT) {
-            return Json.object("$", "missing", "name", name);
+            return Json.object("$", "missing", "name", special ? Specials.missed(name) : name);
         }
         if (result == Members.VOID) {
-            return Members.VOID;
+            return result;
         }
-        objects.put((Long) call.get(0), result);
+        objects.put(id, result);
         if (kind.equals("new")) {
             // A class may extend a collection, and is still used through its methods.
-            return Json.object("$", "object", "id", call.get(0), "type", result.getClass().getSimpleName());
+            return Json.object("$", "object", "id", id, "type", result.getClass().getSimpleName());
         }
-        Object value = Values.plain(result, objects, 0);
-        if (value instanceof Map && Json.map(value).containsKey("$")) {
-            Json.map(value).put("id", call.get(0));
+        return written(id, result, target);
+    }
+
+    private Object written(Long id, Object result, Object target) throws ReflectiveOperationException {
+        Type type = arguments.types.resolved(members.returned());
+        if (type instanceof ParameterizedType) {
+            declared.put(id, type);
+        }
+        Object value = values.write(result);
+        if (value instanceof Map && "object".equals(Json.map(value).get("$"))) {
+            Map<String, Object> remote = Json.map(value);
+            remote.put("id", id);
+            if (result == target) {
+                remote.put("own", true);
+            } else if (Types.raw(type) == Iterable.class && !remote.containsKey("v")) {
+                // Its items are all that the method has promised.
+                remote.put("readable", true);
+            }
         }
         return value;
     }
 
-    private static String camelCase(String name) {
-        String known = CAMEL_CASE.get(name);
-        if (known == null) {
-            StringBuilder letters = new StringBuilder(name);
-            for (int at = letters.length() - 2; at > 0; at--) {
-                if (name.charAt(at) == '_' && isLowerOrDigit(name.charAt(at - 1)) && isLowerOrDigit(name.charAt(at + 1))) {
-                    letters.deleteCharAt(at).setCharAt(at, Character.toUpperCase(name.charAt(at + 1)));
-                }
-            }
-            known = letters.toString();
-            CAMEL_CASE.put(name, known);
+    /** An Optional also answers for its content, which is all that a check has seen of it. */
+    private Object method(Object target, String name, List<Object> args) throws ReflectiveOperationException {
+        Object content = Values.unwrapped(target);
+        if (name.startsWith("__")) {
+            return new Specials(members, arguments).invoke(content == null ? target : content, name, args);
         }
-        return known;
-    }
-
-    private static boolean isLowerOrDigit(char letter) {
-        return letter >= 'a' && letter <= 'z' || letter >= '0' && letter <= '9';
+        Object result = members.invoke(target.getClass(), target, name, args);
+        return result == Members.ABSENT && content != target && content != null ? method(content, name, args) : result;
     }
 
     private Object function(String name, List<Object> args) throws ReflectiveOperationException {
-        int dot = name.lastIndexOf('.');
-        if (dot >= 0) {
-            return members.invoke(type(name.substring(0, dot)), null, name.substring(dot + 1), args);
+        for (Class<?> owner : space.owners(name)) {
+            Object result = members.invoke(owner, null, name.substring(name.lastIndexOf('.') + 1), args);
+            if (result != Members.ABSENT) {
+                return result;
+            }
         }
-        Object result = space.project.containsKey(ADAPTER) ? members.invoke(type(ADAPTER), null, name, args) : Members.ABSENT;
-        for (int i = 0; i < space.entries.size() && result == Members.ABSENT; i++) {
-            result = members.invoke(type(space.entries.get(i)), null, name, args);
-        }
-        return result;
-    }
-
-    private Class<?> type(String name) throws ClassNotFoundException {
-        String full = space.loader().fullName(name);
-        return Class.forName(full == null ? name : full, false, space.loader());
+        return Members.ABSENT;
     }
 
     private static String read(File file) {

@@ -1,11 +1,11 @@
 package mutagrade.driver;
 
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 
@@ -13,8 +13,7 @@ import java.nio.charset.StandardCharsets;
 final class Console {
     private static volatile InputStream input;
     private static volatile boolean inputRanOut;
-    /** A copy of standard output, while one is being kept. */
-    private static volatile ByteArrayOutputStream copy;
+    private static volatile OutputStream copy;
 
     private Console() { }
 
@@ -63,7 +62,7 @@ final class Console {
             @Override
             public void write(byte[] bytes, int start, int length) throws IOException {
                 super.write(bytes, start, length);
-                ByteArrayOutputStream kept = copy;
+                OutputStream kept = copy;
                 if (kept != null && descriptor == FileDescriptor.out) {
                     kept.write(bytes, start, length);
                 }
@@ -74,15 +73,8 @@ final class Console {
         };
     }
 
-    /** Begins a copy of what is printed. The harness's limit on output bounds it. */
-    static void listen() {
-        copy = new ByteArrayOutputStream(0);
-    }
-
-    /** Ends the copy, and gives it. */
-    static String heard() {
-        String text = copy.size() == 0 ? "" : copy.toString(StandardCharsets.UTF_8);
-        copy = null;
-        return text;
+    /** From now on, standard output is also written here, unless this is null. */
+    static void copyTo(OutputStream stream) {
+        copy = stream;
     }
 }

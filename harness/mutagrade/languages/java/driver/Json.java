@@ -157,7 +157,9 @@ final class Json {
     private static void quote(String text, StringBuilder out) {
         out.append('"');
         for (char letter : text.toCharArray()) {
-            if (letter < ' ' || letter > '~' || letter == '"' || letter == '\\') {
+            if (letter == '\n') {
+                out.append("\\n");
+            } else if (letter < ' ' || letter > '~' || letter == '"' || letter == '\\') {
                 out.append("\\u").append(Integer.toHexString(0x10000 | letter), 1, 5);
             } else {
                 out.append(letter);

@@ -6,6 +6,8 @@ import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -20,24 +22,28 @@ final class Members {
     static final Object ABSENT = new Object();
     /** Of several overloads that fit, those whose parameters come early here are taken, as javac would. */
     private static final List<Class<?>> PREFERRED = List.of(int.class, boolean.class, String.class, long.class,
-            double.class, Integer.class, Long.class, Double.class, List.class);
+            BigInteger.class, double.class, Integer.class, Long.class, Double.class, List.class);
 
     private final Arguments arguments;
     private final Map<Class<?>, Map<String, List<Executable>>> known = new HashMap<>();
-    private Object[] passed = {};
+    /** What is told of each call's arguments, if anything is. */
+    private final Effects effects;
+    private Type returned;
 
-    Members(Arguments arguments) {
+    Members(Arguments arguments, Effects effects) {
         this.arguments = arguments;
+        this.effects = effects;
     }
 
     /** Calls a method, or a constructor if the name is empty, or reads a field. */
     Object invoke(Class<?> type, Object target, String name, List<Object> args) throws ReflectiveOperationException {
+        returned = null;
         List<Executable> candidates = named(type, name);
         for (Executable member : candidates) {
             if (member.getParameterCount() == args.size() && reachable(member, target)) {
                 Object[] fitted = arguments.fit(args, member.getGenericParameterTypes());
                 if (fitted != null) {
-                    passed = fitted;
+                    watch(fitted);
                     return use(member, target, fitted);
                 }
             }
@@ -49,7 +55,7 @@ final class Members {
                 gathered.add(args.subList(fixed, args.size()));
                 Object[] fitted = arguments.fit(gathered, member.getGenericParameterTypes());
                 if (fitted != null) {
-                    passed = spread(fitted, args.size());
+                    watch(spread(fitted, args.size()));
                     return use(member, target, fitted);
                 }
             }
@@ -57,9 +63,25 @@ final class Members {
         return args.isEmpty() ? field(type, target, name) : ABSENT;
     }
 
-    /** The arguments of the last call, one for each that was sent, as the code has left them. */
-    Object[] passed() {
-        return passed;
+    /** The declared type of the last call's result, or null if it was no method's. */
+    Type returned() {
+        return returned;
+    }
+
+    /** Whether a static method of this name takes so many arguments. */
+    boolean hasFunction(Class<?> type, String name, int count) {
+        for (Executable member : named(type, name)) {
+            if (reachable(member, null) && (member.getParameterCount() == count || member.isVarArgs())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void watch(Object[] passed) throws ReflectiveOperationException {
+        if (effects != null) {
+            effects.watch(passed);
+        }
     }
 
     private static Object[] spread(Object[] fitted, int count) {
@@ -75,12 +97,13 @@ final class Members {
         return target != null || member instanceof Constructor || Modifier.isStatic(member.getModifiers());
     }
 
-    private static Object use(Executable member, Object target, Object[] fitted) throws ReflectiveOperationException {
+    private Object use(Executable member, Object target, Object[] fitted) throws ReflectiveOperationException {
         if (member instanceof Constructor) {
             return ((Constructor<?>) member).newInstance(fitted);
         }
         Object result = ((Method) member).invoke(target, fitted);
-        return ((Method) member).getReturnType() == void.class ? VOID : result;
+        returned = ((Method) member).getGenericReturnType();
+        return returned == void.class ? VOID : result;
     }
 
     private static Object field(Class<?> type, Object target, String name) throws IllegalAccessException {
@@ -120,7 +143,9 @@ final class Members {
     /** The JDK's hidden classes, such as a list's iterator, can be called only through the types above them. */
     private static void addMethods(Class<?> type, String name, List<Executable> found) {
         boolean ofJdk = type.getModule().isNamed();
-        for (Method method : !ofJdk || Modifier.isPublic(type.getModifiers()) ? type.getDeclaredMethods() : new Method[0]) {
+        // A lambda's own method has lost the types of its parameters.
+        boolean hidden = type.isSynthetic() || ofJdk && !Modifier.isPublic(type.getModifiers());
+        for (Method method : hidden ? new Method[0] : type.getDeclaredMethods()) {
             if (method.getName().equals(name) && (!ofJdk || Modifier.isPublic(method.getModifiers()))) {
                 add(method, found);
             }

@@ -34,6 +34,9 @@ final class Specials {
         if (List.of("__lt__", "__le__", "__gt__", "__ge__").contains(special)) {
             return "compareTo";
         }
+        if (special.equals("__call__")) {
+            return "apply";
+        }
         return ((String) METHODS.getOrDefault(special, special)).split(" ")[0];
     }
 

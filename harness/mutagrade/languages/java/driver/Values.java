@@ -3,32 +3,51 @@ package mutagrade.driver;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
+import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 
-/** Turns what student code returns or throws into plain data. */
-final class Values {
-    private static final int MAX_DEPTH = 20;
+/** Turns what student code returns or throws into the protocol's JSON. It leaves objects untouched: see Reading. */
+class Values {
+    private static final int MAX_DEPTH = 100;
     /** The JVM records no more frames than this. */
     private static final int FULL_TRACE = 1024;
     private static final String JVM_OUT_OF_MEMORY = "(?s)(Java heap space|Metaspace|GC overhead|Requested array size).*";
 
-    private Values() { }
+    private final Map<Long, Object> objects;
+    /** The values that hold the one being written. */
+    private final List<Object> path = new ArrayList<>();
 
-    static Object plain(Object value, Map<Long, Object> objects, int depth) {
+    Values(Map<Long, Object> objects) {
+        this.objects = objects;
+    }
+
+    static Map<String, Object> tagged(String kind, Object content) {
+        return Json.object("$", kind, "v", content);
+    }
+
+    /** Whether a class came with the code, and not with the JDK or a library. */
+    static boolean isOwn(Class<?> type) {
+        return type.getClassLoader() instanceof Loader;
+    }
+
+    final Object write(Object value) throws ReflectiveOperationException {
         if (value == null || value instanceof Boolean || value instanceof String || value instanceof Integer
                 || value instanceof Long || value instanceof Short || value instanceof Byte) {
             return value;
         }
         if (value instanceof Double || value instanceof Float) {
-            double number = Double.parseDouble(value.toString());
-            return Double.isFinite(number) ? (Object) number : Double.isNaN(number) ? "nan" : number > 0 ? "inf" : "-inf";
+            double number = value instanceof Double ? (Double) value : Double.parseDouble(value.toString());
+            return Double.isFinite(number) ? (Object) number : tagged("float", Double.isNaN(number) ? "nan" : number > 0 ? "inf" : "-inf");
         }
         if (value instanceof Character) {
             return value.toString();
@@ -36,38 +55,114 @@ final class Values {
         if (value instanceof Enum) {
             return ((Enum<?>) value).name();
         }
-        if (value instanceof Optional) {
-            return plain(((Optional<?>) value).orElse(null), objects, depth + 1);
+        if (value instanceof Number && value.getClass() == BigInteger.class) {
+            BigInteger number = (BigInteger) value;
+            return number.bitLength() < Long.SIZE ? (Object) number.longValue() : tagged("int", number.toString(16));
         }
-        if (depth < MAX_DEPTH && (value instanceof Collection || value.getClass().isArray())) {
-            return items(value, objects, depth + 1);
+        boolean endless = path.size() >= MAX_DEPTH;
+        for (int i = 0; i < path.size(); i++) {
+            endless |= path.get(i) == value;
         }
-        if (depth < MAX_DEPTH && value instanceof Map) {
-            Map<String, Object> members = Json.object();
-            for (Map.Entry<?, ?> member : ((Map<?, ?>) value).entrySet()) {
-                members.put(String.valueOf(member.getKey()), plain(member.getValue(), objects, depth + 1));
+        if (endless) {
+            return remote(value);
+        }
+        path.add(value);
+        try {
+            return compound(value);
+        } finally {
+            path.remove(path.size() - 1);
+        }
+    }
+
+    /** Writes a value that may hold others. */
+    Object compound(Object value) throws ReflectiveOperationException {
+        if (value.getClass().isArray()) {
+            return items(value);
+        }
+        if (value instanceof Collection || value instanceof Map) {
+            Object content = value instanceof Map ? members((Map<?, ?>) value) : collection((Collection<?>) value);
+            if (!isOwn(value.getClass())) {
+                return content;
             }
-            if (!members.containsKey("$")) {
-                return members;
-            }
+            Map<String, Object> remote = remote(value);
+            remote.put("v", content);
+            return remote;
         }
+        Object content = unwrapped(value);
+        return content == value ? object(value) : write(content);
+    }
+
+    /** Writes a value that is no collection. */
+    Object object(Object value) throws ReflectiveOperationException {
+        Map<String, Object> remote = remote(value);
+        if (Reading.isReadable(value)) {
+            remote.put("readable", true);
+        }
+        return remote;
+    }
+
+    /** Keeps an object, and names it. */
+    Map<String, Object> remote(Object value) {
         // Calls have the ids from 0 upwards.
         long id = -1 - objects.size();
         objects.put(id, value);
-        return Json.object("$", "object", "id", id, "type", value.getClass().getSimpleName());
+        return Json.object("$", "object", "id", id, "type", typeName(value.getClass()));
     }
 
-    private static List<Object> items(Object value, Map<Long, Object> objects, int depth) {
-        Object array = value instanceof Collection ? ((Collection<?>) value).toArray() : value;
-        List<Object> items = new ArrayList<>();
-        for (int i = 0; i < Array.getLength(array); i++) {
-            items.add(plain(Array.get(array, i), objects, depth));
+    /** A lambda or an anonymous class goes by the name of what it implements. */
+    static String typeName(Class<?> type) {
+        if (type.isSynthetic() || type.isAnonymousClass()) {
+            return (type.getInterfaces().length > 0 ? type.getInterfaces()[0] : type.getSuperclass()).getSimpleName();
         }
-        if (value instanceof Set) {
-            items.sort(Comparator.comparingDouble((Object item) -> item instanceof Number ? ((Number) item).doubleValue() : 0)
-                    .thenComparing(String::valueOf));
+        return type.getSimpleName();
+    }
+
+    /** The content of any kind of Optional, or null if it has none. Any other value is given back. */
+    static Object unwrapped(Object value) {
+        if (value == null || !value.getClass().getName().startsWith("java.util.Optional")) {
+            return value;
+        }
+        if (value instanceof OptionalInt) {
+            return ((OptionalInt) value).isPresent() ? ((OptionalInt) value).getAsInt() : null;
+        }
+        if (value instanceof OptionalLong) {
+            return ((OptionalLong) value).isPresent() ? ((OptionalLong) value).getAsLong() : null;
+        }
+        if (value instanceof OptionalDouble) {
+            return ((OptionalDouble) value).isPresent() ? ((OptionalDouble) value).getAsDouble() : null;
+        }
+        return ((Optional<?>) value).orElse(null);
+    }
+
+    private Object collection(Collection<?> value) throws ReflectiveOperationException {
+        List<Object> items = items(value.toArray());
+        if (!(value instanceof Set)) {
+            return items;
+        }
+        return tagged("set", SetItem.sorted(items));
+    }
+
+    private List<Object> items(Object array) throws ReflectiveOperationException {
+        int length = Array.getLength(array);
+        List<Object> items = new ArrayList<>(length);
+        for (int i = 0; i < length; i++) {
+            items.add(write(Array.get(array, i)));
         }
         return items;
+    }
+
+    private Object members(Map<?, ?> map) throws ReflectiveOperationException {
+        List<Object> pairs = new ArrayList<>();
+        Map<String, Object> named = Json.object();
+        for (Map.Entry<?, ?> member : map.entrySet()) {
+            Object key = write(member.getKey());
+            Object item = write(member.getValue());
+            pairs.add(Arrays.asList(key, item));
+            if (key instanceof String && !((String) key).startsWith("$")) {
+                named.put((String) key, item);
+            }
+        }
+        return named.size() == pairs.size() ? named : tagged("map", pairs);
     }
 
     /** An exception, with the student's innermost line that it passed through. */

@@ -83,6 +83,28 @@ final class Workspace {
         }
     }
 
+    /** The class with this simple or full name. */
+    Class<?> find(String name) throws ClassNotFoundException {
+        String full = loader.fullName(name);
+        return Class.forName(full == null ? name : full, false, loader);
+    }
+
+    /** The classes in which to look for a function: the one that its name begins with, or the adapter and the entries. */
+    List<Class<?>> owners(String function) throws ClassNotFoundException {
+        int dot = function.lastIndexOf('.');
+        if (dot >= 0) {
+            return List.of(find(function.substring(0, dot)));
+        }
+        List<Class<?>> owners = new ArrayList<>();
+        if (project.containsKey(Calls.ADAPTER)) {
+            owners.add(find(Calls.ADAPTER));
+        }
+        for (String entry : entries) {
+            owners.add(find(entry));
+        }
+        return owners;
+    }
+
     Loader loader() {
         return loader;
     }
