@@ -30,7 +30,7 @@ def running(body):
 
 
 def ask(code, *calls):
-    """The driver's own values for calls on a fresh loading. Each is a target's place or None, a name and args."""
+    """The driver's values for calls on a fresh loading. Each is (target or None, name, *args)."""
     steps = [
         [number, "function" if target is None else "method", name, as_data(args), target]
         for number, (target, name, *args) in enumerate(calls)

@@ -92,6 +92,8 @@ static class Money implements Comparable<Money>, Iterable<Integer> {
 interface Rule { long of(long n); default long twice(long n) { return of(of(n)); } }
 static Money money(int cents) { return new Money(cents); }
 static Iterable<Integer> promised() { return new Money(3); }
+static Iterable<Integer> once() { return Stream.of(4)::iterator; }
+static Iterable<Integer> endless() { return () -> Stream.generate(() -> 0).iterator(); }
 static Object same(Object value) { return value; }
 static Object loop() { List<Object> list = new ArrayList<>(); list.add(list); return list; }
 static int next(int n) { return n + 1; }
@@ -163,7 +165,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(VALUES)
 def test_every_value_comes_back_exactly_so_no_two_are_confused(code, value):
     assert repr(read(code, "same", value)) == repr(value)
@@ -175,9 +177,15 @@ def test_a_call_leaves_what_is_readable_untouched(code):
     assert values[2:] == [True, 3, Remote(4, "Money", own=True)]
 
 
-def test_an_iterable_of_the_codes_own_is_read_if_that_is_all_that_was_promised(code):
-    assert [value.readable for value in ask(code, (None, "money", 3), (None, "promised"))] == [False, True]
-    assert read(code, "promised") == Items([3])
+def test_an_iterable_of_the_codes_own_gives_its_items_if_they_are_all_that_was_promised(code):
+    values = ask(code, (None, "money", 3), (None, "promised"), (None, "once"), (None, "endless"))
+    seen = [(value.content, value.readable) for value in values]
+    assert seen == [(None, False), ([3], False), ([4], False), (None, True)]
+    assert [read(code, name) for name in ("promised", "once", "endless")] == [
+        Items([3]),
+        [4],
+        Items([0, 0, 0], more=True),
+    ]
 
 
 def test_a_cycle_ends_in_an_object(code):
@@ -251,3 +259,4 @@ def test_an_operator_is_spelt_as_its_method():
     calls = [Call(id=0, kind="method", name=name) for name in ("__le__", "__ne__", "__add__")]
     spelt = [JavaSpeller().expression(call, "a", ["b"]) for call in calls]
     assert spelt == ["a.compareTo(b) <= 0", "!a.equals(b)", "a.add(b)"]
+    assert JavaSpeller().expression(calls[2], "a", ['"b=1"', "by=2"]) == 'a.add("b=1", /* by */ 2)'

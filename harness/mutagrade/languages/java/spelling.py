@@ -63,6 +63,8 @@ class JavaSpeller:
         return f"{variable[1] or 'var'} {variable[0]} = {expression};" if variable else f"{expression};"
 
     def expression(self, call: Call, target: str | None, args: Sequence[str]) -> str:
+        # Java has no keyword arguments.
+        args = [re.sub(r"^(\w+)=", r"/* \1 */ ", arg) for arg in args]
         if call.kind == "write":
             return f"Files.writeString(Path.of({self.literal(call.name)}), {args[0]})"
         if call.kind == "read":

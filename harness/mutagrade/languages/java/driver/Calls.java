@@ -8,12 +8,15 @@ import java.lang.reflect.Type;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
 /** Makes the calls that checks ask for, by reflection, on one loading of the student's classes. */
 final class Calls {
     static final String ADAPTER = "Adapter";
+    /** An Iterable of this length may be endless, and is left to be read in part. */
+    private static final int MOST_LISTED = 10_000;
 
     private final Workspace space;
     private final Map<Long, Object> objects = new HashMap<>();
@@ -128,11 +131,29 @@ final class Calls {
             if (result == target) {
                 remote.put("own", true);
             } else if (Types.raw(type) == Iterable.class && !remote.containsKey("v")) {
-                // Its items are all that the method has promised.
-                remote.put("readable", true);
+                listItems(id, (Iterable<?>) result, remote);
             }
         }
         return value;
+    }
+
+    /** A method that promises only an Iterable may give a list or a class of its own, so both are sent as items. */
+    private void listItems(Long id, Iterable<?> result, Map<String, Object> remote) throws ReflectiveOperationException {
+        List<Object> items = new ArrayList<>();
+        Iterator<?> iterator = result instanceof Iterator ? null : result.iterator();
+        while (iterator != null && items.size() < MOST_LISTED && iterator.hasNext()) {
+            items.add(iterator.next());
+        }
+        if (iterator == null || items.size() == MOST_LISTED) {
+            remote.put("readable", true);
+            return;
+        }
+        remote.remove("readable");
+        remote.put("v", values.write(items));
+        if (result.getClass().isSynthetic()) {
+            // A lambda, such as stream::iterator, may give its items only once.
+            objects.put(id, items);
+        }
     }
 
     /** An Optional also answers for its content, which is all that a check has seen of it. */
