@@ -85,7 +85,6 @@ def test_right_work_passes_every_check_and_each_slip_fails_its_own(tmp_path, ref
 
     def verdicts(text):
         part = grade(assignment, submission_from("s001", {FILES[other][0]: text.encode()})).parts[0]
-        print(*(r.counterexample.code if r.counterexample else r.message for r in part.results), sep="\n")
         return [result.verdict for result in part.results]
 
     text = FILES[other][1]

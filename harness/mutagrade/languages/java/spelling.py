@@ -60,7 +60,11 @@ class JavaSpeller:
         return _single(value)
 
     def statement(self, variable: tuple[str, str] | None, expression: str) -> str:
-        return f"{variable[1] or 'var'} {variable[0]} = {expression};" if variable else f"{expression};"
+        if not variable:
+            return f"{expression};"
+        # A reference in another language may name a type that Java lacks, such as `generator`.
+        name, type_name = variable
+        return f"{type_name if type_name != type_name.lower() else 'var'} {name} = {expression};"
 
     def expression(self, call: Call, target: str | None, args: Sequence[str]) -> str:
         # Java has no keyword arguments.

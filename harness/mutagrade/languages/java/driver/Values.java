@@ -109,9 +109,9 @@ class Values {
         return Json.object("$", "object", "id", id, "type", typeName(value.getClass()));
     }
 
-    /** A lambda or an anonymous class goes by the name of what it implements. */
-    static String typeName(Class<?> type) {
-        if (type.isSynthetic() || type.isAnonymousClass()) {
+    /** A lambda, an anonymous class or a class inside one of the JDK's goes by the name of what it implements. */
+    private static String typeName(Class<?> type) {
+        if (type.isSynthetic() || type.isAnonymousClass() || !isOwn(type) && type.isMemberClass() && type.getInterfaces().length > 0) {
             return (type.getInterfaces().length > 0 ? type.getInterfaces()[0] : type.getSuperclass()).getSimpleName();
         }
         return type.getSimpleName();
