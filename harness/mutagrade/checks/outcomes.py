@@ -1,15 +1,21 @@
 """How a check can end, and what it can say on the way."""
 
-import math
 from collections.abc import Collection, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
+from mutagrade.checks.likeness import TOLERANCE, Likeness, alike
+from mutagrade.checks.natives import for_comparing
 from mutagrade.checks.script import Step
 from mutagrade.errors import Stopped
 from mutagrade.languages.faults import Fault
-from mutagrade.languages.values import Remote
 from mutagrade.results import Verdict
+
+__all__ = ["EXACT_TYPES", "Feedback", "Interrupted", "Mismatch", "Missing", "Raised", "alike", "expect"]
+
+# The assignment's setting, while a check of it runs.
+EXACT_TYPES = ContextVar("exact_types", default=False)
 
 
 class Raised(Exception):
@@ -55,28 +61,23 @@ class Mismatch(AssertionError):
     # Type names of the objects that the steps return, by id.
     types: dict[int, str] = field(default_factory=dict)
     omit: Collection[str] = ()
+    # What the two values are: the call's results, the texts that it printed, or an argument after it.
+    about: Literal["result", "printed", "argument"] = "result"
+    position: int = 0
+    # What the student's call printed.
+    printed: str = ""
+    rules: Likeness = field(default_factory=Likeness)
 
 
-def expect(actual: Any, expected: Any, message: str = "", *, omit: Collection[str] = ()) -> None:
+def expect(
+    actual: Any, expected: Any, message: str = "", *, omit: Collection[str] = (), tolerance: float = TOLERANCE
+) -> None:
     """Fail unless the values agree, and show the calls that led here, but for those named in `omit`."""
-    if not alike(actual, expected):
-        raise Mismatch(actual, expected, message, omit=omit)
-
-
-def alike(actual: Any, expected: Any) -> bool:
-    """Equality of plain values, where a tuple equals a list and floats may differ by rounding."""
-    if actual == expected:
-        return True
-    if isinstance(expected, list | tuple):
-        same_length = isinstance(actual, list | tuple) and len(actual) == len(expected)
-        return same_length and all(map(alike, actual, expected))
-    if isinstance(expected, dict) and isinstance(actual, dict):
-        return actual.keys() == expected.keys() and all(alike(actual[key], expected[key]) for key in actual)
-    if isinstance(expected, Remote):
-        return isinstance(actual, Remote)
-    if isinstance(expected, float) and isinstance(actual, float):
-        return math.isclose(actual, expected, rel_tol=1e-9, abs_tol=1e-12)
-    return False
+    exact = EXACT_TYPES.get()
+    rules = Likeness(exact_types=exact, tolerance=tolerance, text_keys=not exact)
+    got, wanted = for_comparing(actual, expected)
+    if not alike(got, wanted, rules):
+        raise Mismatch(got, wanted, message, omit=omit, rules=rules)
 
 
 class Feedback:

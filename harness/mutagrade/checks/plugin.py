@@ -1,14 +1,14 @@
 """The fixtures of checks."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import pytest
 
 from mutagrade.checks.differential import Compare
-from mutagrade.checks.outcomes import Feedback
+from mutagrade.checks.outcomes import EXACT_TYPES, Feedback
 from mutagrade.checks.proxy import Code
 
 
@@ -23,6 +23,10 @@ class Bench:
     settings: Mapping[str, Any]
     feedback: Feedback
 
+    def __post_init__(self) -> None:
+        for code in (self.student, self.reference):
+            code._exact_types, code._first_format = self.compare._exact_types, self.compare._first_format
+
 
 class Fixtures:
     """A pytest plug-in that hands out the current bench."""
@@ -30,8 +34,10 @@ class Fixtures:
     bench: Bench
 
     @pytest.fixture
-    def student(self) -> Code:
-        return self.bench.student
+    def student(self) -> Iterator[Code]:
+        token = EXACT_TYPES.set(self.bench.student._exact_types)
+        yield self.bench.student
+        EXACT_TYPES.reset(token)
 
     @pytest.fixture
     def reference(self) -> Code:

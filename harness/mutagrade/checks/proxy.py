@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from mutagrade.checks import first_format
+from mutagrade.checks.likeness import MOST_ITEMS
+from mutagrade.checks.live import Readable, as_native
+from mutagrade.checks.natives import as_value
 from mutagrade.checks.outcomes import Missing, Raised
 from mutagrade.checks.script import Caller, Handle, Script, Step, encode_all, renumber, steps_of
 from mutagrade.checks.sides import Remembered, Side
 from mutagrade.errors import CourseError, Stopped
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.registry import LANGUAGES
-from mutagrade.languages.values import Absent, Remote, Void
+from mutagrade.languages.values import READ, Absent, Effects, Remote, Void, without_effects
 from mutagrade.results import CallKind, Verdict
 
 
@@ -36,10 +40,18 @@ class Code(Caller):
         self._values: list[Any] = []
         # The call of a batch that stopped the check, if one did.
         self._fault_at: int | None = None
+        # What each call printed, by its id, if it printed.
+        self._printed: dict[int, str] = {}
+        self._exact_types = self._first_format = False
 
     @property
     def language(self) -> str:
         return self._side.language
+
+    @property
+    def printed(self) -> str:
+        """What the last call printed."""
+        return self._printed.get(len(self._steps) - 1, "")
 
     def run(self, script: Script) -> list[Any]:
         """Make a script's calls in one batch. An exception stands among the values as a Raised."""
@@ -64,8 +76,8 @@ class Code(Caller):
         step = Step(self._next_id(), "program", "", (args, dict(files or {}), stdin), None)
         return Output(**self._evaluate([step])[0])
 
-    def _send(self, kind: CallKind, name: str, target: int | None, *args: Any) -> Any:
-        step = Step(self._next_id(), kind, name, encode_all(args), target)
+    def _send(self, kind: CallKind, name: str, target: int | None, /, *args: Any, **named: Any) -> Any:
+        step = Step(self._next_id(), kind, name, encode_all(args, named), target)
         value = self._decode(self._evaluate([step])[0], step)
         if isinstance(value, Raised):
             raise value
@@ -84,37 +96,56 @@ class Code(Caller):
 
     def _next_id(self) -> int:
         if self._epoch != self._side.epoch:
-            self._steps, self._values = [], []
+            self._steps, self._values, self._printed = [], [], {}
         return len(self._steps)
 
     def _evaluate(self, steps: Sequence[Step]) -> list[Any]:
         fresh, self._fault_at = not self._steps, None
+        steps = first_format.calls(steps) if self._first_format else steps
         self._steps += steps
         try:
             values = self._side.evaluate(steps, fresh=fresh)
         finally:
             self._epoch = self._side.epoch
+        if Effects in map(type, values):
+            pairs = zip(steps, values, strict=True)
+            self._printed |= {step.id: value.printed for step, value in pairs if type(value) is Effects}
+            values = list(map(without_effects, values))
+        values = first_format.value(values) if self._first_format else values
         self._values += values
         return values
 
     def _handle(self, number: int, type_name: str) -> Handle:
-        return Handle(partial(self._send_in, self._epoch), number, type_name)
+        return self._object(Remote(number, type_name))
 
-    def _send_in(self, epoch: int, *call: Any) -> Any:
+    def _send_in(self, epoch: int, /, *call: Any, **named: Any) -> Any:
+        self._require(epoch)
+        return self._send(*call, **named)
+
+    def _require(self, epoch: int) -> None:
         if epoch != self._side.epoch:
             raise RuntimeError("this object is gone, as compare or program has loaded the code afresh")
-        return self._send(*call)
+
+    def _object(self, remote: Remote) -> Handle:
+        handle = Readable(partial(self._send_in, self._epoch), remote.id, remote.type)
+        handle._remote, handle._fetch = remote, partial(self._fetch, self._epoch, remote.id)
+        return handle
+
+    def _fetch(self, epoch: int, number: int, most: int, shapes: dict[str, list[str]]) -> Any:
+        """An object's whole value. Asking is no call of the check's own, so a report does not show it."""
+        self._require(epoch)
+        step = Step(number, "method", READ, (most, shapes), number)
+        value = without_effects(self._side.evaluate([step], fresh=False)[0])
+        if isinstance(value, Fault | Absent):
+            raise self._decode(value, self._steps[max(number, -1)])
+        if 0 <= number < len(self._values):
+            self._values[number] = value
+        return value
 
     def _decode(self, value: Any, step: Step) -> Any:
         if type(value) in (int, str, bool):
             return value
         match value:
-            case list():
-                return [self._decode(item, step) for item in value]
-            case dict():
-                return {key: self._decode(item, step) for key, item in value.items()}
-            case Remote():
-                return self._handle(value.id, value.type)
             case Void():
                 return None
             case Fault() if not value.is_accident:
@@ -125,7 +156,16 @@ class Code(Caller):
                     raise CourseError(f"The reference failed: {stop}")
                 self._fault_at = step.id
                 raise stop
-        return value
+        return as_native(value, self._object, real=self._exact_types)
+
+
+def value_of(value: Any, *, items: int = MOST_ITEMS) -> Any:
+    """What a live call gave, as plain data: each handle in it to a date, record or the like is read."""
+
+    def unreadable(remote: Remote) -> Handle:
+        raise AssertionError(f"Your code gave an object of the class {remote.type}, where a value was due.")
+
+    return as_native(as_value(value, most=items), unreadable, real=True)
 
 
 def stop_for(value: Fault | Absent, step: Step, language: str) -> Stopped:

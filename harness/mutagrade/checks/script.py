@@ -5,10 +5,25 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
+from mutagrade.checks.natives import Held, as_value
+from mutagrade.languages.values import Keywords, as_data
 from mutagrade.results import CallKind
 
 _ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
-_SCALARS = frozenset((int, bool, str, float, type(None)))
+_AS_THEY_ARE = frozenset((bool, str, type(None)))
+_OPERATORS = (
+    "lt le gt ge add sub mul matmul truediv floordiv mod pow and or xor lshift rshift neg pos abs invert "
+    "getitem setitem delitem contains call next"
+)
+_SPECIAL = frozenset(
+    f"__{name}__"
+    for names in (
+        _OPERATORS,
+        "eq ne str repr format hash bool len iter reversed int float round index enter exit",
+        "radd rsub rmul rtruediv iadd isub imul itruediv",
+    )
+    for name in names.split()
+)
 
 
 class Step(NamedTuple):
@@ -36,36 +51,52 @@ class Batch(tuple[Step, ...]):
 Send = Callable[..., Any]
 
 
-class Handle:
-    """An object in the student's code or the reference. Any method can be called on it."""
+class Handle(Held):
+    """An object in the student's code or the reference. Any method can be called on it.
 
-    __slots__ = ("_id", "_send", "_type")
+    Operators are sent too, but for `==`, `str` and the like, which a check needs for its own work. Those are
+    sent when they are called by name, as in `coin.__eq__(other)`.
+    """
+
+    __slots__ = ("_send", "_type")
 
     def __init__(self, send: Send, number: int, type_name: str = "") -> None:
         self._send = send
         self._id = number
         self._type = type_name
 
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return partial(self._send, "method", name, self._id)
+    def __getattribute__(self, name: str) -> Any:
+        if name[:1] == "_" and name not in _SPECIAL:
+            return _own(self, name)
+        return partial(_own(self, "_send"), "method", name, _own(self, "_id"))
+
+    def __iter__(self) -> Iterator[Any]:
+        raise TypeError("a handle cannot be looped over: call its __iter__() and __next__(), or use value_of")
 
     def __repr__(self) -> str:
         return f"<{self._type or 'an'} object>"
 
 
+def _operator(name: str) -> Callable[..., Any]:
+    return lambda handle, /, *args, **named: getattr(handle, name)(*args, **named)
+
+
+_own = object.__getattribute__
+for _name in _OPERATORS.split():
+    setattr(Handle, f"__{_name}__", _operator(f"__{_name}__"))
+
+
 class Caller:
     """The calls that scripts and live code have in common."""
 
-    def new(self, name: str, *args: Any) -> Handle:
+    def new(self, called: str = "", /, *args: Any, **named: Any) -> Handle:
         """Construct an object."""
-        handle: Handle = self._send("new", name, None, *args)
+        handle: Handle = self._send("new", called or named.pop("name"), None, *args, **named)
         return handle
 
-    def call(self, name: str, *args: Any) -> Any:
+    def call(self, called: str = "", /, *args: Any, **named: Any) -> Any:
         """Call a function, or a static method as `Class.method`."""
-        return self._send("function", name, None, *args)
+        return self._send("function", called or named.pop("name"), None, *args, **named)
 
     def write(self, path: str, text: str) -> None:
         """Write a text file in the scratch folder."""
@@ -75,7 +106,7 @@ class Caller:
         """The text of a file in the scratch folder, or None."""
         return self._send("read", path, None)
 
-    def _send(self, kind: CallKind, name: str, target: int | None, *args: Any) -> Any:
+    def _send(self, kind: CallKind, name: str, target: int | None, /, *args: Any, **named: Any) -> Any:
         raise NotImplementedError
 
 
@@ -89,9 +120,9 @@ class Script(Caller):
     def __len__(self) -> int:
         return len(self._steps)
 
-    def _send(self, kind: CallKind, name: str, target: int | None, *args: Any) -> Handle:
+    def _send(self, kind: CallKind, name: str, target: int | None, /, *args: Any, **named: Any) -> Handle:
         number = len(self._steps)
-        self._steps.append(Step(number, kind, name, encode_all(args), target))
+        self._steps.append(Step(number, kind, name, encode_all(args, named), target))
         return Handle(self._send, number)
 
 
@@ -105,21 +136,20 @@ def as_batch(steps: Sequence[Step]) -> Batch:
     return steps if isinstance(steps, Batch) else Batch(steps)
 
 
-def encode_all(args: Sequence[Any]) -> Sequence[Any]:
-    return args if _SCALARS.issuperset(map(type, args)) else [_encode(arg) for arg in args]
+def encode_all(args: Sequence[Any], named: dict[str, Any]) -> Sequence[Any]:
+    """A copy of a call's arguments as JSON. Raises CourseError for one that cannot be sent."""
+    if named:
+        return [*map(_encode, args), as_data(Keywords(as_value(named)))]
+    for arg in args:
+        if not (type(arg) in _AS_THEY_ARE or (type(arg) is int and abs(arg) < 2**63)):
+            return [_encode(arg) for arg in args]
+    return args
 
 
 def _encode(value: Any) -> Any:
-    """A copy of an argument as JSON. Tuples stay tuples in Python, where they can be keys."""
-    if isinstance(value, Handle):
-        return {"$ref": value._id}
-    if isinstance(value, tuple):
-        return {"$tuple": [_encode(item) for item in value]}
-    if isinstance(value, list):
-        return [_encode(item) for item in value]
-    if isinstance(value, dict):
-        return {key: _encode(item) for key, item in value.items()}
-    return value
+    if type(value) in _AS_THEY_ARE or (type(value) is int and abs(value) < 2**63):
+        return value
+    return [_encode(item) for item in value] if type(value) is list else as_data(as_value(value))
 
 
 def renumber(value: Any, offset: int) -> Any:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 from mutagrade.checks.script import Step, as_batch
+from mutagrade.course.kit import FirstFormatAnswers
 from mutagrade.errors import CourseError, MachineError, Stopped
 from mutagrade.languages.runtime import Build
 from mutagrade.languages.session import Session
@@ -150,6 +151,7 @@ class Recorded:
         self.language = language
         self.epoch = 0
         self.fault: MachineError | None = None
+        self.is_first_format = isinstance(answers, FirstFormatAnswers)
         self._answers = answers
         self._key = ""
 

@@ -12,12 +12,16 @@ from typing import Any
 from mutagrade.course.model import Assignment, Kit, Mutant, Packed
 from mutagrade.errors import CourseError
 
-KIT_FORMAT = 1
+KIT_FORMAT = 2
 KIT_FOLDER = ".mutagrade"
 MANIFEST = "kit.json"
 PRACTICE = "practice.zip"
 TWIN = "twin"
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, zipfile.BadZipFile, zlib.error)
+
+
+class FirstFormatAnswers(dict[str, list[Any]]):
+    """The answers of a kit of format 1, which knew only JSON's own kinds of value, and no effects."""
 
 
 def with_kit(assignment: Assignment, files: Mapping[str, bytes]) -> Assignment:
@@ -35,13 +39,15 @@ def with_kit(assignment: Assignment, files: Mapping[str, bytes]) -> Assignment:
 
 def _read(assignment: Assignment, files: Mapping[str, bytes]) -> Assignment:
     manifest = json.loads(files[MANIFEST])
-    if manifest["format"] != KIT_FORMAT:
+    if manifest["format"] not in (1, KIT_FORMAT):
         raise CourseError(
-            f"{assignment.folder / MANIFEST}: format: this version of mutagrade reads format {KIT_FORMAT}, "
-            f"not {manifest['format']!r}. Install the version that your instructor names."
+            f"{assignment.folder / MANIFEST}: format: this version of mutagrade reads "
+            f"formats 1 and {KIT_FORMAT}, not {manifest['format']!r}. "
+            "Install the version that your instructor names."
         )
+    table = FirstFormatAnswers if manifest["format"] == 1 else dict
     kit = Kit(
-        answers={part: dict(answers) for part, answers in manifest["answers"].items()},
+        answers={part: table(answers) for part, answers in manifest["answers"].items()},
         hidden={part: int(count) for part, count in manifest["hidden"].items()},
         withheld=dict(manifest["withheld"]),
     )

@@ -1,12 +1,21 @@
 """Make the calls that checks ask for."""
 
+import operator
 import sys
+from functools import partial
 from typing import Any
 
-from .values import plain, raised
+from .arguments import Arguments
+from .encoding import Encoder
+from .values import raised
 from .workspace import Workspace
 
 _VOID = {"$": "void"}
+# Special methods are reached as Python reaches them, so that `a > b` may be answered by `b.__lt__`.
+_SPECIAL: dict[str, Any] = {
+    **{name: member for name, member in vars(operator).items() if name[:2] == "__" and callable(member)},
+    **{f"__{f.__name__}__": f for f in (str, repr, len, iter, next, hash, bool, int, float, reversed)},
+}
 
 
 class _Missing(Exception):
@@ -29,33 +38,39 @@ def _is_stuck(space: Workspace) -> bool:
 
 def make(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
     values: list[Any] = []
+    streams, find = space.streams, partial(_find, space, target=None)
+    printed = streams.printed
     for number, kind, name, args, target in request["calls"]:
+        made = None
+        printed.clear()
         try:
-            if list in map(type, args) or dict in map(type, args):
-                args = _arguments(args, space)
-            values.append(_call(space, number, kind, name, args, target))
+            if name == "__value__":
+                value = Encoder(space, *args).encode(space.objects.get(target))
+            elif list in map(type, args) or dict in map(type, args):
+                made = Arguments(args, space, find)
+                value = _call(space, number, kind, name, target, made.positional, made.keywords)
+            else:
+                value = _call(space, number, kind, name, target, args, {})
+            changed = made.changed() if made else ()
         except _Missing as missing:
             values.append({"$": "missing", "name": str(missing)})
+            continue
         except BaseException as error:
-            values.append(raised(error, space))
-            if values[-1]["limit"] == "memory":
-                return {"values": values, "spent": True}
+            value, changed = raised(error, space), ()
+            if value["limit"] == "memory":
+                return {"values": [*values, value], "spent": True}
+        if sys.stdout is not streams.stdout:
+            streams.flush()
+        if printed or changed:
+            text = b"".join(printed).decode(errors="replace")
+            value = {"$": "effects", "v": value, "printed": text, "changed": changed}
+        values.append(value)
     return {"values": values, "spent": _is_stuck(space)}
 
 
-def _arguments(value: Any, space: Workspace) -> Any:
-    if type(value) is list:
-        return [_arguments(item, space) if type(item) in (list, dict) else item for item in value]
-    if type(value) is not dict:
-        return value
-    if "$ref" in value:
-        return space.objects.get(value["$ref"])
-    if "$tuple" in value:
-        return tuple(_arguments(value["$tuple"], space))
-    return {key: _arguments(item, space) for key, item in value.items()}
-
-
-def _call(space: Workspace, number: int, kind: str, name: str, args: list[Any], target: int | None) -> Any:
+def _call(
+    space: Workspace, number: int, kind: str, name: str, target: Any, args: list[Any], named: dict[str, Any]
+) -> Any:
     if kind == "write":
         space.write(name, args[0].encode())
         return _VOID
@@ -65,21 +80,26 @@ def _call(space: Workspace, number: int, kind: str, name: str, args: list[Any], 
                 return file.read()
         except OSError:
             return None
-    member = getattr(space.objects[target], name, None) if target in space.objects else None
+    owner = space.objects.get(target)
+    member = None
+    if owner is not None:
+        member = partial(_SPECIAL[name], owner) if name in _SPECIAL else getattr(owner, name, None)
     if member is None:
         member = _find(space, name, target)
-    result = member(*args) if args or callable(member) else member
+        # What the code prints as it is imported is not this call's doing.
+        space.streams.printed.clear()
+    result = member(*args, **named) if args or named or callable(member) else member
     space.objects[number] = result
     if kind == "new" and isinstance(member, type):
         # A class may extend a collection, and is still used through its methods.
         return {"$": "object", "id": number, "type": type(result).__name__}
     if type(result) is bool or (type(result) is int and abs(result) < 2**63):
         return result
-    if result is None and getattr(member, "__annotations__", {}).get("return", ...) in (None, "None"):
-        return _VOID
-    value = plain(result, space)
+    if result is None:
+        return _VOID if getattr(member, "__annotations__", {}).get("return", ...) in (None, "None") else None
+    value = Encoder(space).encode(result)
     if type(value) is dict and value.get("$") == "object":
-        value["id"] = number
+        value |= {"id": number, "own": True} if result is owner else {"id": number}
     return value
 
 

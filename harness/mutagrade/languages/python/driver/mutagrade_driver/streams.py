@@ -43,12 +43,26 @@ def _give_up(frame: FrameType, event: str, argument: object) -> Any:
     raise EOFError(END_OF_INPUT)
 
 
+class _Heard(io.FileIO):
+    """Standard output that also keeps what is written, so that each call's printing can be told apart."""
+
+    pieces: list[bytes]
+
+    def write(self, data: Any) -> int:
+        count = super().write(data)
+        self.pieces.append(bytes(data[:count]))
+        return count
+
+
 class Streams:
     """Keeps copies of the two pipes, in case code closes the descriptors themselves."""
 
     def __init__(self) -> None:
         self.no_input = _NoInput()
         self._copies: dict[int, int] = {}
+        # What has been printed since the current call began.
+        self.printed: list[bytes] = []
+        self.stdout: object = None
 
     def renew(self) -> None:
         self.flush()
@@ -58,7 +72,12 @@ class Streams:
             os.dup2(copy, descriptor)
         self.no_input = _NoInput()
         stdin = io.TextIOWrapper(self.no_input, "utf-8")  # type: ignore[type-var]
-        streams = stdin, _stream(1), _stream(2)
+        # Only a process that makes calls has the copies. A program's output is read from its pipe alone.
+        output = (_Heard if self._copies else io.FileIO)(1, "w", closefd=False)
+        if isinstance(output, _Heard):
+            output.pieces = self.printed
+        streams = stdin, _stream(output), _stream(io.FileIO(2, "w", closefd=False))
+        self.stdout = streams[1]
         sys.stdin, sys.stdout, sys.stderr = streams
         sys.__stdin__, sys.__stdout__, sys.__stderr__ = streams  # type: ignore[misc,assignment]
 
@@ -72,7 +91,6 @@ class Streams:
                 stream.flush()
 
 
-def _stream(descriptor: int) -> io.TextIOWrapper:
+def _stream(raw: io.FileIO) -> io.TextIOWrapper:
     """Unbuffered, so that a line printed just before a hard exit is not lost."""
-    raw = io.FileIO(descriptor, "w", closefd=False)
     return io.TextIOWrapper(raw, "utf-8", "backslashreplace", newline="\n", write_through=True)

@@ -1,8 +1,6 @@
-"""Turn what student code returns or raises into plain data. No method of theirs decides what is sent."""
+"""Turn what student code raises into plain data."""
 
-import enum
 import errno
-import math
 import opcode
 import os
 from typing import Any
@@ -10,40 +8,8 @@ from typing import Any
 from .streams import END_OF_INPUT
 from .workspace import Workspace
 
-_MAX_DEPTH = 20
 _RAISE = opcode.opmap["RAISE_VARARGS"]
 _LIMITS = {getattr(errno, "EUSERS", -1): "processes", errno.EFBIG: "disk", errno.ENOMEM: "memory"}
-
-
-def plain(value: Any, space: Workspace, depth: int = 0) -> Any:
-    kind = type(value)
-    if value is None or kind is bool or kind is str:
-        return value
-    if issubclass(kind, enum.Enum):
-        return str(value._name_)
-    if issubclass(kind, int):
-        return int.__index__(value) if int.bit_length(value) < 10_000 else "a huge number"
-    if issubclass(kind, float):
-        return float.__float__(value) if math.isfinite(value) else float.__repr__(value)
-    if issubclass(kind, str):
-        return str.__str__(value)
-    if depth < _MAX_DEPTH:
-        if issubclass(kind, list | tuple | set | frozenset):
-            items = [plain(item, space, depth + 1) for item in value]
-            return items if issubclass(kind, list | tuple) else sorted(items, key=_set_order)
-        if issubclass(kind, dict) and "$" not in value:
-            return {
-                str(plain(key, space, depth + 1)): plain(item, space, depth + 1)
-                for key, item in value.items()
-            }
-    # Calls have the ids from 0 upwards.
-    number = -1 - len(space.objects)
-    space.objects[number] = value
-    return {"$": "object", "id": number, "type": kind.__name__}
-
-
-def _set_order(item: Any) -> tuple[float, str]:
-    return (item, "") if isinstance(item, int | float) else (0, str(item))
 
 
 def raised(error: BaseException, space: Workspace) -> dict[str, Any]:
