@@ -111,7 +111,7 @@ def test_a_missing_answer_is_pending_and_not_a_zero(kit):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ('{"format": 2}', "reads format 1, not 2"),
+        ('{"format": 3}', "reads formats 1 and 2, not 3"),
         *((text, "damaged") for text in ("", "[]", '{"format": 1}')),
     ],
 )

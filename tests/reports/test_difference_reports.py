@@ -124,6 +124,11 @@ def test_every_format_shows_the_difference(report, name):
         assert words in text
 
 
+def test_printing_in_place_of_returning(report):
+    told = [result.id for result in report.parts[0].results if "should return it" in result.message]
+    assert told == ["twice", "twice_live"]
+
+
 def test_a_diff_is_stored_whole_and_stays_text(report):
     stored = json_format.from_data(json.loads(json_format.render(report)))
     assert terminal.render(stored) == terminal.render(report)

@@ -76,7 +76,9 @@ def standard(grader: Grader, part_id: str) -> Standard:
     exceptions = {name: dialect.exceptions for name, dialect in assignment.languages.items()}
     if assignment.kit:
         recorded = Recorded(language, assignment.kit.answers.get(part_id, {}))
-        return Standard(reference=recorded, can_shrink=False, exceptions=exceptions)
+        return Standard(
+            reference=recorded, can_shrink=False, exceptions=exceptions, exact_types=assignment.exact_types
+        )
 
     def side(mutant: Mutant | None) -> Remembered:
         return Remembered(language, partial(_open, grader, part_id, mutant))
@@ -85,6 +87,7 @@ def standard(grader: Grader, part_id: str) -> Standard:
         reference=side(None),
         latitude=[side(mutant) for mutant in assignment.select(language, "latitude")],
         exceptions=exceptions,
+        exact_types=assignment.exact_types,
     )
 
 

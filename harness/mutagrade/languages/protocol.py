@@ -36,7 +36,7 @@ Only results: `{"$": "void"}`, `{"$": "missing", "name"}`, an error, and `{"$": 
 result is kept under its call's id, and an object inside one under an id below 0. A call sends the kinds from
 `decimal` onwards as objects with `"readable": true`, and leaves them untouched. An object has `"own": true`
 if it is the call's target, and `v`, its items, if its class is the code's own and extends a collection (but
-not from `new`). What is cyclic, or more than 100 deep, is an object that is not readable.
+not from `new`). What is cyclic, or more than 30 deep, is an object that is not readable.
 
 The method `__value__`, with the arguments `[most, shapes]`, gives its target (which may be plain, or null)
 with everything readable in it spelt out, and up to `most` items taken from each iterator. `shapes` lists

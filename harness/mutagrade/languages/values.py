@@ -17,8 +17,8 @@ from mutagrade.languages.faults import Fault, garbled
 
 # The method by which a driver is asked for an object's whole value.
 READ = "__value__"
-# Drivers nest values 100 deep at most, and some levels take two or three here.
-_DEEPEST = 320
+# Drivers nest values 30 deep at most, and some levels take two or three here.
+_DEEPEST = 120
 # Reducing a fraction takes quadratic time.
 _LONGEST_FRACTION = 100_000
 

@@ -11,7 +11,7 @@ from typing import Any
 
 MAX_REPLY = 16 * 2**20
 MAX_LINE = 4096
-MAX_DEPTH = 60
+MAX_DEPTH = 98
 _NESTED = (dict, list)
 
 

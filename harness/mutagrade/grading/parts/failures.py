@@ -60,9 +60,7 @@ class Failures:
         returned = alike(None if values[-1] is VOID else values[-1], failure.actual)
         found = _difference(transcript, failure)
         lines = transcript.lines(steps, _remark(failure, found, returned=returned), about_last_call=returned)
-        if returned and _printed_instead(
-            failure, vars(student).get("_printed", {}).get(steps[-1].id, ""), transcript
-        ):
+        if returned and _printed_instead(failure, student._printed.get(steps[-1].id, ""), transcript):
             result = replace(result, message=f"{result.message} {_PRINTED_INSTEAD}".strip())
         return replace(result, counterexample=self._example(steps, lines, failure, found))
 
@@ -96,13 +94,9 @@ class Failures:
             stop = stop_for(failure.actual, steps[-1], self._code.language)
         found = _difference(transcript, failure)
         remark = "" if stop.verdict is Verdict.MISSING else _remark(failure, found, returned=True)
-        draw = stop.verdict is Verdict.FAILED and getattr(failure, "about", "result") == "result"
+        draw = stop.verdict is Verdict.FAILED and failure.about == "result"
         example = self._example(steps, transcript.lines(steps, remark), failure, found, draw=draw)
-        message = (
-            _PRINTED_INSTEAD
-            if _printed_instead(failure, getattr(failure, "printed", ""), transcript)
-            else stop.message
-        )
+        message = _PRINTED_INSTEAD if _printed_instead(failure, failure.printed, transcript) else stop.message
         return replace(result, verdict=stop.verdict, message=message, counterexample=example)
 
     def _transcript(self, types: dict[int, str]) -> Transcript:
@@ -150,7 +144,7 @@ def _difference(transcript: Transcript, failure: Mismatch) -> Difference:
     return transcript.difference(
         failure.expected,
         failure.actual,
-        alike,
+        lambda actual, expected: alike(actual, expected, failure.rules),
         failure.at if isinstance(failure, TextMismatch) else None,
     )
 
@@ -162,11 +156,11 @@ def _remark(failure: Mismatch, found: Difference, *, returned: bool) -> str:
         yours = "yours raised"
     elif failure.actual is VOID:
         yours = "yours returned"
-    elif getattr(failure, "about", "result") == "printed":
+    elif failure.about == "printed":
         wanted, yours = "expected it to print", "yours printed"
-    elif getattr(failure, "about", "result") == "argument":
+    elif failure.about == "argument":
         by_name = isinstance(failure.expected, Keywords)
-        which = "the keyword arguments" if by_name else f"argument {getattr(failure, 'position', 0) + 1}"
+        which = "the keyword arguments" if by_name else f"argument {failure.position + 1}"
         wanted, yours = f"expected {which} to end as", "yours ended as"
     remark = f"{wanted} {found.expected}, {yours} {found.actual}"
     if found.is_whole or not found.where:
@@ -177,7 +171,7 @@ def _remark(failure: Mismatch, found: Difference, *, returned: bool) -> str:
 def _printed_instead(failure: Mismatch, printed: str, transcript: Transcript) -> bool:
     """Whether the call printed its answer alone, or among other words if it returned nothing."""
     expected, actual = failure.expected, failure.actual
-    if getattr(failure, "about", "result") != "result" or not printed or expected is None:
+    if failure.about != "result" or not printed or expected is None:
         return False
     if expected is VOID or isinstance(expected, Fault) or isinstance(actual, Fault | Absent):
         return False

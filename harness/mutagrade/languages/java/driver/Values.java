@@ -18,7 +18,7 @@ import java.util.Set;
 
 /** Turns what student code returns or throws into the protocol's JSON. It leaves objects untouched: see Reading. */
 class Values {
-    private static final int MAX_DEPTH = 100;
+    private static final int MAX_DEPTH = 30;
     /** The JVM records no more frames than this. */
     private static final int FULL_TRACE = 1024;
     private static final String JVM_OUT_OF_MEMORY = "(?s)(Java heap space|Metaspace|GC overhead|Requested array size).*";

@@ -13,7 +13,7 @@ from typing import Any
 
 from .workspace import Workspace
 
-_DEEPEST = 100
+_DEEPEST = 30
 _AS_THEY_ARE = frozenset((type(None), bool, str))
 _COLLECTIONS = (list, tuple, set, frozenset, dict)
 
