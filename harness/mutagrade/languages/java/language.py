@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from mutagrade.course.model import Dialect
 from mutagrade.languages.base import Language, Mutator, Needs
+from mutagrade.languages.java.course_jars import from_the_machine
 from mutagrade.languages.java.libraries import LIBRARIES
 from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.java.source.syntax import JavaSyntax
@@ -48,13 +49,13 @@ class Java(Language):
         return None
 
     def versions(self, dialect: Dialect) -> dict[str, str]:
-        return versions(dialect.libraries)
+        return versions(from_the_machine(dialect))
 
     def needs(self, dialect: Dialect) -> Needs:
         release = release_of(dialect)
         jdk = next((version for version in _LONG_TERM if version >= release), release)
         return Needs(
-            debian_packages=tuple(LIBRARIES[name].debian for name in dialect.libraries),
+            debian_packages=tuple(LIBRARIES[name].debian for name in from_the_machine(dialect)),
             compiler_package=f"openjdk-{jdk}-jdk-headless",
             compiler_test=f"javac --release {release} -version",
             github_step=_GITHUB_STEP.format(jdk),
