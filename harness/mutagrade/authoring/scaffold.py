@@ -14,6 +14,16 @@ _NAME = re.compile("[a-z0-9][a-z0-9_-]{0,63}")
 
 def scaffold(course: Path, name: str, language: str) -> list[Path]:
     """Write the assignment into the course, and return its files. Nothing that exists is touched."""
+    require_free(course, name)
+    files = {course / path: text for path, text in sorted(_rendered(name, language).items())}
+    for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", newline="\n")
+    return list(files)
+
+
+def require_free(course: Path, name: str) -> None:
+    """Raise UsageError unless a new assignment of this name would write over nothing."""
     if not _NAME.fullmatch(name):
         raise UsageError(
             f"{name!r} cannot name an assignment. Use up to 64 of a-z, 0-9, - and _, as in lab-3."
@@ -25,11 +35,10 @@ def scaffold(course: Path, name: str, language: str) -> list[Path]:
     for taken in (*(top / name for top in tops), course / "mutants" / f"{name}{SURVIVORS_SUFFIX}"):
         if taken.exists() or taken.is_symlink():
             raise UsageError(f"{taken} exists already. Choose another name, or move it away.")
-    files = {course / path: text for path, text in sorted(_rendered(name, language).items())}
-    for path, text in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", newline="\n")
-    return list(files)
+
+
+def title_of(name: str) -> str:
+    return re.sub("[-_]+", " ", name).strip().capitalize()
 
 
 def _rendered(name: str, language: str) -> dict[Path, str]:
@@ -37,7 +46,7 @@ def _rendered(name: str, language: str) -> dict[Path, str]:
     engine = jinja2.Environment(
         keep_trailing_newline=True, trim_blocks=True, undefined=jinja2.StrictUndefined
     )
-    title = re.sub("[-_]+", " ", name).strip().capitalize()
+    title = title_of(name)
     files = {}
     for folder in (_TEMPLATES / "common", _TEMPLATES / language):
         for path in folder.rglob("*.jinja"):

@@ -19,10 +19,11 @@ from mutagrade.grading.grade import grade
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.parts.shared_suite import suite_tests
 from mutagrade.grading.versions import adapter_code, version_build
+from mutagrade.intake.names import listed
 from mutagrade.intake.read import read_submission
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.values import parse_value
-from mutagrade.results import Report, Result, Verdict
+from mutagrade.results import PartReport, Report, Result, Verdict
 from mutagrade.text import counted
 
 _TWINS = 2
@@ -39,6 +40,8 @@ class Proof:
     faults: Sequence[str]
     # What the author should look at, though it may be meant.
     notes: Sequence[str] = ()
+    # It holds only because there is nothing to try, as with no mutants.
+    is_vacuous: bool = False
 
 
 def verify(grader: Grader) -> Iterator[Proof]:
@@ -58,7 +61,7 @@ def verify(grader: Grader) -> Iterator[Proof]:
     yield sound
     if sound.faults:
         return
-    yield Proof("The starter earns nothing", [*_starter_faults(grader)])
+    yield _starter_proof(grader)
     if assignment.parts_of(ImplementationPart):
         yield _hollow_proof(grader)
     if assignment.parts_of(BugsPart):
@@ -72,7 +75,11 @@ def verify(grader: Grader) -> Iterator[Proof]:
     faults = [
         fault for path, report in reports.items() for fault in surprises(_judged(report), expected[path])
     ]
-    yield Proof(f"{counted(len(reports), 'example submission')} get the marks in expected.toml", faults)
+    yield Proof(
+        f"{counted(len(reports), 'example submission')} get the marks in expected.toml",
+        faults,
+        is_vacuous=not reports,
+    )
 
 
 def _judged(report: Report) -> Report:
@@ -134,14 +141,37 @@ def _unmarkable(grader: Grader, language: str) -> Iterator[str]:
             yield f"{language}: no check has a weight in the part {part.id}"
 
 
-def _starter_faults(grader: Grader) -> Iterator[str]:
+def _starter_proof(grader: Grader) -> Proof:
     assignment = grader.assignment
+    allowed = {part.id: part.starter_points for part in assignment.parts_of(ImplementationPart)}
+    faults, notes = [], []
     for language in assignment.languages:
         report = _implementation_report(grader, f"starter/{language}")
         for part in report.parts if report else ():
-            if part.score != 0 or part.verdict is Verdict.BUILD_ERROR:
+            if part.score == 0 and part.verdict is not Verdict.BUILD_ERROR:
+                continue
+            most = allowed[part.id]
+            if most is not None and part.score is not None and part.score <= most:
+                notes.append(f"starter/{language}: {_starter_advice(part)}")
+            else:
                 reasons = part.message or ", ".join(result.id for result in part.results if result.credit)
-                yield f"starter/{language}: {part.id} got {part.score} ({part.verdict}): {reasons}"
+                faults.append(f"starter/{language}: {part.id} got {part.score} ({part.verdict}): {reasons}")
+    is_allowed = any(most is not None for most in allowed.values())
+    return Proof(
+        f"The starter earns {'no more than starter_points' if is_allowed else 'nothing'}", faults, notes
+    )
+
+
+def _starter_advice(part: PartReport) -> str:
+    if not part.score:
+        where = [f"{fault.file}:{fault.line}: {fault.message}" for fault in part.diagnostics]
+        cause = (where[0] if where else part.message).partition("\n")[0]
+        return f"{part.id} does not build, so students earn nothing until theirs does. {cause}"
+    passed = listed(result.id for result in part.results if result.weight and result.credit)
+    advice = (
+        "Is it the solution?" if part.score == part.max_score else "Give those a weight of 0 to stop that."
+    )
+    return f"handed in unchanged, {part.id} gets {part.score:g}/{part.max_score:g}, for {passed}. {advice}"
 
 
 def _hollow_proof(grader: Grader) -> Proof:
@@ -212,6 +242,7 @@ def _mutant_proofs(grader: Grader) -> Iterator[Proof]:
             for language, results in sides.items()
             if (fault := _catch_fault(results))
         ],
+        is_vacuous=not bugs,
     )
     yield Proof(
         f"The checks pass all {len(failed) - len(bugs)} twins and latitude variants",
@@ -221,6 +252,7 @@ def _mutant_proofs(grader: Grader) -> Iterator[Proof]:
             for language, results in sides.items()
             if results and mutant not in bugs
         ],
+        is_vacuous=len(failed) == len(bugs),
     )
     if len(assignment.languages) > 1:
         unlike = [f"{mutant.id}: {fault}" for mutant, sides in bugs.items() for fault in _differences(sides)]

@@ -22,6 +22,7 @@ COMMANDS = {
     "validate": "Check recorded games.",
     "play": "Play a game's reference in the terminal.",
     "mutants": "List, show or generate an assignment's mutants.",
+    "import": "Make an assignment of a project that you already teach.",
     "new": "Start an assignment of your own.",
     "pack": "Write a student kit or a Gradescope autograder.",
     "doctor": "Check that this machine can grade.",

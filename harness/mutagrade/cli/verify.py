@@ -8,7 +8,7 @@ import click
 
 from mutagrade.authoring.screening import Screen, unscreenable
 from mutagrade.authoring.survivors import Tally, accepted, survivors_path
-from mutagrade.authoring.verify import verify
+from mutagrade.authoring.verify import Proof, verify
 from mutagrade.cli.mutants import with_progress
 from mutagrade.cli.options import confine, course_option
 from mutagrade.course.load import assignment_names, find_course, load_assignment
@@ -45,12 +45,16 @@ def _prove(grader: Grader, kinds: dict[str, str] | None) -> bool:
     click.echo(grader.assignment.name)
     holds = True
     for proof in verify(grader):
-        status = "FAILED" if proof.faults else "note" if proof.notes else "ok"
-        _say(status, proof.claim, (f"- {line}" for line in (*proof.faults, *proof.notes)))
+        show_proof(proof)
         holds &= not proof.faults
     if kinds is not None:
         _score(grader, kinds, holds=holds)
     return holds
+
+
+def show_proof(proof: Proof) -> None:
+    status = "FAILED" if proof.faults else "note" if proof.notes else "ok"
+    _say(status, proof.claim, (f"- {line}" for line in (*proof.faults, *proof.notes)))
 
 
 def _score(grader: Grader, kinds: dict[str, str], *, holds: bool) -> None:

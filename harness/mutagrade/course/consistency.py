@@ -17,6 +17,7 @@ _KINDS_WITH_KEY = {
     "tests": ("implementation",),
     "chance": ("implementation",),
     "shared_process": ("implementation",),
+    "starter_points": ("implementation",),
     "settings": ("implementation",),
     "own_code": ("tests",),
     "false_alarm": ("tests",),

@@ -110,6 +110,8 @@ class ImplementationPart(Part):
     program: bool = False
     settings: Mapping[str, Any] = field(default_factory=dict)
     rules: tuple[Rule, ...] = ()
+    # What `verify` lets the starter earn. Where it is given, the starter need not build either.
+    starter_points: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

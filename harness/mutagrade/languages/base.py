@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from mutagrade.course.model import Dialect
+from mutagrade.languages.importing import Importer
 from mutagrade.languages.runtime import Runtime
 from mutagrade.languages.syntax import Syntax
 from mutagrade.languages.usage import Usage
@@ -89,6 +90,9 @@ class Language(Protocol):
 
     def mutator(self) -> Mutator | None:
         """What generates mutants of a reference, if anything can."""
+
+    def importer(self) -> Importer:
+        """What reads an instructor's project for `mutagrade import`."""
 
     def versions(self, dialect: Dialect) -> dict[str, str]:
         """The versions of the runtime and of the assignment's libraries, found without starting anything."""

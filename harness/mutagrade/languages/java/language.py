@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from mutagrade.course.model import Dialect
 from mutagrade.languages.base import Language, Mutator, Needs
+from mutagrade.languages.importing import Importer
 from mutagrade.languages.java.course_jars import from_the_machine
 from mutagrade.languages.java.libraries import LIBRARIES
 from mutagrade.languages.java.source.scan import Outline
@@ -47,6 +48,11 @@ class Java(Language):
 
     def mutator(self) -> Mutator | None:
         return None
+
+    def importer(self) -> Importer:
+        from mutagrade.languages.java.importing.importer import JavaImporter
+
+        return JavaImporter()
 
     def versions(self, dialect: Dialect) -> dict[str, str]:
         return versions(from_the_machine(dialect))

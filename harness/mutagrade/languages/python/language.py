@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from mutagrade.course.model import Dialect
 from mutagrade.languages.base import Language, Mutator, Needs
+from mutagrade.languages.importing import Importer
 from mutagrade.languages.python.source import PythonSyntax
 from mutagrade.languages.python.spelling import PythonSpeller
 from mutagrade.languages.python.toolchain import versions
@@ -38,6 +39,11 @@ class Python(Language):
         from mutagrade.languages.python.mutations import PythonMutator
 
         return PythonMutator()
+
+    def importer(self) -> Importer:
+        from mutagrade.languages.python.importing.importer import PythonImporter
+
+        return PythonImporter()
 
     def versions(self, dialect: Dialect) -> dict[str, str]:
         return versions(dialect.libraries)

@@ -1,0 +1,1 @@
+"""Turn a project that has a solution and tests into an assignment."""

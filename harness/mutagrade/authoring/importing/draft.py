@@ -1,0 +1,124 @@
+"""An imported assignment before it is on disk, and the text of its assignment.toml."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import tomlkit
+
+from mutagrade.authoring.importing.data import data_files, handout
+from mutagrade.authoring.importing.folders import Files, read_jars
+from mutagrade.authoring.importing.roles import Roles, assign_roles
+from mutagrade.authoring.importing.survey import AUTOGRADER, Survey, survey
+from mutagrade.authoring.scaffold import title_of
+from mutagrade.languages.importing import Notes, Supplies
+
+PART = "code"
+
+_WIDTH = 100
+# Enough for a shell, the program that it starts, and a small pool.
+_PROCESSES = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """What `mutagrade import` was asked."""
+
+    project: Path
+    name: str
+    course: Path
+    solution: Path | None = None
+    starter: Path | None = None
+    jars: Path | None = None
+    repository: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    """`files` are by their paths in the assignment's folder, and lack only assignment.toml."""
+
+    title: str
+    language: str
+    files: Files
+    # The language's table, and the part's keys for the language.
+    dialect: Mapping[str, object]
+    part_files: Mapping[str, list[str]]
+    limits: Mapping[str, float] = field(default_factory=dict)
+    # These two are known only once the suite has run.
+    points: float = 100
+    starter_points: float | None = None
+
+    def settings(self) -> str:
+        lines = ["format = 1", _line("title", self.title), _line("languages", [self.language])]
+        for header, table in ((self.language, self.dialect), ("limits", self.limits)):
+            if table:
+                lines += ["", f"[{header}]", *(_line(key, value) for key, value in table.items())]
+        lines += ["", "[[part]]", _line("id", PART), 'kind = "implementation"', _line("points", self.points)]
+        if self.starter_points is not None:
+            lines.append(_line("starter_points", self.starter_points))
+        lines.append("shared_process = true")
+        lines += [_line(f"{self.language}.{key}", names) for key, names in self.part_files.items() if names]
+        return "\n".join([*lines, ""])
+
+
+def draft(request: Request, notes: Notes) -> Draft:
+    """Read the project. Raises UsageError if no assignment can be made of it."""
+    found = survey(request.project, request.solution, request.starter, request.course, notes)
+    language = found.project.language
+    roles = assign_roles(found, notes)
+    folders = {
+        language.name: roles.reference,
+        f"starter/{language.name}": roles.starter,
+        "suite": roles.suite,
+    }
+    files = {f"{top}/{each.path}": each.text.encode() for top, sources in folders.items() for each in sources}
+    code = [*roles.reference, *roles.suite]
+    supplies = Supplies(
+        files=(found.solution.files if found.solution else {}) | found.project.files,
+        jars=read_jars(request.jars) if request.jars else None,
+        repository=request.repository,
+    )
+    setup = language.importer().setup(supplies, code, notes)
+    title = title_of(request.name)
+    files |= {
+        **data_files(found, roles, notes),
+        **setup.files,
+        "README.md": handout(found, title, roles, notes),
+    }
+    if found.is_autograder:
+        notes.left_out.append(f"{AUTOGRADER} and setup.sh are not run, so whatever else they do is not done.")
+    limits = {}
+    if forking := [source.name for source in code if language.importer().starts_processes(source)]:
+        limits["processes"] = _PROCESSES
+        notes.guessed.append(f"{forking[0]} starts programs, so the code may have {_PROCESSES} processes.")
+    return Draft(
+        title=title,
+        language=language.name,
+        files=files,
+        dialect=setup.table,
+        part_files=_part_files(found, roles),
+        limits=limits,
+    )
+
+
+def _part_files(found: Survey, roles: Roles) -> dict[str, list[str]]:
+    written = sorted({source.name for source in roles.written})
+    names = [source.name for source in roles.reference]
+    gist = found.project.language.syntax.gist
+    # These keys take bare names, which must not also mean a file of the student's.
+    given = [source.name for source in roles.given if names.count(source.name) == 1 and gist(source)]
+    # With the starter's copy in its place, one absent file of several costs only its own tests.
+    stubs = [source.name for source in roles.starter if source.name in written and len(written) > 1]
+    return {
+        "files": written,
+        "provide": sorted({*stubs, *([] if found.is_autograder else given)}),
+        "replace": sorted(given) if found.is_autograder else [],
+        "suite": [f"suite/{source.path}" for source in roles.suite],
+    }
+
+
+def _line(key: str, value: object) -> str:
+    item = tomlkit.item(int(value) if isinstance(value, float) and value.is_integer() else value)
+    if isinstance(item, tomlkit.items.Array):
+        item.multiline(len(f"{key} = {item.as_string()}") > _WIDTH)
+    return f"{key} = {item.as_string()}"

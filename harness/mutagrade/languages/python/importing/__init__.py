@@ -1,0 +1,1 @@
+"""Read Python projects: their modules and requirements."""
