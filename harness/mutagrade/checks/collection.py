@@ -1,5 +1,6 @@
 """Collect an assignment's checks once, so that they can be run for one submission after another."""
 
+import ast
 import inspect
 import os
 import re
@@ -131,7 +132,24 @@ def _function_checks(assignment: Assignment) -> tuple[FunctionCheck, ...]:
         items = session.perform_collect([str(file) for file in files])
     for error in plugin.errors:
         raise CourseError(f"{place_of(error, assignment)}: {type(error).__name__}: {error}")
+    for file in files:
+        _refuse_idle_lines(file)
     return tuple(_check(item, plugin) for item in items if isinstance(item, pytest.Function))
+
+
+def _refuse_idle_lines(file: Path) -> None:
+    """These look like calls on a handle, but Python answers them itself, and so nothing would be compared."""
+    statements: list[ast.AST] = [ast.parse(file.read_bytes())]
+    for node in statements:
+        statements += [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)]
+        match node:
+            case ast.Expr(
+                ast.Compare(ops=[ast.Eq() | ast.NotEq()]) | ast.Call(func=ast.Name("str" | "repr" | "hash"))
+            ):
+                raise CourseError(
+                    f"{file}:{node.lineno}: this line sends nothing. "
+                    "Call the method by name, as in a.__eq__(b) or a.__str__()."
+                )
 
 
 def place_of(error: BaseException, assignment: Assignment) -> str:

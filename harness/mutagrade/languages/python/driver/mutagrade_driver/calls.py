@@ -40,9 +40,9 @@ def make(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
     values: list[Any] = []
     streams, find = space.streams, partial(_find, space, target=None)
     printed = streams.printed
+    printed.begin_request()
     for number, kind, name, args, target in request["calls"]:
         made = None
-        printed.clear()
         try:
             if name == "__value__":
                 value = Encoder(space, *args).encode(space.objects.get(target))
@@ -54,6 +54,7 @@ def make(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
             changed = made.changed() if made else ()
         except _Missing as missing:
             values.append({"$": "missing", "name": str(missing)})
+            printed.take()
             continue
         except BaseException as error:
             value, changed = raised(error, space), ()
@@ -61,8 +62,7 @@ def make(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
                 return {"values": [*values, value], "spent": True}
         if sys.stdout is not streams.stdout:
             streams.flush()
-        if printed or changed:
-            text = b"".join(printed).decode(errors="replace")
+        if (text := printed.take()) or changed:
             value = {"$": "effects", "v": value, "printed": text, "changed": changed}
         values.append(value)
     return {"values": values, "spent": _is_stuck(space)}
@@ -87,7 +87,7 @@ def _call(
     if member is None:
         member = _find(space, name, target)
         # What the code prints as it is imported is not this call's doing.
-        space.streams.printed.clear()
+        space.streams.printed.take()
     result = member(*args, **named) if args or named or callable(member) else member
     space.objects[number] = result
     if kind == "new" and isinstance(member, type):

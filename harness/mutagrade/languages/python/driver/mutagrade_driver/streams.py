@@ -4,6 +4,7 @@ import contextlib
 import io
 import os
 import sys
+import zlib
 from types import FrameType
 from typing import Any
 
@@ -11,6 +12,8 @@ from typing import Any
 END_OF_INPUT = "EOF when reading a line"
 # A menu that swallows the error at the end of its input is stopped after asking this many times.
 _PATIENCE = 20
+# Of one request's output. A flood of debugging lines must not make the reply too large to send.
+_MOST_BYTES = 2 << 20
 
 
 class _NoInput(io.RawIOBase):
@@ -43,14 +46,43 @@ def _give_up(frame: FrameType, event: str, argument: object) -> Any:
     raise EOFError(END_OF_INPUT)
 
 
+class Printed:
+    """What a call has printed. What there is no room for is told apart by its length and checksum."""
+
+    def __init__(self) -> None:
+        self.room = _MOST_BYTES
+        self._kept: list[bytes] = []
+        self._cut = self._checksum = 0
+
+    def add(self, data: bytes) -> None:
+        kept, rest = data[: self.room], data[self.room :]
+        self._kept.append(kept)
+        self.room -= len(kept)
+        self._cut += len(rest)
+        self._checksum = zlib.crc32(rest, self._checksum)
+
+    def take(self) -> str:
+        if not self._kept:
+            return ""
+        text = b"".join(self._kept).decode(errors="replace")
+        if self._cut:
+            text += f"[{self._cut} more bytes, checksum {self._checksum}]"
+        self._kept, self._cut, self._checksum = [], 0, 0
+        return text
+
+    def begin_request(self) -> None:
+        self.take()
+        self.room = _MOST_BYTES
+
+
 class _Heard(io.FileIO):
     """Standard output that also keeps what is written, so that each call's printing can be told apart."""
 
-    pieces: list[bytes]
+    printed: Printed
 
     def write(self, data: Any) -> int:
         count = super().write(data)
-        self.pieces.append(bytes(data[:count]))
+        self.printed.add(bytes(data[:count]))
         return count
 
 
@@ -60,8 +92,7 @@ class Streams:
     def __init__(self) -> None:
         self.no_input = _NoInput()
         self._copies: dict[int, int] = {}
-        # What has been printed since the current call began.
-        self.printed: list[bytes] = []
+        self.printed = Printed()
         self.stdout: object = None
 
     def renew(self) -> None:
@@ -75,7 +106,7 @@ class Streams:
         # Only a process that makes calls has the copies. A program's output is read from its pipe alone.
         output = (_Heard if self._copies else io.FileIO)(1, "w", closefd=False)
         if isinstance(output, _Heard):
-            output.pieces = self.printed
+            output.printed = self.printed
         streams = stdin, _stream(output), _stream(io.FileIO(2, "w", closefd=False))
         self.stdout = streams[1]
         sys.stdin, sys.stdout, sys.stderr = streams
