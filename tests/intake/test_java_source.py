@@ -72,6 +72,13 @@ API = {
         "switch (1) { case ONE: return new Box().word; } return word();",
     )
     | WORDS,
+    "a helper that uses the entry": entry(
+        "package task; import static back.Echo.*; import back.Echo.Box;", "return new Box().word + NONE;"
+    )
+    | {
+        "back/Echo.java": "package back; import task.*; public class Echo { TallyCounter c; "
+        'public static String NONE = ""; public static class Box { public String word = "ok"; } }'
+    },
     "package on the entry alone": entry("package task;", "return Near.word;")
     | {"task/Other.java": 'class Near { static String word = "ok"; }'},
     "a library class with a namesake": entry("import java.util.*;", 'return List.of("ok").get(0);')
@@ -146,13 +153,14 @@ def test_repaired_code_builds_and_runs_with_its_lines_in_place(case, built):
         assert project.sources[path].count("\n") == files[origin].count("\n")
     if part == "counter":
         assert project.entries[0].endswith("TallyCounter.java")
-        assert {Outline(text).package for text in project.sources.values()} == {case[1]}
+        packages = {path.rpartition("/")[2]: Outline(text).package for path, text in project.sources.items()}
+        assert packages.pop("Words.java", "util") == "util"
+        assert packages.pop("Echo.java", None) in (None, "back" if case[1] else "")
+        assert set(packages.values()) == {case[1]}
 
 
 def test_each_repair_is_listed(take):
     assert take("counter", API["single import"]).repairs == (
         "Found TallyCounter.java in task/.",
         "Moved task/TallyCounter.java from package task to the default package.",
-        "Adjusted the imports of your own packages in task/TallyCounter.java.",
-        "Moved util/Words.java from package util to the default package.",
     )

@@ -60,7 +60,7 @@ def helpers(work):
     """The whole board lives in a helper, and an unrelated file is broken."""
     if work.java:
         engine = "package core;\n" + work.board.replace("BackgammonBoard", "Engine")
-        board = "import core.Engine;\npublic class BackgammonBoard extends Engine { }"
+        board = "import core.Engine; import gui.*;\npublic class BackgammonBoard extends Engine { }"
         return work.files() | {work.board_name: board, "core/Engine.java": engine, "Gui.java": "class Gui {"}
     board = "from .engine import BackgammonBoard\n"
     return work.files() | {work.board_name: board, "engine.py": work.board, "gui.py": "def gui("}

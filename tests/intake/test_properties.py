@@ -11,7 +11,7 @@ from mutagrade.errors import Stopped
 from mutagrade.intake.names import safe_path
 from mutagrade.intake.pool import decode_source
 from mutagrade.intake.select import select
-from mutagrade.languages.python.source_scan import Outline
+from mutagrade.languages.python.source.scan import Outline
 from mutagrade.results import Verdict
 from mutagrade.text import printable
 

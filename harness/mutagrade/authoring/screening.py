@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 
 from mutagrade.authoring.candidates import Candidate, candidates
 from mutagrade.authoring.probing import as_submission, suite_results
@@ -78,7 +77,7 @@ class Screen:
             origin
             for part in self._parts.values()
             for origin in self._projects[part.id].origins.values()
-            if PurePosixPath(origin).name not in part.languages[self.language].provide
+            if not any(f"/./{origin}".endswith(f"/{name}") for name in part.languages[self.language].provide)
         }
         paths = sorted(marked & self._reference.keys())
         return [

@@ -1,7 +1,7 @@
 """The rules for a course that a schema cannot state, or cannot explain."""
 
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from mutagrade.course.model import Assignment, Mutant
@@ -80,13 +80,11 @@ def _part_faults(assignment: Assignment, part: Part) -> Iterator[str]:
         for file in wanted.suite:
             if not file.startswith("suite/") or file not in assignment.texts:
                 yield f"{language}.suite: {file} is not a file in the assignment's suite folder"
-        ours = {
-            PurePosixPath(file).name
-            for folder in (language, f"starter/{language}")
-            for file in assignment.tree(folder)
-        }
+        ours = [
+            f"/./{file}" for folder in (language, f"starter/{language}") for file in assignment.tree(folder)
+        ]
         for key, names in (("provide", wanted.provide), ("replace", wanted.replace)):
-            for name in sorted(set(names) - ours):
+            for name in sorted(n for n in names if not any(file.endswith(f"/{n}") for file in ours)):
                 yield f"{language}.{key}: neither the starter nor the reference has {name}"
 
 

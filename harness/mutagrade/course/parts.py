@@ -22,7 +22,7 @@ class Limits:
 
 @dataclass(frozen=True, kw_only=True)
 class PartFiles:
-    """The files of a part in one language. All but `suite` are bare file names."""
+    """The files of a part in one language. Each is a file's name, or the end of its path."""
 
     files: tuple[str, ...] = ()
     provide: tuple[str, ...] = ()

@@ -19,6 +19,7 @@ from mutagrade.errors import CourseError, MachineError, Stopped
 from mutagrade.grading.doubts import with_doubts
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.kits import within_kit
+from mutagrade.grading.mending import mended
 from mutagrade.grading.parts.bugs import grade_tests
 from mutagrade.grading.parts.files import grade_files
 from mutagrade.grading.parts.manual import grade_manual
@@ -108,7 +109,7 @@ def _grade_part(workbench: Workbench, submission: Submission, part: Part, repair
     selection = select(submission, workbench.assignment, part)
     repairs += selection.repairs
     try:
-        report = _grade_code(workbench, part, selection)
+        report = mended(workbench, selection, partial(_grade_code, workbench, part), repairs)
     except Stopped as stop:
         report = replace(stopped(part, stop.verdict, stop.message), diagnostics=stop.diagnostics)
         if isinstance(part, ImplementationPart):

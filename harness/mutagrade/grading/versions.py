@@ -1,5 +1,6 @@
 """The reference and its mutants, built once for each grader."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -40,7 +41,9 @@ def version_project(assignment: Assignment, language: str, mutant: Mutant | None
     sources = {
         path: text for path, text in assignment.sources(language, mutant).items() if path.endswith(suffix)
     }
-    return with_course_data(Project(language=language, sources=sources, entries=tuple(sources)), assignment)
+    roots = LANGUAGES[language].syntax.roots(sources)
+    project = Project(language=language, sources=sources, entries=tuple(sources), roots=roots)
+    return with_course_data(project, assignment)
 
 
 @remembered
@@ -100,12 +103,19 @@ def _open(grader: Grader, part_id: str, mutant: Mutant | None) -> tuple[Running,
 def part_build(grader: Grader, language: str, part_id: str, mutant: Mutant | None) -> Build:
     """A version of the reference, ready for one part's checks."""
     build = version_build(grader, language, mutant)
-    # An entry is a path or a class's full name. A program with no named file may be in any of them.
-    wanted = [PurePosixPath(name).stem for name in grader.assignment.part(part_id).languages[language].files]
-    entries = [
-        entry for name in wanted for entry in build.entries if name in entry.replace("/", ".").split(".")
-    ]
+    # A program with no named file may be in any of the entries.
+    named = grader.assignment.part(part_id).languages[language].files
+    entries = [entry for name in named for entry in _entries_called(name, build.entries)]
     return with_adapter(replace(build, entries=tuple(entries) or build.entries), grader)
+
+
+def _entries_called(name: str, entries: Sequence[str]) -> list[str]:
+    """An entry is a path or a class's full name. Among namesakes, the folders in `name` decide."""
+    file = PurePosixPath(name)
+    steps = {entry: entry.removesuffix(file.suffix).replace("/", ".").split(".") for entry in entries}
+    wanted = [*file.parent.parts, file.stem]
+    found = [entry for entry in entries if steps[entry][-1] == file.stem]
+    return [e for e in found if steps[e][-len(wanted) :] == wanted[-len(steps[e]) :]] or found
 
 
 @remembered

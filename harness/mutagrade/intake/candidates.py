@@ -1,7 +1,9 @@
 """Find the files that a part could mark in one language."""
 
+import posixpath
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -9,6 +11,7 @@ from mutagrade.course.parts import OwnTestsPart, is_program
 from mutagrade.intake.choose import Chooser
 from mutagrade.intake.names import listed
 from mutagrade.intake.notebooks import is_notebook
+from mutagrade.intake.scope.related import related
 from mutagrade.languages.source_model import Source, loose
 
 _ANSWERS = (re.compile(r"""["']BUG(?:\\n|%n)?["']"""), re.compile(r"""["']CORRECT(?:\\n|%n)?["']"""))
@@ -24,6 +27,8 @@ class Candidates:
     form: Literal["api", "program", "suite"]
     groups: list[list[Source]]
     absent: tuple[str, ...] = ()
+    # These are tests, and none of them has to do with the part's code.
+    is_unrelated: bool = False
 
     @property
     def work(self) -> list[Source]:
@@ -31,10 +36,11 @@ class Candidates:
         return [copy for group in self.groups for copy in group if not self.chooser.pool.is_starter(copy)]
 
 
-def candidates(chooser: Chooser) -> Candidates:
+def candidates(chooser: Chooser, tested: Sequence[Source] = ()) -> Candidates:
+    """`tested` is the code that a tests part is about."""
     if chooser.part.kind == "tests":
-        return _tests(chooser)
-    wanted = chooser.part.languages[chooser.pool.language]
+        return _tests(chooser, tested)
+    wanted = chooser.wanted
     form: Literal["api", "program"] = "program" if is_program(chooser.part) else "api"
     if not wanted.files:
         programs = _programs(chooser)
@@ -51,7 +57,7 @@ def _named(chooser: Chooser, names: tuple[str, ...]) -> dict[str, list[Source]]:
     if use and names and not any(copy.path == use.path for copies in groups.values() for copy in copies):
         # `--use` may name a file that no rule would have taken.
         name = next((name for name in names if not chooser.has_work(groups[name])), names[0])
-        groups[name].append(replace(use, name=name, former=use.stem))
+        groups[name].append(replace(use, name=posixpath.basename(name), former=use.stem))
     return groups
 
 
@@ -74,7 +80,7 @@ def _without_scratch_notebooks(chooser: Chooser, sources: list[Source]) -> list[
     return plain if chooser.has_work(plain) else sources
 
 
-def _tests(chooser: Chooser) -> Candidates:
+def _tests(chooser: Chooser, tested: Sequence[Source]) -> Candidates:
     pool, use = chooser.pool, chooser.use
     suites = _without_scratch_notebooks(chooser, pool.syntax.suites(pool.sources))
     names = () if isinstance(chooser.part, OwnTestsPart) else chooser.part.languages[pool.language].files
@@ -88,12 +94,20 @@ def _tests(chooser: Chooser) -> Candidates:
         if others := [source.path for source in suites if not pool.is_starter(source)]:
             chooser.notes.append(f"Left out {listed(others)}, since {programs[0].name} is the tester.")
         return Candidates(chooser, "program", [programs])
+    ours = related(pool, suites, tested)
+    kept = {*ours, use}
+    if ours and (others := [source.path for source in suites if source not in kept]):
+        chooser.notes.append(f"Left out {listed(others)}: no test there uses the code of {chooser.part.id}.")
+    suites = ours or suites
     if use and use not in suites:
         suites.append(use)
+    packages = sorted(pool.originals.layout.written, key=len, reverse=True)
     groups = defaultdict(list)
     for source in [source for source in suites if source is use or not pool.is_starter(source)] or suites:
-        groups[source.name.lower()].append(source)
-    return Candidates(chooser, "suite", list(groups.values()))
+        # Each of several packages may have a test of one name.
+        package = next((each for each in packages if packages[1:] and pool.syntax.is_in(source, each)), "")
+        groups[package, source.name.lower()].append(source)
+    return Candidates(chooser, "suite", list(groups.values()), is_unrelated=not ours)
 
 
 def _prints_answers(chooser: Chooser, source: Source) -> bool:

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from mutagrade.course.model import Assignment
-from mutagrade.course.parts import Part
+from mutagrade.course.parts import Part, PartFiles
 from mutagrade.errors import Stopped
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import listed, same_name
 from mutagrade.intake.notebooks import as_source_path, is_notebook
 from mutagrade.intake.pool import Pool
+from mutagrade.intake.scope.layout import copies_of, models, spelt_out
 from mutagrade.languages.source_model import Source, common_folder, loose
 from mutagrade.results import Verdict
 
@@ -60,7 +61,19 @@ class Chooser:
         path = chosen_path(self.submission, self.part)
         return next((source for source in self.pool.sources if source.path == path), None)
 
+    @cached_property
+    def wanted(self) -> PartFiles:
+        return spelt_out(self.part.languages[self.pool.language], self.pool.originals.layout)
+
     def copies(self, name: str) -> list[Source]:
+        """The files that could be the course's `name`, which may have folders in front."""
+        found = self._namesakes(posixpath.basename(name))
+        layout = self.pool.originals.layout
+        for model in models(layout, name)[:1]:
+            found = copies_of(model, found, layout, self.pool.syntax)
+        return found
+
+    def _namesakes(self, name: str) -> list[Source]:
         """The files that could be `name`, each under that name. Aliases count when nothing better does."""
         found = self._called(name, name)
         aliases = self.part.languages[self.pool.language].aliases
@@ -116,17 +129,26 @@ class Chooser:
             return lambda sources: list(filter(test, sources))
 
         use = self.use
+        # With one package this says little, as a student may have left the starter's package behind.
+        packaged = where(self._is_in_its_package), "it is in the reference's package"
         return [
             (where(lambda s: use is not None and s.path == use.path), "--use chose it"),
             (where(lambda s: not self.pool.is_starter(s)), "it differs from the starter"),
             (where(lambda s: not is_notebook(s.path)), "it is not a notebook"),
             (where(lambda s: not s.damage), "it can be read"),
+            *([packaged] if len(self.pool.originals.layout.written) > 1 else []),
             (self._closest, "it lies with the part's other files"),
             (self._apart_from_tests, "it is not the copy beside your tests"),
             # One choice serves all the parts that share a file.
             (where(lambda s: s.path in self.submission.use.values()), "--use chose it"),
             (where(lambda s: loose(self.part.id) in map(loose, s.folder.split("/"))), "of its folder's name"),
+            packaged,
         ]
+
+    def _is_in_its_package(self, source: Source) -> bool:
+        layout = self.pool.originals.layout
+        packages = (layout.packages[model] for model in models(layout, source.name))
+        return layout.written != {""} and any(self.pool.syntax.is_in(source, each) for each in packages)
 
     def _closest(self, sources: list[Source]) -> list[Source]:
         home = self.use.folder if self.use else self.home
@@ -141,7 +163,7 @@ class Chooser:
         if self.part.kind != "implementation":
             return sources
         parts = [part for part in self.assignment.parts if part.kind == "tests"]
-        names = [name for part in parts for name in part.languages[self.pool.language].files]
+        names = [posixpath.basename(n) for part in parts for n in part.languages[self.pool.language].files]
         programs = [source for name in names for source in self._called(name, name)]
         for testers in (programs, self.pool.syntax.suites(self.pool.sources) if parts else []):
             written = [tester for tester in testers if not self.pool.is_starter(tester)]

@@ -45,5 +45,6 @@ def _nearest(options: list[Candidates]) -> str | None:
     paths = [p for p in chooser.submission.files if plain_name(p, posixpath.splitext(p)[1]) not in taken]
     names = [name for option in options for name in _names(option)]
     hints = [f"test{option.chooser.pool.syntax.suffix}" for option in options if chooser.part.kind == "tests"]
+    names = [posixpath.basename(name) for name in names]
     tries = [*((name, 0.8) for name in (*names, *hints)), *((name, 0.45) for name in names)]
     return next(filter(None, (nearest(name, paths, cutoff) for name, cutoff in tries)), None)

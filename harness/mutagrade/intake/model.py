@@ -37,3 +37,5 @@ class Selection:
     files: tuple[str, ...]
     repairs: tuple[str, ...] = ()
     review: tuple[str, ...] = ()
+    # The same files with no repair, when a repair has moved or renamed code.
+    as_written: Project | None = None

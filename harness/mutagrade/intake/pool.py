@@ -11,8 +11,9 @@ from mutagrade.intake.limits import MB
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import plain_name
 from mutagrade.intake.notebooks import MAX_NOTEBOOKS_MB, as_source_path, is_notebook, read_notebook
+from mutagrade.intake.scope.layout import is_called, layout_of, models
 from mutagrade.languages.registry import LANGUAGES
-from mutagrade.languages.source_model import MAX_SOURCE_MB, Source
+from mutagrade.languages.source_model import MAX_SOURCE_MB, Layout, Source
 from mutagrade.languages.syntax import Syntax
 from mutagrade.text import decode, encoding_of
 
@@ -30,10 +31,17 @@ class Originals:
     starter: tuple[Source, ...]
     reference: tuple[Source, ...]
     starter_gists: frozenset[str]
+    layout: Layout
+
+    def handed_out(self, name: str) -> Source | None:
+        """The starter's file of this name, which may have the reference's folders in front."""
+        meant = models(self.layout, name)
+        copies = (s for s in self.starter if is_called(s, name) or self.layout.model(s) in meant)
+        return next(copies, None)
 
     def named(self, name: str) -> Source:
         """The starter's file of this name, or else the reference's."""
-        return next(source for source in (*self.starter, *self.reference) if source.name == name)
+        return self.handed_out(name) or next(source for source in self.reference if is_called(source, name))
 
 
 @dataclass(frozen=True)
@@ -58,7 +66,7 @@ def pool_of(submission: Submission, assignment: Assignment, language: str) -> Po
         language,
         LANGUAGES[language].syntax,
         sources_of(submission, language),
-        _originals(assignment, language),
+        originals_of(assignment, language),
     )
 
 
@@ -71,7 +79,7 @@ def sources_of(submission: Submission, language: str) -> list[Source]:
 
 
 @lru_cache(maxsize=32)
-def _originals(assignment: Assignment, language: str) -> Originals:
+def originals_of(assignment: Assignment, language: str) -> Originals:
     syntax = LANGUAGES[language].syntax
     starter, reference = (
         tuple(
@@ -83,7 +91,8 @@ def _originals(assignment: Assignment, language: str) -> Originals:
     gists = {syntax.gist(source) for source in starter if source.name.endswith(syntax.suffix)}
     handed_out = {path: data for path, data in assignment.files.items() if path.startswith("starter/")}
     gists.update(map(syntax.gist, _notebooks(handed_out, syntax)))
-    return Originals(starter, reference, frozenset({"", *gists}))
+    layout = layout_of(assignment, language, syntax, starter, reference)
+    return Originals(starter, reference, frozenset({"", *gists}), layout)
 
 
 def _decode_all(submission: Submission, suffix: str) -> list[Source]:

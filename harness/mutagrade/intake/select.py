@@ -2,9 +2,9 @@
 
 import difflib
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import lru_cache, partial
 
 from mutagrade.course.model import Assignment
 from mutagrade.course.parts import BugsPart, OwnTestsPart, Part, is_program
@@ -16,7 +16,10 @@ from mutagrade.intake.data import data_under, find_root
 from mutagrade.intake.missing import missing
 from mutagrade.intake.model import Selection, Submission
 from mutagrade.intake.notebooks import is_notebook
-from mutagrade.intake.pool import Pool, pool_of
+from mutagrade.intake.pool import Pool, originals_of, pool_of
+from mutagrade.intake.scope.held import held
+from mutagrade.intake.scope.layout import is_called, models
+from mutagrade.intake.scope.related import with_helpers
 from mutagrade.intake.swap import swap_notes
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source_model import Order, Source, is_inside
@@ -38,29 +41,36 @@ def select(submission: Submission, assignment: Assignment, part: Part) -> Select
     """The repaired code for an implementation or tests part. Raises Stopped when there is none to grade."""
     if submission.problem:
         raise Stopped(*submission.problem)
+    submission = held(submission, assignment, part)
     if isinstance(part, OwnTestsPart):
         code = _detect(submission, assignment, assignment.part(part.own_code), tuple(assignment.languages))
         own = _gather(code)
-        found = _detect(submission, assignment, part, (code.chooser.pool.language,))
+        tested = with_helpers(code.chooser.pool, own.entries)
+        found = _detect(submission, assignment, part, (code.chooser.pool.language,), lambda _: tested)
         found.chooser.home = code.chooser.home
         files = _Files(_gather(found).entries, [*own.entries, *own.extras], own.pinned)
     else:
-        found = _detect(submission, assignment, part, tuple(assignment.languages))
+        found = _detect(submission, assignment, part, tuple(assignment.languages), partial(_code, assignment))
         files = _gather(found)
     pool = found.chooser.pool
+    suite, needed = _suite(assignment, part.id, pool.language)
+    _add_for_the_suite(found.chooser, needed, files)
     dialect = assignment.languages[pool.language]
     whole = is_program(part) or isinstance(part, OwnTestsPart)
     order = Order(
         entries=files.entries,
         extras=files.extras,
         pinned=files.pinned,
-        withheld=_withheld(assignment, pool, files) if isinstance(part, BugsPart) else (),
+        withheld=_code(assignment, pool, files.entries) if isinstance(part, BugsPart) else (),
         # Python cannot import a notebook, so one called pandas.ipynb is no helper.
         pool=[source for source in pool.sources if not is_notebook(source.path)],
+        suite=suite,
+        layout=pool.originals.layout,
         form=found.form,
         keep_layout=whole,
         package=LANGUAGES[pool.language].package(dialect),
         libraries=dialect.libraries,
+        has_jars=bool(dialect.jars),
         is_starter=pool.is_starter,
         find_root=partial(find_root, submission),
     )
@@ -69,8 +79,8 @@ def select(submission: Submission, assignment: Assignment, part: Part) -> Select
     data, left_out = data_under(submission, assembly.root, part.limits.disk_mb, whole, ours)
     project = assembly.project
     # A language offers the folders where resources may be, and only those with something in them stay.
-    held = [*data, *project.sources]
-    roots = tuple(root for root in project.roots if any(is_inside(path, root) for path in held))
+    paths = [*data, *project.sources]
+    roots = tuple(root for root in project.roots if any(is_inside(path, root) for path in paths))
     own_data = replace(project, data=data, roots=roots)
     project = with_course_data(own_data, assignment)
     repairs = [
@@ -88,15 +98,23 @@ def select(submission: Submission, assignment: Assignment, part: Part) -> Select
         files=tuple(source.path for source in files.entries if not source.ours),
         repairs=tuple(dict.fromkeys(shorten(note, 600) for note in repairs))[:100],
         review=tuple(files.review),
+        as_written=assembly.as_written,
     )
 
 
 def _detect(
-    submission: Submission, assignment: Assignment, part: Part, languages: tuple[str, ...]
+    submission: Submission,
+    assignment: Assignment,
+    part: Part,
+    languages: tuple[str, ...],
+    tested: Callable[[Pool], Sequence[Source]] = lambda _: (),
 ) -> Candidates:
     """The candidates in the one language that holds the student's work for this part."""
     pools = (pool_of(submission, assignment, language) for language in languages)
-    options = [candidates(Chooser(submission, assignment, part, pool)) for pool in pools]
+    options = [
+        candidates(Chooser(submission, assignment, part, pool), tested(pool) if part.kind == "tests" else ())
+        for pool in pools
+    ]
     if path := chosen_path(submission, part):
         options = [option for option in options if option.chooser.use]
         if not options:
@@ -108,6 +126,7 @@ def _detect(
         chosen = set(submission.use.values())
         worked = [option for option in worked if chosen & {copy.path for copy in option.work}] or worked
         worked = [option for option in worked if not option.absent] or worked
+        worked = [option for option in worked if not option.is_unrelated] or worked
     if len(worked) > 1:
         raise tie(part, [option.work[0].path for option in worked])
     present = worked or sorted((option for option in options if option.groups), key=_idleness)
@@ -126,15 +145,15 @@ def _idleness(option: Candidates) -> tuple[bool, bool]:
 def _gather(found: Candidates) -> _Files:
     """Settle each named file, and add those that the course provides or replaces."""
     chooser = found.chooser
-    pool = chooser.pool
-    wanted = chooser.part.languages[pool.language]
+    wanted = chooser.wanted
     # A file with one copy shows where the others are.
     picked = {id(group): chooser.pick(group) for group in sorted(found.groups, key=len)}
     entries = [picked[id(group)] for group in found.groups]
     files = _Files(entries, pinned=list(entries) if wanted.files and found.form != "suite" else [])
     named = {source.name for source in entries}
+    paths = {source.path for source in entries}
     for name in dict.fromkeys((*wanted.replace, *wanted.provide)):
-        if name not in named:
+        if name not in named and paths.isdisjoint(copy.path for copy in chooser.copies(name)):
             source = _supplied(chooser, name, name in wanted.replace, files.review)
             (files.entries if name in wanted.files else files.extras).append(source)
             files.pinned.append(source)
@@ -142,6 +161,36 @@ def _gather(found: Candidates) -> _Files:
         if renamed := [copy for copy in chooser.copies(name) if copy.former]:
             files.pinned.append(chooser.pick(renamed))
     return files
+
+
+@lru_cache(maxsize=256)
+def _suite(assignment: Assignment, part_id: str, language: str) -> tuple[list[Source], list[str]]:
+    """The files of the part's shared suite, if it has one, and the course's code that they use."""
+    syntax = LANGUAGES[language].syntax
+    named = assignment.part(part_id).languages[language].suite
+    suite = [
+        Source(path=path, name=posixpath.basename(path), text=assignment.texts[path], ours=True)
+        for path in named
+        if path.endswith(syntax.suffix)
+    ]
+    return suite, syntax.used_by(suite, originals_of(assignment, language).layout) if suite else []
+
+
+def _add_for_the_suite(chooser: Chooser, needed: Sequence[str], files: _Files) -> None:
+    """Bring what the suite uses and the part does not name: the student's, or else the starter's."""
+    layout = chooser.pool.originals.layout
+    for name in needed:
+        copies = chooser.copies(name)
+        present = {(source.ours, source.path) for source in files.pinned}
+        supplied = any(
+            source.ours and layout.model(source) in models(layout, name) for source in files.pinned
+        )
+        if supplied or any((False, copy.path) in present for copy in copies):
+            continue
+        if source := chooser.pick(copies) if copies else chooser.pool.originals.handed_out(name):
+            files.extras.append(source)
+            files.pinned.append(source)
+            chooser.notes += [] if copies else [f"Supplied {source.name}, since the submission has none."]
 
 
 def _supplied(chooser: Chooser, name: str, always_ours: bool, review: list[str]) -> Source:
@@ -159,7 +208,9 @@ def _supplied(chooser: Chooser, name: str, always_ours: bool, review: list[str])
     theirs = chooser.pick(copies)
     # A file that another part marks is meant to be edited.
     if theirs in edits and not any(
-        name in part.languages[pool.language].files for part in chooser.assignment.parts
+        is_called(ours, marked) or marked == name
+        for part in chooser.assignment.parts
+        for marked in part.languages[pool.language].files
     ):
         review.append(_difference(ours, theirs, "The edited file was used"))
     return theirs
@@ -175,14 +226,17 @@ def _difference(ours: Source, theirs: Source, outcome: str) -> str:
     )
 
 
-def _withheld(assignment: Assignment, pool: Pool, files: _Files) -> list[Source]:
+def _code(assignment: Assignment, pool: Pool, testers: Sequence[Source] = ()) -> list[Source]:
     """The reference's code, under its aliases too. A model tester that lies beside it is no part of that."""
-    reference = [source for source in pool.originals.reference if source.name.endswith(pool.syntax.suffix)]
-    tests = {source.name for source in (*files.entries, *pool.syntax.suites(reference))}
-    code = {source.name: source for source in reference if source.name not in tests}
+    tests = {source.name for source in testers}
+    code = [
+        s for s in pool.originals.reference if s in pool.originals.layout.packages and s.name not in tests
+    ]
     aliases = (pair for part in assignment.parts for pair in part.languages[pool.language].aliases.items())
-    renamed = [replace(code[new], former=old.rpartition(".")[0]) for old, new in aliases if new in code]
-    return [*code.values(), *renamed]
+    renamed = [
+        replace(s, former=old.rpartition(".")[0]) for old, new in aliases for s in code if s.name == new
+    ]
+    return [*code, *renamed]
 
 
 def _placements(pool: Pool, entries: list[Source], root: str | None) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
@@ -58,6 +58,27 @@ class Source:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Layout:
+    """Where the course has its code. A package is spelt as a path, and "" is none."""
+
+    # The package of each file of the reference, and of any other that the starter has. Tests are left out.
+    packages: Mapping[Source, str] = field(default_factory=dict)
+    # The packages in which students write. Any other holds only files that we supply.
+    written: frozenset[str] = frozenset()
+
+    def model(self, source: Source) -> Source | None:
+        """The course's file of this name. Among several, the one whose folders are most like its own."""
+
+        def likeness(other: Source) -> int:
+            backwards = ("/".join(reversed(each.folder.split("/"))) for each in (source, other))
+            return 2 * len(common_folder(backwards)) + (not self.packages[other])
+
+        return max(
+            (other for other in self.packages if other.name == source.name), key=likeness, default=None
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Order:
     """What one part needs built."""
 
@@ -70,10 +91,14 @@ class Order:
     withheld: Sequence[Source] = ()
     # Where helpers are looked for.
     pool: Sequence[Source] = ()
+    # Our suite's files, when one will be built with the code. Nothing may hide what they use.
+    suite: Sequence[Source] = ()
+    layout: Layout = field(default_factory=Layout)
     form: str = "api"
     keep_layout: bool = False
     package: str = ""
     libraries: Sequence[str] = ()
+    has_jars: bool = False
     is_starter: Callable[[Source], bool]
     # From the folder that holds all the code, to the project's root.
     find_root: Callable[[str], str]
@@ -99,6 +124,8 @@ class Assembly:
     root: str
     used: Sequence[Source]
     repairs: Sequence[str] = ()
+    # The same files with no repair, when a repair has moved or renamed code.
+    as_written: Project | None = None
 
 
 def reach(seeds: Iterable[Source], needs: Callable[[Source], Iterable[Source]]) -> list[Source]:

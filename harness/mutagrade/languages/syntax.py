@@ -3,7 +3,9 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Protocol
 
-from mutagrade.languages.source_model import Assembly, Order, Source
+from mutagrade.languages.project import Project
+from mutagrade.languages.source_model import Assembly, Layout, Order, Source
+from mutagrade.results import Diagnostic
 
 # From a notebook's code cells and a file's name, to that file's text and the line on which each cell starts.
 CellJoiner = Callable[[Sequence[str], str], tuple[str, list[int]]]
@@ -43,6 +45,26 @@ class Syntax(Protocol):
 
     def suites(self, sources: Sequence[Source]) -> list[Source]:
         """The files that hold tests."""
+
+    def known_as(self, source: Source) -> Collection[str]:
+        """The words by which another file would refer to this one."""
+
+    def packages(self, tree: Sequence[Source]) -> dict[Source, str]:
+        """The package of each file in one of the course's trees, spelt as a path."""
+
+    def roots(self, paths: Collection[str]) -> tuple[str, ...]:
+        """The folders in which the reference, which has these files, looks for its own code."""
+
+    def is_in(self, source: Source, package: str) -> bool:
+        """Whether a student's file can be said to lie in this package."""
+
+    def used_by(self, suite: Sequence[Source], layout: Layout) -> list[str]:
+        """The course's code that our suite itself uses, as the paths of files that would hold it."""
+
+    def without_failed_imports(
+        self, project: Project, faults: Sequence[Diagnostic], libraries: Sequence[str]
+    ) -> Project:
+        """The project without the imports that may be why it did not build."""
 
     def assemble(self, order: Order) -> Assembly:
         """Cut the code down to what the order reaches, and repair it without moving any line."""

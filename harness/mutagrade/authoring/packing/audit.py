@@ -72,7 +72,9 @@ def _code(files: Mapping[str, str]) -> dict[str, str]:
 def _solved_starters(assignment: Assignment) -> Iterator[str]:
     """The starter may share support files with the reference, but not one that students are to write."""
     for language in assignment.languages:
-        marked = {name for part in assignment.parts for name in part.languages[language].files}
+        marked = {
+            posixpath.basename(name) for part in assignment.parts for name in part.languages[language].files
+        }
         if any(is_program(part) and not part.languages[language].files for part in assignment.parts):
             programs = LANGUAGES[language].syntax.programs(_sources(assignment.tree(language)))
             marked |= {source.name for source in programs}

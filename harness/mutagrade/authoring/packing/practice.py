@@ -62,7 +62,12 @@ def _sources(assignment: Assignment, language: str, mutant: Mutant | None) -> li
 def _code(assignment: Assignment, language: str, mutant: Mutant) -> dict[str, str]:
     """A version without the model tests that may lie beside the reference."""
     sources = _sources(assignment, language, mutant)
-    testers = {name for p in assignment.parts if p.kind == "tests" for name in p.languages[language].files}
+    testers = {
+        name.rpartition("/")[2]
+        for p in assignment.parts
+        if p.kind == "tests"
+        for name in p.languages[language].files
+    }
     suites = LANGUAGES[language].syntax.suites(sources)
     return {item.path: item.text for item in sources if item not in suites and item.name not in testers}
 

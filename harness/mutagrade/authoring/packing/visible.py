@@ -20,6 +20,7 @@ from mutagrade.grading.grader import Grader
 from mutagrade.grading.parts.checks import CheckMarker
 from mutagrade.grading.versions import standard
 from mutagrade.grading.workbench import Workbench
+from mutagrade.intake.pool import originals_of
 from mutagrade.intake.read import submission_from
 from mutagrade.intake.select import select
 from mutagrade.languages.values import as_data
@@ -84,7 +85,7 @@ def from_the_reference(assignment: Assignment, part: Part) -> list[str]:
         name
         for language, wanted in part.languages.items()
         for name in (*wanted.provide, *wanted.replace)
-        if name not in map(posixpath.basename, assignment.tree(f"starter/{language}"))
+        if not originals_of(assignment, language).handed_out(name)
     ]
 
 

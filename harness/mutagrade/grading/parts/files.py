@@ -13,6 +13,7 @@ from mutagrade.intake.model import Submission
 from mutagrade.intake.names import nearest, same_name
 from mutagrade.intake.notebooks import is_notebook
 from mutagrade.intake.pool import pool_of
+from mutagrade.intake.scope.held import held
 from mutagrade.languages.registry import SUFFIXES
 from mutagrade.languages.source_model import loose
 from mutagrade.results import PartReport, Result, Verdict
@@ -29,6 +30,7 @@ def grade_files(submission: Submission, assignment: Assignment, part: FilesPart)
     """Each required file and class weighs the same. A near miss leaves the part to a person."""
     if submission.problem:
         return stopped(part, *submission.problem)
+    submission = held(submission, assignment, part)
     found = [
         *(_required_file(submission, assignment, part, name) for name in part.require),
         *(_required_class(submission, assignment, part, name) for name in part.classes),

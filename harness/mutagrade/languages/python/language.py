@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from mutagrade.course.model import Dialect
 from mutagrade.languages.base import Language, Mutator, Needs
 from mutagrade.languages.importing import Importer
-from mutagrade.languages.python.source import PythonSyntax
+from mutagrade.languages.python.source.syntax import PythonSyntax
 from mutagrade.languages.python.spelling import PythonSpeller
 from mutagrade.languages.python.toolchain import versions
 from mutagrade.languages.runtime import Runtime

@@ -86,6 +86,12 @@ final class Workspace {
     /** The class with this simple or full name. */
     Class<?> find(String name) throws ClassNotFoundException {
         String full = loader.fullName(name);
+        // A helper in another package may have the simple name of a class that is marked.
+        for (String entry : entries) {
+            if (!entries.contains(full) && entry.endsWith("." + name)) {
+                full = entry;
+            }
+        }
         return Class.forName(full == null ? name : full, false, loader);
     }
 

@@ -8,10 +8,15 @@ from mutagrade.languages.java.source.declarations import Import
 from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.source_model import MAX_NAMESAKES, Order, Source, loose
 
+# No class of a student's may stand in one of these packages, where it would hide the real one.
+_FRAMEWORKS = (
+    *("java.", "junit.", "org.junit.", "org.hamcrest.", "org.opentest4j.", "org.mockito.", "org.assertj."),
+    *("com.github.tkutcher.jgrade.", "com.gradescope.jh61b.", "mutagrade."),
+)
 _LIBRARIES = (
-    *("java.", "javax.", "javafx.", "jdk.", "sun.", "com.sun.", "org.w3c.", "org.xml."),
-    *("junit.", "org.junit.", "org.hamcrest.", "org.opentest4j.", "org.mockito.", "org.assertj."),
-    *("com.google.", "com.fasterxml.", "lombok.", "org.apache.", "org.json."),
+    *_FRAMEWORKS,
+    *("javax.", "javafx.", "jdk.", "sun.", "com.sun.", "org.w3c.", "org.xml.", "org.ietf."),
+    *("com.google.", "com.fasterxml.", "lombok.", "org.apache.", "org.json.", "org.apiguardian."),
 )
 
 
@@ -20,58 +25,92 @@ class Uses:
     """What one file uses."""
 
     files: dict[Source, None] = field(default_factory=dict)
-    # For each name that is written with its package: how many of its steps are that package.
-    qualified: dict[str, int] = field(default_factory=dict)
-    # Imports of the student's own packages that nothing needs.
+    # The classes that it names with no package, and does not import one by one.
+    simple: dict[str, Source] = field(default_factory=dict)
+    # For each name that is written with its package: how many of its steps are that package, and its file.
+    qualified: dict[str, tuple[int, Source]] = field(default_factory=dict)
+    # Imports of the student's own classes that nothing needs.
     idle: list[Import] = field(default_factory=list)
     # Imports of the student's own classes, each with the position of the class among its steps.
     classes: dict[Import, tuple[int, Source]] = field(default_factory=dict)
-    # Imports of whole packages of the student's.
+    # Imports of whole packages that are no library's.
     packages: list[Import] = field(default_factory=list)
-    # It uses a class that its package cannot see, so the code builds only in one package.
-    strays: bool = False
+    # The files that it uses, though they are not in the package where it looks for them.
+    strays: list[Source] = field(default_factory=list)
 
-    def imports_beyond(self, package: str) -> bool:
-        """Whether it imports from any of the student's packages but this one."""
-        homes = [item.steps[:index] for item, (index, _) in self.classes.items()]
-        homes += [item.steps[:-1] for item in (*self.idle, *self.packages) if not item.static]
-        return any(".".join(home) != package for home in homes)
+
+def package_of(source: Source) -> str:
+    return source.scanned(Outline).package
+
+
+def imported_package(item: Import) -> str:
+    return ".".join(item.steps[:-1])
+
+
+def top_names(source: Source) -> list[str]:
+    """A file too broken to declare anything goes by its own name, so that the compiler can say why."""
+    return [item.name for item in source.scanned(Outline).types] or [source.stem]
 
 
 class Links:
-    """The classes of one order, by name."""
+    """The classes of one order, by name. Java's own rules come first, and guesses only where they fail."""
 
     def __init__(self, order: Order) -> None:
         self.order = order
         self.uses: dict[Source, Uses] = {}
         # Classes that must take another name: an alias, or the right name in the wrong case.
         self.renames: dict[str, str] = {}
-        self.pinned: dict[str, Source] = {}
-        for source in order.pinned:
-            self._pin(source)
-        self.withheld = {name: source for source in order.withheld for name in _top_names(source)}
-        for source in order.withheld:
-            if source.former and source.former not in self.withheld:
-                self.withheld[source.former] = source
-                self.renames[source.former] = source.stem
-        self.pinned |= self.withheld
-        self.packages = {order.package}
+        # The course's one package, or None when it has several.
+        self.single = _single_package(order)
+        self._course = {package_of(source) for source in order.layout.packages}
+        self._written = {package.replace("/", ".") for package in order.layout.written}
+        self._foreign = _imported_by_the_course(order) - self._course
+        # The files that the part names or that the runtime supplies, by the names of their classes.
+        self.fixed: dict[str, list[Source]] = defaultdict(list)
+        for source in (*order.withheld, *order.pinned):
+            self._fix(source)
+        self.packages = {order.package, *self._course}
         self._declaring: dict[str, list[Source]] = defaultdict(list)
         self._chosen: dict[tuple[str, str], Source] = {}
         replaced = {source.path for source in order.pinned if not source.ours}
-        for source in (*order.pinned, *(other for other in order.pool if other.path not in replaced)):
-            self.packages.add(source.scanned(Outline).package)
-            for name in _top_names(source):
+        helpers = (s for s in order.pool if s.path not in replaced and not self.is_reserved(package_of(s)))
+        for source in (*order.pinned, *order.withheld, *helpers):
+            self.packages.add(package_of(source))
+            for name in top_names(source):
                 if len(self._declaring[name]) < MAX_NAMESAKES:
                     self._declaring[name].append(source)
         self._starts = {package.partition(".")[0] for package in self.packages}
 
-    def _pin(self, source: Source) -> None:
-        names = _top_names(source)
-        self.pinned |= dict.fromkeys([*names, source.stem], source)
-        if source.stem not in names:
+    def is_reserved(self, package: str) -> bool:
+        """Whether the package is a framework's, or that of a library which our suite uses."""
+        is_suites = bool(self.order.suite) and package in self._foreign
+        return package not in self._course and (is_suites or f"{package}.".startswith(_FRAMEWORKS))
+
+    def is_vendored(self, source: Source) -> bool:
+        """Whether this is a file of ours in a package where students write nothing."""
+        return source.ours and bool(self._written) and package_of(source) not in self._written
+
+    def instead(self, source: Source, name: str) -> Source:
+        """The file whose class is used where Java would find this file's."""
+        rivals = self.fixed.get(name, [])
+        if source.ours or (source in rivals and not any(rival.ours for rival in rivals)):
+            return source
+        same = [rival for rival in rivals if package_of(rival) == package_of(source)]
+        ours = [rival for rival in rivals if rival.ours and not self.is_vendored(rival)]
+        return next(iter(same or ours), source)
+
+    def _fix(self, source: Source) -> None:
+        names = top_names(source)
+        if source in self.order.withheld:
+            if source.former and source.former not in self.fixed:
+                self.fixed[source.former].append(source)
+                self.renames[source.former] = source.stem
+        elif source.stem not in names:
             accepted = {loose(source.stem), loose(source.former)}
             self.renames |= {name: source.stem for name in names if loose(name) in accepted}
+            names = [*names, source.stem]
+        for name in names:
+            self.fixed[name].append(source)
 
     def needs(self, source: Source) -> Iterator[Source]:
         uses = self.uses[source] = self._read(source)
@@ -86,41 +125,71 @@ class Links:
         for item in outline.imports:
             settled.add(item.steps[-1])
             self._read_import(source, item, heads, uses)
-        visible = {outline.package, *(".".join(item.steps[:-1]) for item in uses.packages)}
-        for name in sorted(
-            name for name in heads - settled if name in self._declaring or name in self.pinned
-        ):
+        visible = {outline.package, *map(imported_package, uses.packages)}
+        for name in sorted(name for name in heads - settled if name in self._declaring or name in self.fixed):
             if other := self._simple(source, name, visible):
                 uses.files[other] = None
-                uses.strays |= not other.ours and other.scanned(Outline).package not in visible
+                uses.simple[name] = other
+                uses.strays += [other] if package_of(other) not in visible else []
         for chain, steps in outline.chains.items():
             if steps[0] in self._starts and (found := self._qualified(source, steps, self.packages)):
-                uses.qualified[chain] = found[0]
+                uses.qualified[chain] = found
                 uses.files[found[1]] = None
+                uses.strays += [found[1]] if package_of(found[1]) != ".".join(steps[: found[0]]) else []
+        # A class of its own that gives way to another file's.
+        for name in top_names(source):
+            if (other := self.instead(source, name)) is not source:
+                uses.files[other] = None
+                uses.simple[name] = other
+                uses.strays += [other] if package_of(other) != outline.package else []
         return uses
 
     def _read_import(self, source: Source, item: Import, heads: set[str], uses: Uses) -> None:
-        package = ".".join(item.steps[:-1])
-        if package not in self.packages and f"{package}.".startswith(_LIBRARIES):
+        package = imported_package(item)
+        if package not in self.packages and (
+            package in self._foreign or f"{package}.".startswith(_LIBRARIES)
+        ):
             return
-        if found := self._qualified(source, item.steps, None):
+        # With jars, a package that nobody handed in is most likely theirs.
+        if found := self._qualified(source, item.steps, self.packages if self.order.has_jars else None):
             if item.steps[-1] == "*" or item.steps[-1] in heads:
                 uses.classes[item] = found
                 uses.files[found[1]] = None
-                uses.strays |= found[1].scanned(Outline).package != ".".join(item.steps[: found[0]])
+                uses.strays += [found[1]] if package_of(found[1]) != ".".join(item.steps[: found[0]]) else []
             else:
                 uses.idle.append(item)
-        elif item.steps[-1] == "*" and not item.static:
+        elif (
+            item.steps[-1] == "*"
+            and not item.static
+            and (package in self.packages or not self.order.has_jars)
+        ):
             uses.packages.append(item)
 
     def _simple(self, user: Source, name: str, visible: set[str]) -> Source | None:
-        if name in self.pinned and not self.order.keep_layout:
-            return self.pinned[name]
         choices = self._declaring.get(name, [])
-        if seen := [other for other in choices if other.scanned(Outline).package in visible]:
-            return self._choose(user, name, seen)
-        beside = [other for other in choices if other.folder == user.folder]
-        return self.pinned.get(name) or (self._choose(user, name, beside) if beside else None)
+        for packages in ({package_of(user)}, visible):
+            if seen := [other for other in choices if package_of(other) in packages]:
+                return self._choose(user, name, seen)
+        if user.ours:
+            return next((other for other in self.fixed.get(name, []) if self._is_meant(user, other)), None)
+        if self.single is None and not self.order.keep_layout:
+            return None
+        if beside := [other for other in choices if other.folder == user.folder and not other.ours]:
+            return self._choose(user, name, [*self.fixed.get(name, [])[:1], *beside])
+        return next((other for other in self.fixed.get(name, []) if self._is_meant(user, other)), None)
+
+    def _is_meant(self, user: Source, other: Source) -> bool:
+        """Whether a name means a class that its user cannot see. It may be one of `java.util.*` instead."""
+        if self.is_vendored(other) or self.is_vendored(user):
+            return False
+        if user.ours:
+            return package_of(other) not in self._course
+        imports = user.scanned(Outline).imports
+        if not any(item.steps[0] == "java" and item.steps[-1] == "*" for item in imports):
+            return True
+        knows_its_package = any(imported_package(item) == package_of(other) for item in imports)
+        is_central = package_of(user) in map(package_of, self.order.entries)
+        return other.ours and is_central and not knows_its_package
 
     def _qualified(
         self, user: Source, steps: tuple[str, ...], packages: set[str] | None
@@ -130,25 +199,34 @@ class Links:
             package = ".".join(steps[:index])
             if packages is not None and (not index or package not in packages):
                 continue
-            choices = self._declaring.get(name, [])
-            exact = [other for other in choices if other.scanned(Outline).package == package]
-            if name in self.pinned and not (exact and self.order.keep_layout):
-                # A package may be named after the class that it holds.
-                if name not in steps[index + 1 : index + 2]:
-                    return index, self.pinned[name]
-            elif exact:
-                return index, self._choose(user, name, exact)
+            if exact := [other for other in self._declaring.get(name, []) if package_of(other) == package]:
+                found = self._choose(user, name, exact)
+            else:
+                found = next(iter(self.fixed.get(name, [])), user)
+                if found is user and name not in self.fixed:
+                    continue
+            # A package may be named after the class that it holds.
+            if name not in steps[index + 1 : index + 2]:
+                return index, found
         return None
 
     def _choose(self, user: Source, name: str, choices: list[Source]) -> Source:
         """One copy serves every file of the part, since two would not compile together."""
-        if self.pinned.get(name) in choices:
-            return self.pinned[name]
+        if fixed := [other for other in self.fixed.get(name, []) if other in choices]:
+            return fixed[0]
         given = [other for other in choices if other is user or other in self.order.entries]
         best = self.order.nearest(user, given or choices)
-        return self._chosen.setdefault((best.scanned(Outline).package, name), best)
+        return self.instead(self._chosen.setdefault((package_of(best), name), best), name)
 
 
-def _top_names(source: Source) -> list[str]:
-    """A file too broken to declare anything goes by its own name, so that the compiler can say why."""
-    return [item.name for item in source.scanned(Outline).types] or [source.stem]
+def _single_package(order: Order) -> str | None:
+    written = {package.replace("/", ".") for package in order.layout.written}
+    if len(written) > 1:
+        return None
+    return order.package or next(iter(written), "")
+
+
+def _imported_by_the_course(order: Order) -> set[str]:
+    """Each package or class from which the course's code or its suite imports."""
+    imports = (item for s in (*order.layout.packages, *order.suite) for item in s.scanned(Outline).imports)
+    return {".".join(item.steps[: -2 if item.static else -1]) for item in imports} - {""}

@@ -2,15 +2,19 @@
 
 import posixpath
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
+from mutagrade.languages.java.libraries import used as libraries_in
 from mutagrade.languages.java.source.declarations import Type
-from mutagrade.languages.java.source.links import Links
-from mutagrade.languages.java.source.move import import_edits, name_edits, package_edits
+from mutagrade.languages.java.source.homes import hiding_classes, homes_of
+from mutagrade.languages.java.source.links import Links, imported_package, package_of, top_names
+from mutagrade.languages.java.source.move import Homes, import_edits, name_edits, package_edits
 from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.project import Project
 from mutagrade.languages.source_model import (
     Assembly,
     Edit,
+    Layout,
     Order,
     Source,
     common_folder,
@@ -20,6 +24,7 @@ from mutagrade.languages.source_model import (
     relative,
 )
 from mutagrade.languages.syntax import CellJoiner
+from mutagrade.results import Diagnostic
 
 _RESOURCES = ("src/test/resources", "src/main/resources", "resources", "res")
 
@@ -61,19 +66,50 @@ class JavaSyntax:
             found |= {source for source in sources if source.scanned(Outline).declared.parents & names}
         return [source for source in sources if source in found]
 
+    def known_as(self, source: Source) -> Collection[str]:
+        return [source.stem, *top_names(source)]
+
+    def packages(self, tree: Sequence[Source]) -> dict[Source, str]:
+        code = (source for source in tree if source.name != "module-info.java")
+        return {source: package_of(source).replace(".", "/") for source in code}
+
+    def roots(self, paths: Collection[str]) -> tuple[str, ...]:
+        return ("",)
+
+    def is_in(self, source: Source, package: str) -> bool:
+        return package_of(source) == package.replace("/", ".")
+
+    def used_by(self, suite: Sequence[Source], layout: Layout) -> list[str]:
+        return [
+            posixpath.join(source.folder or ".", f"{name}.java")
+            for source in layout.packages
+            for name in top_names(source)
+            if any(_names(test.scanned(Outline), package_of(source), name) for test in suite)
+        ]
+
+    def without_failed_imports(
+        self, project: Project, faults: Sequence[Diagnostic], libraries: Sequence[str]
+    ) -> Project:
+        sources = dict(project.sources)
+        for path, origin in project.origins.items():
+            lines = {fault.line for fault in faults if fault.file == origin}
+            sources[path] = edited(sources[path], _failed_imports(Outline(sources[path]), lines, libraries))
+        return replace(project, sources=sources)
+
     def assemble(self, order: Order) -> Assembly:
         links = Links(order)
         used = reach([*order.entries, *order.extras], links.needs)
         theirs = [source for source in used if not source.ours] or used
         folders = list(dict.fromkeys(_source_folder(source) for source in theirs))
         root = order.find_root(common_folder(folders))
-        package = _one_package(links, used)
+        homes = homes_of(links, used)
+        hiding = hiding_classes(links, homes)
         sources: dict[str, str] = {}
         paths: dict[Source, str] = {}
         repairs: list[str] = []
         for source in used:
-            name, text, notes = _repair(source, links, package)
-            folder = order.package.replace(".", "/")
+            name, text, notes = _repair(source, links, homes, hiding)
+            folder = homes[source].replace(".", "/")
             if order.keep_layout and not source.ours:
                 folder = relative(source.folder, root)
             path = posixpath.join(folder, name)
@@ -89,7 +125,36 @@ class JavaSyntax:
             roots=tuple(dict.fromkeys([*_RESOURCES, *inside, ""])),
             origins={paths[source]: source.path for source in used if not source.ours},
         )
-        return Assembly(project=project, root=root, used=used, repairs=repairs)
+        as_written = None
+        if any(hiding.values()) or any(homes[source] != package_of(source) for source in used):
+            written = {f"{index}/{source.name}": source.text for index, source in enumerate(used)}
+            as_written = Project(language="java", sources=written)
+        return Assembly(project=project, root=root, used=used, repairs=repairs, as_written=as_written)
+
+
+def _names(outline: Outline, package: str, name: str) -> bool:
+    """Whether the file uses this class of the course's."""
+    full = f"{package}.{name}."
+    dotted = (*(item.steps for item in outline.imports), *outline.chains.values())
+    if package and any(f"{'.'.join(steps)}.".startswith(full) for steps in dotted if name in steps):
+        return True
+    visible = {
+        outline.package,
+        *(imported_package(item) for item in outline.imports if item.steps[-1] == "*"),
+    }
+    taken = {*outline.kinds, *(item.steps[-1] for item in outline.imports)}
+    return package in visible and name not in taken and any(s[0] == name for s in outline.chains.values())
+
+
+def _failed_imports(outline: Outline, lines: Collection[int], libraries: Sequence[str]) -> Iterator[Edit]:
+    """Imports on these lines or of a library that is not allowed, but for those that are plainly used."""
+    heads = {steps[0] for steps in outline.chains.values()}
+    line, counted = 1, 0
+    for item in outline.imports:
+        line, counted = line + outline.text.count("\n", counted, item.start), item.start
+        is_forbidden = not set(libraries_in([".".join(item.steps)])) <= set(libraries)
+        if (line in lines or is_forbidden) and item.steps[-1] not in heads:
+            yield item.start, item.end, ""
 
 
 def _source_folder(source: Source) -> str:
@@ -98,56 +163,51 @@ def _source_folder(source: Source) -> str:
     return f"/{source.folder}".removesuffix(tail)[1:]
 
 
-def _one_package(links: Links, used: Sequence[Source]) -> str | None:
-    """The package that all the code moves into, or None when each file keeps its own."""
-    order = links.order
-    if not order.keep_layout:
-        return order.package
-    if any(source.ours or links.uses[source].strays for source in used):
-        return order.entries[0].scanned(Outline).package
-    return None
-
-
-def _repair(source: Source, links: Links, package: str | None) -> tuple[str, str, list[str]]:
+def _repair(
+    source: Source, links: Links, homes: Homes, hiding: dict[Source, set[str]]
+) -> tuple[str, str, list[str]]:
     """The file's right name, its repaired text, and what was done."""
     outline, uses = source.scanned(Outline), links.uses[source]
-    edits: list[Edit] = []
+    renames = {name: f"{name}_" for other in (source, *uses.files) for name in hiding.get(other, ())}
+    renames |= links.renames
+    imports = list(import_edits(uses, homes, renames))
+    edits = [*package_edits(source, uses, homes, renames), *imports]
+    edits += [(item.start, item.end, "") for item in uses.idle]
     notes = []
-    if package is None:
-        # An import of a package that was left out would not compile.
-        gone = links.packages - {other.scanned(Outline).package for other in links.uses}
-        absent = [item for item in uses.packages if ".".join(item.steps[:-1]) in gone]
-        edits += [(item.start, item.end, "") for item in (*uses.idle, *absent)]
-    else:
-        edits += [*package_edits(outline, package), *import_edits(uses, links, package)]
-        if outline.package != package:
-            notes.append(f"Moved {source.path} from {_spoken(outline.package)} to {_spoken(package)}.")
-        if uses.imports_beyond(package):
-            notes.append(f"Adjusted the imports of your own packages in {source.path}.")
-    for item in _superseded(source, links):
+    if outline.package != homes[source]:
+        notes.append(f"Moved {source.path} from {_spoken(outline.package)} to {_spoken(homes[source])}.")
+    if imports:
+        notes.append(f"Adjusted the imports of your own packages in {source.path}.")
+    superseded = list(_superseded(source, links, homes))
+    for item in superseded:
         edits.append((item.start, item.end, ""))
         notes.append(f"Left out class {item.name} in {source.path}, since another {item.name} is used.")
-    edits += name_edits(source, links, package)
-    head = _head(source, links)
-    name = f"{links.renames.get(head.name, head.name)}.java" if head else source.name
+    edits += name_edits(source, uses, homes, renames)
+    head = _head(source, links, superseded)
+    name = f"{renames.get(head.name, head.name)}.java" if head else source.name
+    notes += [
+        f"Renamed class {old} in {source.path} to {old}_, since our tests use another {old}."
+        for old in sorted(hiding.get(source, ()))
+    ]
     if head and head.name in links.renames:
         notes.append(f"Renamed class {head.name} in {source.path} to {links.renames[head.name]}.")
-    elif name != source.name:
+    elif name != source.name and not hiding.get(source):
         notes.append(f"Read {source.path} as {name}, after the class in it.")
     if head and head.public is None:
         edits += [(item.public, item.public + 6, "") for item in outline.types if item.public is not None]
     return name, edited(source.text, edits), notes
 
 
-def _superseded(source: Source, links: Links) -> Iterator[Type]:
+def _superseded(source: Source, links: Links, homes: Homes) -> Iterator[Type]:
     """Classes in this file that would take the place of the reference's, or of the part's own file."""
     for item in source.scanned(Outline).types:
-        other = links.pinned.get(item.name, source)
-        if item.name in links.withheld or (other is not source and not links.order.keep_layout):
+        rivals = links.fixed.get(item.name, [])
+        clashes = source not in rivals and any(homes.get(rival) == homes[source] for rival in rivals)
+        if clashes or links.instead(source, item.name) is not source:
             yield item
 
 
-def _head(source: Source, links: Links) -> Type | None:
+def _head(source: Source, links: Links, superseded: Sequence[Type]) -> Type | None:
     """The class that the file is named after. A program's is the one with `main`."""
     outline = source.scanned(Outline)
     main = outline.main if links.order.form == "program" and source in links.order.entries else None
@@ -158,7 +218,8 @@ def _head(source: Source, links: Links) -> Type | None:
         runs = main is not None and item.start <= main.start < item.end
         return runs, name == required, item.public is not None, name == source.stem
 
-    best = max((item for item in outline.types if item.name not in links.withheld), key=rank, default=None)
+    gone = {item.start for item in superseded}
+    best = max((item for item in outline.types if item.start not in gone), key=rank, default=None)
     # A file name has a limit that a class name lacks.
     return best if best and len(best.name.encode()) < 240 else None
 

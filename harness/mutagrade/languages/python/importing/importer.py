@@ -8,8 +8,8 @@ from importlib import metadata
 
 from mutagrade.languages.importing import Importer, Notes, Setup, Supplies
 from mutagrade.languages.python.importing.requirements import libraries
-from mutagrade.languages.python.source import PythonSyntax
-from mutagrade.languages.python.source_scan import Outline
+from mutagrade.languages.python.source.scan import Outline
+from mutagrade.languages.python.source.syntax import PythonSyntax
 from mutagrade.languages.source_model import Source, is_inside, relative, upwards
 
 _TOOLING = re.compile(

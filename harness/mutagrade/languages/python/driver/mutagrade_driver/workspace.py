@@ -18,6 +18,7 @@ from .streams import Streams
 from .tracing import Tracer
 
 ADAPTER = "mutagrade_adapter"
+_EMPTY = compile("", "<package>", "exec")
 
 
 def install_finders(packages: dict[str, Any]) -> None:
@@ -42,6 +43,8 @@ class Workspace:
         self.code: dict[str, CodeType] = {}
         self.tracer: Tracer | None = None
         self._hidden: dict[str, CodeType] = {}
+        # The path that each hidden module would have.
+        self._places: dict[str, str] = {}
         self._data: dict[str, bytes] = {}
         self._roots: list[str] = []
         self._written: list[tuple[str, int, int]] | None = None
@@ -84,8 +87,7 @@ class Workspace:
             self._written = None
         if version := request.pop("version", None):
             for path, text in version["code"].items():
-                name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-                self._hidden[name] = _salted(_unmarshal(text), version["salt"])
+                self._hide(path, _salted(_unmarshal(text), version["salt"]))
         # A program's modules are run exactly as Python would run them.
         self._lenient = request.get("op") != "program"
         if request.get("op") in ("load", "calls"):
@@ -94,6 +96,15 @@ class Workspace:
             libraries.reset(request["seed"])
         trace = request.get("trace")
         self.tracer = Tracer(trace["fields"], self._hidden) if trace else None
+
+    def _hide(self, path: str, code: CodeType) -> None:
+        """Serve a module of the version, and the packages above it. Those under src/ go by both names."""
+        for inner in (path, path.removeprefix("src/")):
+            name = inner.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+            self._hidden[name], self._places[name] = code, inner
+            while name := name.rpartition(".")[0]:
+                self._hidden.setdefault(name, _EMPTY)
+                self._places.setdefault(name, name.replace(".", "/") + "/__init__.py")
 
     def refresh(self) -> None:
         os.chdir(self.root)
@@ -144,14 +155,17 @@ class Workspace:
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if name not in self._hidden:
             return None
-        is_package = any(other.startswith(f"{name}.") for other in self._hidden)
-        return ModuleSpec(name, self, is_package=is_package)  # type: ignore[arg-type]
+        spec = ModuleSpec(name, self)  # type: ignore[arg-type]
+        if self._places.get(name, "").endswith("__init__.py"):
+            # The student's tests and helpers may lie inside the package.
+            spec.submodule_search_locations = [os.path.join(root, *name.split(".")) for root in self._roots]
+        return spec
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        module.__file__ = self.path(module.__name__.replace(".", "/") + ".py")
+        module.__file__ = self.path(self._places.get(module.__name__, f"{module.__name__}.py"))
         if self.tracer is None:
             exec(self._hidden[module.__name__], vars(module))
             return
@@ -192,7 +206,7 @@ class Workspace:
         root = max(
             (root for root in self._roots if entry.startswith(root + os.sep)), key=len, default=self.root
         )
-        return entry[len(root) + 1 : -len(".py")].replace(os.sep, ".")
+        return entry[len(root) + 1 : -len(".py")].replace(os.sep, ".").removesuffix(".__init__")
 
     def _listing(self) -> list[tuple[str, int, int]]:
         listing, folders = [], [self.root]

@@ -3,10 +3,10 @@
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from mutagrade.languages.python.source_scan import Import, Outline
+from mutagrade.languages.python.source.scan import Import, Outline
 from mutagrade.languages.source_model import MAX_NAMESAKES, Edit, Order, Source, is_inside, loose, relative
 
 Steps = tuple[str, ...]
@@ -27,27 +27,34 @@ class Target:
 
 
 class Links:
-    """The modules of one order, by name."""
+    """The modules of one order, by name. Those in the course's packages are all imported from `base`."""
 
-    def __init__(self, order: Order) -> None:
+    def __init__(self, order: Order, base: str = "", packaged: Collection[Source] = ()) -> None:
         self.order = order
+        self._base, self._packaged = base, packaged
+        # The imports that reach none of these modules.
+        self.foreign: dict[Source, list[Import]] = defaultdict(list)
         self.edits: dict[Source, list[Edit]] = defaultdict(list)
         seeds = [source for source in (*order.entries, *order.extras) if not source.ours]
-        self.roots = dict.fromkeys(source.folder for source in seeds)
         # The folder that each file is imported from. Relative imports cannot climb out of it.
-        self._bases = {source: source.folder for source in seeds}
+        self._bases = {source: base if source in packaged else source.folder for source in seeds}
+        self.roots = dict.fromkeys([*self._bases.values(), *([base] if packaged else [])])
+        if order.form == "program":
+            # A script is in no package, wherever it lies.
+            self._bases |= {source: source.folder for source in order.entries}
         self._installed = {loose(name) for name in order.libraries}
         self._pinned = {
             loose(name): source
             for source in (*order.pinned, *order.withheld)
             for name in (source.former, source.stem)
-            if name and name != "__init__"
+            if name and name != "__init__" and source not in packaged
         }
         self._ending: dict[Steps, list[Source]] = defaultdict(list)
         self._loosely: dict[str, Source] = {}
         self._exactly: dict[Steps, Source] = {}
         given = {source.path: source for source in (*order.pinned, *seeds) if not source.ours}
-        for source in (given.get(other.path, other) for other in order.pool):
+        ours = [source for source in packaged if source.ours]
+        for source in (*(given.get(other.path, other) for other in order.pool), *ours):
             steps = module_steps(source)
             if FORBIDDEN.intersection(steps[-1:]) or (source.stem == "conftest" and source not in seeds):
                 continue
@@ -64,10 +71,13 @@ class Links:
         targets: list[Target] = []
         respelt: dict[str, str] = {}
         for item in outline.imports:
+            known = len(targets)
             if item.module is None:
                 statements = self._plain(source, item, targets, respelt)
             else:
                 statements = self._from(source, item, item.module, targets)
+            if len(targets) == known:
+                self.foreign[source].append(item)
             if statements:
                 # The lines are padded inside the statement, since another may follow it after a semicolon.
                 padding = " \\\n" * source.text.count("\n", item.start, item.end)
@@ -76,6 +86,8 @@ class Links:
         if respelt:
             self.edits[source] += _respell(outline.code, respelt)
         targets += filter(None, (self._find(source, name) for name in outline.loaded_by_name))
+        if source in self._packaged and source not in self.order.withheld:
+            targets.append(self._in_package(source))
         for target in dict.fromkeys(targets):
             yield from self._include(target)
 
@@ -88,7 +100,11 @@ class Links:
         packages = (self._exactly.get((*base, *target.steps[:end])) for end in range(1, len(target.steps)))
         for source in (*(found for found in packages if found and found.stem == "__init__"), target.source):
             self._bases.setdefault(source, target.base)
-            yield source
+            if source not in self.order.withheld:
+                yield source
+
+    def _in_package(self, source: Source) -> Target:
+        return Target(source, self._base, module_steps(source)[len(_split(self._base)) :])
 
     def _plain(self, user: Source, item: Import, targets: list[Target], respelt: dict[str, str]) -> list[str]:
         """The statements that replace `import a.b as c`, or none if it can stay."""
@@ -142,7 +158,11 @@ class Links:
             return written == ".".join(target.steps)
         base = self._bases.get(user, user.folder)
         climbed = _climb(user, written)
-        if climbed is None or target.source.ours or target.base != base:
+        if (
+            climbed is None
+            or (target.source.ours and target.source not in self._packaged)
+            or target.base != base
+        ):
             return False
         folder, name = climbed
         return len(folder) > len(_split(base)) and (*folder, *name) == (*_split(base), *target.steps)
@@ -157,6 +177,8 @@ class Links:
             return self._shadowing(user, steps)
         else:
             found = self._absolute(user, steps)
+        if found and found.source in self._packaged:
+            return self._in_package(found.source)
         pinned = self._pinned.get(loose(steps[-1])) if steps else None
         if pinned is None or (pinned is user and found):
             return found
@@ -167,9 +189,12 @@ class Links:
     def _shadowing(self, user: Source, steps: Steps) -> Target | None:
         """A file with a library's name counts only where Python itself would find it first."""
         if pinned := self._pinned.get(loose(steps[0])):
-            return Target(pinned, pinned.folder, steps) if steps == (pinned.stem,) else None
+            is_named = steps in ((pinned.stem,), (pinned.former,))
+            return Target(pinned, pinned.folder, (pinned.stem,)) if is_named else None
         base = self._bases.get(user, user.folder)
         source = self._exactly.get((*_split(base), *steps))
+        if source and source in self._packaged:
+            return self._in_package(source) if base == self._base else None
         return Target(source, base, steps) if source and not user.ours else None
 
     def _absolute(self, user: Source, steps: Steps) -> Target | None:

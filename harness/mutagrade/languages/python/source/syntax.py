@@ -7,19 +7,25 @@ from dataclasses import replace
 
 from mutagrade.languages.project import Project
 from mutagrade.languages.python.cells import join_cells
-from mutagrade.languages.python.source_links import FORBIDDEN, Links
-from mutagrade.languages.python.source_scan import Outline
+from mutagrade.languages.python.source.links import FORBIDDEN, Links
+from mutagrade.languages.python.source.packages import arranged, import_root, used_by, without_shadows
+from mutagrade.languages.python.source.scan import Outline
+from mutagrade.languages.python.source.unused import unused_imports
 from mutagrade.languages.source_model import (
     Assembly,
+    Edit,
+    Layout,
     Order,
     Source,
     common_folder,
     edited,
+    is_inside,
     reach,
     relative,
     upwards,
 )
 from mutagrade.languages.syntax import CellJoiner
+from mutagrade.results import Diagnostic
 
 _TEST_NAME = re.compile(r"test_.*|.*_test", re.IGNORECASE)
 _CODING = re.compile(r"\A((?:[^\n]{0,200}\n)??[ \t]{0,40}#[^\n]{0,200}?coding[:=][ \t]{0,40})[-\w.]+")
@@ -65,32 +71,80 @@ class PythonSyntax:
         # Names such as tests.py count only when nothing has a name that pytest would pick up.
         return [source for source in found if _TEST_NAME.fullmatch(source.stem)] or found
 
+    def known_as(self, source: Source) -> Collection[str]:
+        if source.stem == "conftest":
+            return self.members(source)
+        package = [posixpath.basename(source.folder)] if source.ours or source.stem == "__init__" else []
+        return [*package, *self.classes(source), *([] if source.stem == "__init__" else [source.stem])]
+
+    def packages(self, tree: Sequence[Source]) -> dict[Source, str]:
+        root = import_root([source.path for source in tree])
+        return {s: relative(s.folder, root) if is_inside(s.folder, root) else s.folder for s in tree}
+
+    def roots(self, paths: Collection[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([import_root(paths), ""]))
+
+    def is_in(self, source: Source, package: str) -> bool:
+        if not source.folder:
+            return not package or (source.stem == "__init__" and "/" not in package)
+        # The outermost package may have been handed in without its own folder.
+        shorter, longer = sorted((f"/{source.folder}", f"/{package}"), key=len)
+        return not package or longer.endswith(shorter)
+
+    def used_by(self, suite: Sequence[Source], layout: Layout) -> list[str]:
+        return [posixpath.join(source.folder or ".", source.name) for source in used_by(suite, layout)]
+
+    def without_failed_imports(
+        self, project: Project, faults: Sequence[Diagnostic], libraries: Sequence[str]
+    ) -> Project:
+        # No import fails before the code runs, so `assemble` has left these out.
+        return project
+
     def assemble(self, order: Order) -> Assembly:
         if order.form == "suite":
             entries = [_collectable(source) for source in order.entries]
             order = replace(order, entries=entries, extras=[*order.extras, *_conftests(order)])
-        links = Links(order)
+        tree = arranged(without_shadows(order))
+        order = tree.order
+        links = Links(order, tree.base, tree.packaged)
         used = reach([*order.entries, *order.extras], links.needs)
         root = order.find_root(common_folder(links.roots))
         home = next(iter(links.roots), root)
         paths = {
-            source: relative(posixpath.join(home if source.ours else source.folder, source.name), root)
+            source: relative(
+                posixpath.join(
+                    home if source.ours and source not in tree.packaged else source.folder, source.name
+                ),
+                root,
+            )
             for source in used
         }
+        idle = unused_imports(links, used)
+        handed_in = {source: tree.handed_in.get(source, source) for source in used}
         project = Project(
             language="python",
             # Where two files come to one path, the one that was reached first has it.
-            sources={paths[source]: _repaired(source, links) for source in reversed(used)},
+            sources={
+                paths[source]: _repaired(source, [*idle[source], *links.edits[source]])
+                for source in reversed(used)
+            },
             entries=tuple(paths[source] for source in order.entries),
             roots=tuple(dict.fromkeys([*(relative(folder, root) for folder in links.roots), ""])),
-            origins={paths[source]: source.path for source in reversed(used) if not source.ours},
+            origins={paths[source]: handed_in[source].path for source in reversed(used) if not source.ours},
         )
         repairs = [
-            f"Adjusted the imports of your own modules in {source.path}."
+            f"Adjusted the imports of your own modules in {handed_in[source].path}."
             for source in used
             if links.edits[source] and not source.ours
         ]
-        return Assembly(project=project, root=root, used=used, repairs=repairs)
+        for source, original in handed_in.items():
+            if idle[source]:
+                repairs.append(f"Left out an unused import in {original.path}, of something that we lack.")
+            if source.folder != original.folder and not source.ours:
+                repairs.append(
+                    f"Read {original.path} as part of package {relative(source.folder, tree.base)}."
+                )
+        return Assembly(project=project, root=root, used=list(handed_in.values()), repairs=repairs)
 
 
 def _collectable(source: Source) -> Source:
@@ -105,6 +159,6 @@ def _conftests(order: Order) -> list[Source]:
     return [source for source in order.pool if source.name == "conftest.py" and source.folder in above]
 
 
-def _repaired(source: Source, links: Links) -> str:
+def _repaired(source: Source, edits: Sequence[Edit]) -> str:
     # The text is UTF-8 from here on, whatever its first lines say.
-    return _CODING.sub(r"\1utf-8", edited(source.text, links.edits[source]), count=1)
+    return _CODING.sub(r"\1utf-8", edited(source.text, edits), count=1)

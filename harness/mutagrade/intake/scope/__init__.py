@@ -1,0 +1,1 @@
+"""Which of a submission's files have to do with a part: by folder, by package and by what tests use."""

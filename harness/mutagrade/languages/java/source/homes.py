@@ -1,0 +1,69 @@
+"""Decide which package each file is built in. All but a few stay where they were written."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from mutagrade.languages.java.source.links import Links, package_of, top_names
+from mutagrade.languages.java.source.scan import Outline
+from mutagrade.languages.source_model import Source
+
+
+def homes_of(links: Links, used: Sequence[Source]) -> dict[Source, str]:
+    """The package of each file that is used or withheld."""
+    order = links.order
+    homes = {source: package_of(source) for source in (*used, *order.withheld)}
+    named = [source for source in order.pinned if not source.ours and order.layout.model(source)]
+    target = package_of((*named, *order.entries)[0]) if order.keep_layout else links.single
+    if target is None:
+        for source in named:
+            if (model := order.layout.model(source)) and links.is_reserved(homes[source]):
+                homes[source] = package_of(model)
+        return homes
+    # A program keeps its packages, so there it is our files that move to it.
+    movable = [s for s in used if not s.ours or (order.keep_layout and not links.is_vendored(s))]
+    if order.keep_layout:
+        moving = {homes[source] for source in movable if source.ours and links.single is not None}
+    else:
+        own = [source for source in order.pinned if not source.ours and not order.withheld]
+        moving = {homes[source] for source in own if _belongs_in_the_package(links, source)}
+    for source in movable:
+        for other in links.uses[source].strays:
+            moving |= {homes[source], homes[other]} if not links.is_vendored(other) else set()
+    if not target and moving - {""}:
+        moving = _with_their_users(links, movable, moving)
+    return homes | {source: target for source in movable if homes[source] in moving}
+
+
+def _belongs_in_the_package(links: Links, source: Source) -> bool:
+    """A student's copy of a library that we hand out stays in the library's package."""
+    layout = links.order.layout
+    model = layout.model(source)
+    return model is None or layout.packages[model] in layout.written
+
+
+def _with_their_users(links: Links, files: Sequence[Source], moving: set[str]) -> set[str]:
+    """Java cannot import from the default package, so whatever uses a class that moves there must follow."""
+    users = defaultdict(set)
+    for source in files:
+        for other in links.uses[source].files:
+            users[package_of(other)].add(package_of(source))
+    reached = list(moving)
+    for package in reached:
+        reached += users.pop(package, ())
+    return set(reached)
+
+
+def hiding_classes(links: Links, homes: dict[Source, str]) -> dict[Source, set[str]]:
+    """The student's helper classes that our suite would take for its own, a library's or the JDK's."""
+    outlines = [source.scanned(Outline) for source in links.order.suite]
+    if not outlines:
+        return {}
+    meant = {name for source in links.order.layout.packages for name in source.scanned(Outline).kinds}
+    meant |= set(links.fixed)
+    taken: dict[str, set[str]] = defaultdict(set)
+    for outline in outlines:
+        names = {steps[0] for steps in outline.chains.values()} - {item.steps[-1] for item in outline.imports}
+        whole = [".".join(item.steps[:-1]) for item in outline.imports if item.steps[-1] == "*"]
+        for package in (outline.package, *whole):
+            taken[package] |= names - meant
+    return {s: taken[home].intersection(top_names(s)) for s, home in homes.items() if not s.ours}

@@ -1,0 +1,1 @@
+"""Read and repair Python source in the trusted process."""

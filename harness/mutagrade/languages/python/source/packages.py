@@ -1,0 +1,157 @@
+"""Lay a student's Python files, and ours, out in the packages that the course has."""
+
+import posixpath
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from mutagrade.languages.python.source.scan import Outline
+from mutagrade.languages.source_model import Layout, Order, Source, is_inside, relative
+
+
+@dataclass(frozen=True)
+class Tree:
+    """An order whose files lie where they are imported from."""
+
+    order: Order
+    # The folder that holds the course's packages, and the files in those.
+    base: str = ""
+    packaged: Collection[Source] = ()
+    # For each file that was given another path, the file as it came.
+    handed_in: dict[Source, Source] = field(default_factory=dict)
+
+
+def import_root(paths: Collection[str]) -> str:
+    """The folder of the course's tree that its modules are imported from."""
+    return "src" if "src/__init__.py" not in paths and any(p.startswith("src/") for p in paths) else ""
+
+
+def arranged(order: Order) -> Tree:
+    """Our files go beside the student's. A named file of theirs moves only if it is outside its package."""
+    layout = order.layout
+    tops = {package.partition("/")[0] for package in layout.packages.values()} - {""}
+    if not tops:
+        return Tree(order)
+    named = {s: package for s in order.pinned if not s.ours and (package := _package(layout, s))}
+    ours = {
+        s: package for s in (*order.pinned, *order.withheld) if s.ours and (package := _package(layout, s))
+    }
+    base = _base(order, named or {s: package for s in order.pool if (package := _package(layout, s))})
+    folders = {source: posixpath.join(base, package) for source, package in (named | ours).items()}
+    strays = {s.folder: folders[s] for s in named if s.folder != folders[s]}
+    if strays and order.keep_layout:
+        return Tree(order)
+    # The helpers beside a file that moves go with it.
+    staying = {source.path for source in (*order.entries, *order.extras, *order.pinned) if not source.ours}
+    for source in order.pool:
+        if source.folder in strays and source.path not in staying:
+            package = _package(layout, source)
+            folders[source] = strays[source.folder] if package is None else posixpath.join(base, package)
+    moved = {
+        source: replace(source, path=posixpath.join(folder, source.name))
+        for source, folder in folders.items()
+        if source.folder != folder or source.ours
+    }
+    supplied = [f"/{posixpath.join(package, source.name)}" for source, package in ours.items()]
+    left = {source.path for source in named if source in moved}
+    pool = [
+        *(moved[source] for source in named if source in moved),
+        *(
+            moved.get(source, source)
+            for source in order.pool
+            if source.path not in left and not _is_replaced(order, moved.get(source, source), supplied)
+        ),
+    ]
+
+    def placed(sources: Sequence[Source]) -> list[Source]:
+        return [moved.get(source, source) for source in sources]
+
+    order = replace(
+        order,
+        entries=placed(order.entries),
+        extras=placed(order.extras),
+        pinned=placed(order.pinned),
+        withheld=placed(order.withheld),
+        pool=pool,
+    )
+    homes = [posixpath.join(base, top) for top in tops]
+    files = [s for s in (*order.entries, *order.extras, *order.pinned, *pool) if not s.ours]
+    inside = [source for source in files if any(is_inside(source.folder, home) for home in homes)]
+    return Tree(order, base, dict.fromkeys([*inside, *placed(list(ours))]), {n: o for o, n in moved.items()})
+
+
+def _package(layout: Layout, source: Source) -> str | None:
+    model = source if source in layout.packages else layout.model(source)
+    return layout.packages[model] if model else None
+
+
+def _base(order: Order, packages: dict[Source, str]) -> str:
+    """The folder that holds the student's packages, or that would if they had kept them."""
+    for source, package in packages.items():
+        if f"/{source.folder}".endswith(f"/{package}"):
+            return source.folder.removesuffix(package).rstrip("/")
+    if any(package.endswith(f"/{source.folder}") for source, package in packages.items()):
+        return ""
+    return next((source.folder for source in (*packages, *order.entries) if not source.ours), "")
+
+
+def _is_replaced(order: Order, source: Source, supplied: list[str]) -> bool:
+    """Whether this is the student's copy of a file of ours. Tests must meet no copy of the reference."""
+    if f"/{posixpath.join(source.folder, source.name)}".endswith(tuple(supplied)):
+        return True
+    package = _package(order.layout, source)
+    is_copy = package in order.layout.written and source.stem != "__init__" and source not in order.entries
+    return bool(order.withheld and package and is_copy and not _lies_in_a_package(order.layout, source))
+
+
+def _lies_in_a_package(layout: Layout, source: Source) -> bool:
+    return any(f"/{package}/" in f"/{source.folder}/" for package in layout.written if package)
+
+
+def used_by(suite: Sequence[Source], layout: Layout) -> list[Source]:
+    """The course's modules that the suite imports, with the packages above them."""
+    names = {name for source in suite for name in _imported(source)}
+    return [source for source in layout.packages if _dotted(layout, source) in names]
+
+
+def without_shadows(order: Order) -> Order:
+    """Keep the student's files from hiding our suite's modules, or the libraries that it imports.
+
+    A helper of such a name takes another, and the student's own imports follow it.
+    """
+    if not order.suite:
+        return order
+    taken = {"unittest", *(source.stem for source in order.suite)}
+    taken |= {name for source in order.suite for name in _imported(source) if "." not in name}
+    taken -= {_dotted(order.layout, source).partition(".")[0] for source in order.layout.packages}
+    taken -= {source.stem for source in order.pinned} | {"__init__", "src"}
+    homes = {s.folder for s in order.entries if not s.ours and not _package(order.layout, s)}
+    pool, renamed = [], []
+    for source in order.pool:
+        if source.stem in taken and source.folder in homes:
+            renamed.append(replace(source, name=f"{source.stem}_.py", former=source.stem))
+        elif not _hides(order, source, taken):
+            pool.append(source)
+    return replace(order, pool=[*pool, *renamed], pinned=[*order.pinned, *renamed])
+
+
+def _hides(order: Order, source: Source, taken: set[str]) -> bool:
+    if _lies_in_a_package(order.layout, source):
+        return False
+    above = [entry.folder for entry in order.entries if is_inside(source.folder, entry.folder)]
+    inner = relative(source.folder, max(above, key=len, default=""))
+    return (inner.partition("/")[0] or source.stem) in taken
+
+
+def _dotted(layout: Layout, source: Source) -> str:
+    steps = [*layout.packages[source].split("/"), source.stem]
+    return ".".join(step for step in steps if step not in ("", "__init__"))
+
+
+def _imported(source: Source) -> Iterator[str]:
+    """Every dotted name that the file's imports may load."""
+    outline = source.scanned(Outline)
+    names = [f"{item.module}.{n}" if item.module else n for item in outline.imports for n, _ in item.names]
+    for name in (*names, *outline.loaded_by_name):
+        for spelt in (name, name.removeprefix("src.")):
+            steps = spelt.split(".")
+            yield from (".".join(steps[:end]) for end in range(1, len(steps) + 1))
