@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from mutagrade.authoring.packing.gradescope import pack_gradescope
 from mutagrade.course.copies import course_files
 from mutagrade.course.load import load_assignment
 from mutagrade.errors import CourseError, MachineError
@@ -107,6 +108,17 @@ def test_a_folder_of_jars_serves_the_whole_course_and_counts_in_the_digest(tmp_p
     assert "lib ü/assertj-core.jar" in course_files(before)
     copy_jars(tmp_path / "lib ü/more", "gson")
     assert load_assignment(tmp_path, "till").digest != before.digest
+
+
+def test_jars_go_into_the_gradescope_zip(tmp_path):
+    write_course(
+        tmp_path, f'jars = ["lib"]\ndependencies = ["junit:junit:4.13.2"]\n{REPOSITORY}', JUNIT4_SUITE
+    )
+    copy_jars(tmp_path / "lib", "assertj-core")
+    pack_gradescope(assignment := load_assignment(tmp_path, "till"), tmp_path / "autograder.zip")
+    shutil.unpack_archive(tmp_path / "autograder.zip", tmp_path / "source")
+    assert (tmp_path / "source/course/reference/till/dependencies/junit.junit-4.13.2.jar").is_file()
+    assert load_assignment(tmp_path / "source/course", "till").digest == assignment.digest
 
 
 JUNIT5 = {

@@ -61,6 +61,12 @@ _FLAGS = (
     "-Duser.country=US",
     "-Djava.awt.headless=true",
 )
+# Most of a framework's methods run too few times in one JVM to repay compiling them.
+_SUITE_FLAGS = (
+    "-XX:Tier3InvocationThreshold=2000",
+    "-XX:Tier3MinInvocationThreshold=1000",
+    "-XX:Tier3CompileThreshold=15000",
+)
 _LOMBOK_FLAGS = tuple(
     f"--add-opens=jdk.compiler/com.sun.tools.javac.{name}=ALL-UNNAMED"
     for name in ("code", "comp", "file", "jvm", "main", "model", "parser", "processing", "tree", "util")
@@ -211,7 +217,7 @@ class JavaRuntime:
         own = survey(build.jars)
         jars = [self._shelf.framework(name, own) for name in frameworks if build.suite]
         jars += self._shelf.libraries(build.libraries, own)
-        flags = []
+        flags = list(_SUITE_FLAGS) if build.suite else []
         if role == "sample":
             flags.append("-XX:DumpLoadedClassList=classes")
         elif build.suite and frameworks and role != "proof":

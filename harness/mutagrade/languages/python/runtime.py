@@ -3,7 +3,7 @@
 import platform
 import sys
 import sysconfig
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -23,7 +23,7 @@ from mutagrade.results import Verdict
 from mutagrade.sandbox.child import Recipe
 from mutagrade.sandbox.process import Process, as_json
 from mutagrade.sandbox.slot import Slot
-from mutagrade.storage import digest
+from mutagrade.storage import cached, digest
 
 _DRIVER = Path(__file__).parent / "driver"
 _BUILD_LIMITS = Limits(seconds=10, memory_mb=512)
@@ -41,6 +41,7 @@ class PythonRuntime:
         self._level = level
         self._slots: dict[tuple[str, bool, tuple[str, ...], tuple[str, ...]], Slot] = {}
         self._compilers: dict[bool, Process] = {}
+        self._course_tests: dict[tuple[str, str], str] = {}
         self._proved = False
 
     def build(
@@ -48,26 +49,50 @@ class PythonRuntime:
     ) -> Build:
         if suite and not self._proved:
             self._prove_pytest()
-        build = self._build(project, assignment.languages["python"].libraries, suite)
+        build = self._build(
+            project, assignment.languages["python"].libraries, suite, assignment.texts.values()
+        )
         return replace(build, preload=_preload(assignment))
 
-    def _build(self, project: Project, libraries: tuple[str, ...], suite: bool) -> Build:
+    def _build(
+        self, project: Project, libraries: tuple[str, ...], suite: bool, ours: Collection[str] = ()
+    ) -> Build:
+        """`ours` are the texts of the course's files."""
         tests = [path for path in project.sources if path in project.entries or path.endswith("conftest.py")]
-        request = {"op": "compile", "sources": dict(project.sources), "tests": tests if suite else []}
-        compiled = Compiled.parse(self._compile(request, suite), project)
+        tests = tests if suite else []
+        ready = {
+            path: code
+            for path in tests
+            if project.sources.get(path) in ours and (code := self._course_test(path, project.sources[path]))
+        }
+        rest = {path: text for path, text in project.sources.items() if path not in ready}
+        compiled = Compiled.parse(self._compile(rest, [path for path in tests if path in rest]), project)
         if compiled.faults:
             raise Stopped(Verdict.BUILD_ERROR, "Your code does not compile.", compiled.faults)
         # The sources lie in the scratch folder too, where imports and pytest look for them.
         sources = {path: text.encode("utf-8", "replace") for path, text in project.sources.items()}
         return Build(
             language="python",
-            code=compiled.code,
+            code={path: ready.get(path) or compiled.code[path] for path in project.sources},
             entries=project.entries,
             roots=project.roots,
             data={**project.data, **sources},
             libraries=libraries,
             suite=suite,
         )
+
+    def _course_test(self, path: str, text: str) -> str:
+        """The code of one of the course's test files, or nothing if it has a fault.
+
+        It is the same for every student, and rewriting its assertions is slow, so it is kept between runs.
+        """
+        if (path, text) not in self._course_tests:
+            key = digest(self.identity(), _driver_digest(), path, text)
+            code = cached(
+                "tests", key, lambda: self._compile({path: text}, [path])["code"].get(path, "").encode()
+            )
+            self._course_tests[path, text] = code.decode()
+        return self._course_tests[path, text]
 
     def adapter(self, assignment: Assignment) -> Mapping[str, str]:
         source = assignment.texts.get("adapter/python/adapter.py")
@@ -113,8 +138,7 @@ class PythonRuntime:
 
     def _prove_pytest(self) -> None:
         sample = Project(language="python", sources=_SAMPLE, entries=tuple(_SAMPLE))
-        found = repr((toolchain.versions(()), toolchain.packages((), suite=True)))
-        key = digest(self._level, found, *map(Path.read_bytes, sorted(_DRIVER.rglob("*.py"))))
+        key = digest(self._level, _driver_digest())
         try:
             prove_framework(
                 self, "pytest", key, lambda: self._build(sample, (), True), "Install mutagrade again."
@@ -138,8 +162,11 @@ class PythonRuntime:
             self._slots[key] = Slot(self._level, (_DRIVER, settings))
         return self._slots[key]
 
-    def _compile(self, request: dict[str, Any], suite: bool) -> dict[str, Any]:
+    def _compile(self, sources: dict[str, str], tests: list[str]) -> dict[str, Any]:
         """Compiling runs none of the code, so one confined process serves every student."""
+        request = {"op": "compile", "sources": sources, "tests": tests}
+        # Only tests need a compiler that has loaded pytest.
+        suite = bool(tests)
         if suite not in self._compilers or not self._compilers[suite].works():
             empty = Build(language="python", code={}, suite=suite)
             self._compilers[suite] = self.start(empty, _BUILD_LIMITS, role="compiler")
@@ -148,6 +175,12 @@ class PythonRuntime:
         except Stopped as stop:
             verdict = Verdict.TIMEOUT if stop.verdict is Verdict.TIMEOUT else Verdict.BUILD_ERROR
             raise Stopped(verdict, "Your code stalled the compiler. Look for a huge expression.") from None
+
+
+def _driver_digest() -> str:
+    """Changes with the driver, and with the Python and the pytest that it runs on."""
+    found = repr((toolchain.versions(()), toolchain.packages((), suite=True)))
+    return digest(found, *map(Path.read_bytes, sorted(_DRIVER.rglob("*.py"))))
 
 
 @lru_cache(maxsize=32)
