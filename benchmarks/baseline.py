@@ -19,7 +19,7 @@ PLAIN = ROOT / "benchmarks" / "plain"
 _PYTEST = (sys.executable, "-m", "pytest", "-q", "--tb=no", "-p", "no:cacheprovider")
 # Whatever plug-ins happen to be installed would slow the baseline, and so flatter us.
 NO_PLUGINS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-_CONSOLE = Path("/usr/share/java/junit-platform-console-standalone.jar")
+CONSOLE = Path("/usr/share/java/junit-platform-console-standalone.jar")
 # Enough for a compiler or a test framework to start on a busy machine.
 _SECONDS = 60.0
 
@@ -72,7 +72,7 @@ class Baseline:
         shutil.copy(source, folder)
         if form.language == "python":
             return True
-        path = [self.correct[0], *([_CONSOLE] if form.is_suite else [])]
+        path = [self.correct[0], *([CONSOLE] if form.is_suite else [])]
         javac = [find_jdk().tool("javac"), "-proc:none", source.name]
         return self._run(javac, folder, path).returncode == 0
 
@@ -85,7 +85,7 @@ class Baseline:
         name = Path(form.tests).stem
         if form.is_suite:
             command = [*_PYTEST, "-x", form.tests] if form.language == "python" else _console(name)
-            status = self._run(command, folder, [version, folder, _CONSOLE]).returncode
+            status = self._run(command, folder, [version, folder, CONSOLE]).returncode
             return {0: "CORRECT", 1: "BUG"}.get(status, "")
         # With -m, the tester's own bytecode is cached too.
         command = [sys.executable, "-m", name] if form.language == "python" else _java(name)
@@ -117,7 +117,7 @@ def _java(*arguments: str) -> list[str]:
 
 
 def _console(name: str) -> list[str]:
-    if not _CONSOLE.is_file():
-        raise BenchmarkError(f"{_CONSOLE} is missing. Run: apt-get install junit5")
+    if not CONSOLE.is_file():
+        raise BenchmarkError(f"{CONSOLE} is missing. Run: apt-get install junit5")
     options = ("--disable-banner", "--details=none", "--select-class", name)
     return _java("org.junit.platform.console.ConsoleLauncher", *options)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import breakdown, classes, commands, rival
+from benchmarks import breakdown, classes, commands, imported, rival
 from benchmarks.bench import Bench, Sizes, note
 from benchmarks.meter import BenchmarkError
 from benchmarks.students import FORMS
@@ -21,6 +21,7 @@ from mutagrade.sandbox.level import confinement
 
 SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     **{name: partial(classes.against_baseline, name) for name in FORMS},
+    **{name: partial(imported.against_plain_tests, name) for name in imported.IMPORTED},
     "check50": rival.check50,
     "check": commands.check,
     "help": commands.help_imports,

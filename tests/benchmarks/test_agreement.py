@@ -47,3 +47,15 @@ def test_the_baseline_and_the_harness_give_the_same_catches(tmp_path):
     expected = [Marks(caught, False), Marks(None, True)]
     assert [baseline.grade(student) for student in students] == expected
     assert [reported(tmp_path / "out", student) for student in students] == expected
+
+
+def test_an_imported_project_and_its_own_tests_agree_on_each_slip(tmp_path):
+    from benchmarks.imported import IMPORTED, make_class, passed_in_report, passed_plainly
+
+    kind, course = IMPORTED["imported-python"], ("--course", tmp_path / "course")
+    students = make_class(kind, tmp_path / "class", 10)
+    assert mutagrade("import", kind.project, "--name", "stock", *course).returncode == 0
+    mutagrade("grade", "stock", tmp_path / "class", *course, "--out", tmp_path / "marks", "--jobs", 1)
+    counts = [passed_in_report(tmp_path, student) for student in students]
+    assert counts == [12] * 5 + [11] * 5
+    assert [passed_plainly(kind, student) for student in students[4:]] == counts[4:]
