@@ -102,13 +102,13 @@ def draft(request: Request, notes: Notes) -> Draft:
 
 
 def _part_files(found: Survey, roles: Roles) -> dict[str, list[str]]:
-    written = sorted({source.name for source in roles.written})
     names = [source.name for source in roles.reference]
-    gist = found.project.language.syntax.gist
-    # These keys take bare names, which must not also mean a file of the student's.
-    given = [source.name for source in roles.given if names.count(source.name) == 1 and gist(source)]
+    # A bare name means every file of that name, so namesakes go by their paths.
+    keys = {each.path: each.name if names.count(each.name) == 1 else each.path for each in roles.reference}
+    written = sorted(keys[source.path] for source in roles.written)
+    given = [keys[source.path] for source in roles.given if found.project.language.syntax.gist(source)]
     # With the starter's copy in its place, one absent file of several costs only its own tests.
-    stubs = [source.name for source in roles.starter if source.name in written and len(written) > 1]
+    stubs = [keys[each.path] for each in roles.starter if keys.get(each.path) in written and len(written) > 1]
     return {
         "files": written,
         "provide": sorted({*stubs, *([] if found.is_autograder else given)}),
