@@ -49,12 +49,14 @@ A call that printed to standard output, or changed an argument that is not itsel
 `__value__` would, with `$ref` for what came as one. The text also goes to the real standard output.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from mutagrade.errors import Stopped
 from mutagrade.languages.faults import Fault, garbled, script_warnings
+from mutagrade.languages.labels import Labels
 from mutagrade.languages.project import Project
 from mutagrade.languages.values import parse_value
 from mutagrade.results import Diagnostic, Verdict
@@ -101,9 +103,13 @@ class RunOptions:
     stop: bool = False
     # Say whether any of the project's code but its tests was called.
     watch: bool = False
-    # Give each test's selector, and run only the test with this selector.
+    # Give each test's selector and labels, and run only the test with this selector.
     selectors: bool = False
     only: str | None = None
+    # The suite is the instructor's: report the code's tampering with it, but for these deeds.
+    guard: tuple[str, ...] | None = None
+    # Whether such a suite may start real processes.
+    processes: bool = False
 
     def request(self) -> dict[str, Any]:
         request = {name: value for name, value in vars(self).items() if value not in (None, False)}
@@ -206,16 +212,32 @@ class SuiteRun:
     called: bool
     trace: Trace | None
     warnings: tuple[str, ...]
+    labels: Mapping[str, Labels]
+    # The scores that tests set for themselves.
+    scores: Mapping[str, float]
+    # What a guarded run saw the code do to the tests, each in words that follow "Your code".
+    tampering: tuple[str, ...]
 
     @classmethod
     def parse(cls, reply: Json) -> "SuiteRun":
-        match {"groups": [], "families": {}, "selectors": {}, **reply}:
+        optional = {
+            "groups": [],
+            "families": {},
+            "selectors": {},
+            "labels": {},
+            "scores": {},
+            "tampering": [],
+        }
+        match {**optional, **reply}:
             case {
                 "tests": list(tests),
                 "groups": list(groups),
                 "families": dict(families),
                 "selectors": dict(selectors),
                 "errors": list(errors),
+                "labels": dict(labels),
+                "scores": dict(scores),
+                "tampering": list(tampering),
             } if _are_triples(tests + groups):
                 ungrouped = [e for e in errors if not (isinstance(e, dict) and e.get("grouped"))]
                 return cls(
@@ -227,6 +249,9 @@ class SuiteRun:
                     called=reply.get("called") is True,
                     trace=Trace.parse(reply.get("trace")),
                     warnings=script_warnings(reply.get("skipped")),
+                    labels={_name(k): Labels.read(v) for k, v in labels.items() if isinstance(v, dict)},
+                    scores={_name(test): _score(score) for test, score in scores.items()},
+                    tampering=tuple(dict.fromkeys(map(_name, tampering)))[:20],
                 )
         raise Stopped(
             Verdict.BAD_OUTPUT, "Your tests could not be marked: they garbled the grader's messages."
@@ -254,6 +279,10 @@ def _are_triples(items: list[Any]) -> bool:
 
 def _name(name: object) -> str:
     return shorten(str(name), _LONGEST_NAME)
+
+
+def _score(score: object) -> float:
+    return score if isinstance(score, float) and math.isfinite(score) else 0
 
 
 def _outcomes(triples: list[Any], selectors: Json) -> dict[str, Outcome]:

@@ -24,7 +24,9 @@ def _part(part: PartReport, disclosure: Disclosure, hints: int) -> PartReport:
             results.append(result)
         elif disclosure.hidden_checks == "names":
             message = "" if result.verdict is Verdict.PASSED else _LATER
-            results.append(replace(result, message=message, counterexample=None))
+            # The id of a suite's test may hold the values of its case.
+            shown = result.name if result.kind == "test" and "[" in result.id else result.id
+            results.append(replace(result, id=shown, message=message, counterexample=None))
     hidden = [result for result in part.results if result.hidden]
     if hidden and disclosure.hidden_checks == "count":
         passed = sum(result.verdict is Verdict.PASSED for result in hidden)

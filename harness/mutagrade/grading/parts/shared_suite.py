@@ -1,97 +1,125 @@
 """Mark an implementation with the instructor's own suite, which runs in the student's process."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from mutagrade.course.parts import Limits, Part, SuitePart
-from mutagrade.errors import CourseError, Stopped
-from mutagrade.grading.grader import Grader, remembered
+from mutagrade.course.parts import Limits, SuitePart
+from mutagrade.errors import Stopped
+from mutagrade.grading.grader import Grader
 from mutagrade.grading.hangs import HangBudget
-from mutagrade.grading.runs.patience import Patience, longest_run, paced
+from mutagrade.grading.runs.patience import Patience, paced
 from mutagrade.grading.runs.trials import Trial, nothing_ran
 from mutagrade.grading.scoring import scored, stopped
-from mutagrade.grading.versions import version_project
+from mutagrade.grading.suites.catalogue import SuiteTest
+from mutagrade.grading.suites.files import with_suite
+from mutagrade.grading.suites.reference import on_reference, suite_tests
 from mutagrade.grading.workbench import Workbench
 from mutagrade.languages.project import Project
 from mutagrade.languages.protocol import RunOptions
-from mutagrade.languages.session import Session
-from mutagrade.results import PartReport, Result, Verdict
+from mutagrade.results import PartReport, Result, Verdict, tidy
+
+__all__ = ["grade_shared_suite", "run_tests", "suite_tests"]
 
 
 def grade_shared_suite(workbench: Workbench, part: SuitePart, project: Project) -> PartReport:
-    """Each test that passes on the reference weighs 1, and earns it only by being reported as passed."""
-    tests = suite_tests(workbench.grader, part.id, project.language)
-    pace = _on_reference(workbench.grader, part.id, project.language).seconds
-    with closing(_session(workbench.grader, part, project)) as session:
-        patience = Patience(session)
-        whole = patience.run(RunOptions(), seconds=paced(part.limits, pace))
+    """Each test that passes on the reference earns its weight only by being reported as passed."""
+    grader = workbench.grader
+    return run_tests(grader, part, project, suite_tests(grader, part.id, project.language))
+
+
+def run_tests(
+    grader: Grader,
+    part: SuitePart,
+    project: Project,
+    tests: Sequence[SuiteTest],
+    sources: Mapping[str, str] | None = None,
+) -> PartReport:
+    """Build the suite, or `sources` in its place, and mark these tests. Raises Stopped if it does not build.
+
+    The report has no results if no test could run.
+    """
+    reference = on_reference(grader, part.id, project.language)
+    build = grader.build(with_suite(project, grader.assignment, part, sources), suite=True)
+    # What the suite or the reference does to the framework is no fault in a student.
+    options = RunOptions(guard=tuple(reference.tampering), processes=part.limits.processes > 0)
+    with closing(grader.session(build, part.limits)) as session:
+        runs = _Runs(Patience(session), options, part.limits, reference.seconds)
+        whole = runs.run()
         cut_short = whole.accident or any(error.is_accident for error in whole.errors)
-        if not (cut_short or whole.passed or whole.failed):
-            stop = nothing_ran(whole)
-            return replace(stopped(part, stop.verdict, stop.message), output=whole.output)
-        report = scored(part, list(_results(patience, part.limits, pace, tests, whole)))
-    report = replace(report, warnings=whole.warnings)
-    return report if report.verdict is Verdict.PASSED else replace(report, output=whole.output)
-
-
-def _results(
-    patience: Patience, limits: Limits, pace: float, tests: Mapping[str, str], whole: Trial
-) -> Iterator[Result]:
-    """A test that the whole run left without an outcome is run alone, so a hang costs only its own test."""
-    hangs = HangBudget(limits)
-    for name, selector in tests.items():
-        result = Result(id=name, kind="test", name=name, verdict=Verdict.SKIPPED)
-        if name in whole.passed or name in whole.failed:
-            yield _judged(result, whole)
-        elif hangs.is_spent:
-            yield replace(result, message=hangs.excuse)
+        if cut_short or whole.passed or whole.failed:
+            report = scored(part, list(runs.results(tests, whole)))
         else:
-            result = _judged(result, patience.run(RunOptions(only=selector), seconds=paced(limits, pace)))
-            if result.verdict is Verdict.TIMEOUT:
-                hangs.note_hang()
-            yield result
+            stop = nothing_ran(whole)
+            report = stopped(part, stop.verdict, stop.message)
+    # Only a report with hidden results has its output withheld from the student.
+    is_secret = not report.results and any(test.hidden for test in tests)
+    all_passed = report.results and all(result.verdict is Verdict.PASSED for result in report.results)
+    return replace(
+        report,
+        output="" if all_passed or is_secret else whole.output,
+        warnings=(*whole.warnings, *(f"Your code {deed}. That earns nothing." for deed in runs.tampering)),
+        review=tuple(f"The code {deed}, which can make tests pass falsely." for deed in runs.tampering),
+    )
 
 
-def _judged(result: Result, trial: Trial) -> Result:
-    if result.id in trial.passed:
-        return replace(result, verdict=Verdict.PASSED, credit=1)
-    if result.id in trial.failed:
-        return replace(result, verdict=Verdict.FAILED, message=trial.failed[result.id])
+class _Runs:
+    """The runs of one build of a suite."""
+
+    def __init__(self, patience: Patience, options: RunOptions, limits: Limits, pace: float) -> None:
+        self._patience, self._options = patience, options
+        self._seconds = paced(limits, pace)
+        self._hangs = HangBudget(limits)
+        # What the code did to the framework in any of them.
+        self.tampering: list[str] = []
+
+    def run(self, only: str | None = None) -> Trial:
+        trial = self._patience.run(replace(self._options, only=only), seconds=self._seconds)
+        self.tampering += [deed for deed in trial.tampering if deed not in self.tampering]
+        return trial
+
+    def results(self, tests: Sequence[SuiteTest], whole: Trial) -> Iterator[Result]:
+        """A test that the whole run left without an outcome is run alone, so a hang costs only itself."""
+        for test in tests:
+            if test.id in whole.passed or test.id in whole.failed:
+                yield _judged(test, whole)
+            elif self._hangs.is_spent:
+                yield result_of(test, Verdict.SKIPPED, self._hangs.excuse)
+            else:
+                result = _judged(test, self.run(test.selector))
+                if result.verdict is Verdict.TIMEOUT:
+                    self._hangs.note_hang()
+                yield result
+
+
+def result_of(test: SuiteTest, verdict: Verdict, message: str = "", *, credit: float = 0) -> Result:
+    return Result(
+        id=test.id,
+        kind="test",
+        name=test.name,
+        verdict=verdict,
+        weight=test.weight,
+        credit=credit,
+        message=message,
+        hidden=test.hidden,
+    )
+
+
+def _judged(test: SuiteTest, trial: Trial) -> Result:
+    reason = (test.failure or trial.failed[test.id]) if test.id in trial.failed else ""
+    if test.out_of and test.id in trial.scores:
+        # As in its own runner, the score that a test has set stands even if the test then fails.
+        score = min(max(trial.scores[test.id], 0), test.out_of)
+        if score < test.out_of:
+            message = f"It scored {tidy(score)} of {tidy(test.out_of)}. {reason}".strip()
+            verdict = Verdict.PARTIAL if score else Verdict.FAILED
+            return result_of(test, verdict, message, credit=score / test.out_of)
+        return result_of(test, Verdict.PASSED, credit=1)
+    if test.id in trial.passed:
+        return result_of(test, Verdict.PASSED, credit=1)
+    if test.id in trial.failed:
+        return result_of(test, Verdict.FAILED, reason)
     stop = trial.accident or Stopped(Verdict.FAILED, "This test did not run to its end.")
     if trial.errors:
         stop = next((error for error in trial.errors if error.is_accident), trial.errors[0]).stop()
-    return replace(result, verdict=stop.verdict, message=stop.message)
-
-
-def _session(grader: Grader, part: Part, project: Project) -> Session:
-    suite = part.languages[project.language].suite
-    sources = {**project.sources, **{path: grader.assignment.texts[path] for path in suite}}
-    whole = replace(project, sources=sources, entries=suite)
-    return grader.session(grader.build(whole, suite=True), part.limits)
-
-
-@remembered
-def suite_tests(grader: Grader, part_id: str, language: str) -> dict[str, str]:
-    """The tests that pass on the reference, by name, each with what tells the driver to run only it."""
-    trial = _on_reference(grader, part_id, language)
-    return {name: trial.selectors[name] for name in sorted(trial.passed)}
-
-
-@remembered
-def _on_reference(grader: Grader, part_id: str, language: str) -> Trial:
-    assignment = grader.assignment
-    part = assignment.part(part_id)
-    where = assignment.folder / part.languages[language].suite[0]
-    try:
-        session = _session(grader, part, version_project(assignment, language))
-    except Stopped as stop:
-        faults = "".join(f"\n{fault.file}:{fault.line}: {fault.message}" for fault in stop.diagnostics)
-        raise CourseError(f"{where}: does not build with the reference.{faults or f' {stop}'}") from None
-    with closing(session):
-        trial = Patience(session).run(RunOptions(selectors=True), seconds=longest_run(part.limits))
-    if trial.accident or trial.failed or trial.errors or not trial.passed:
-        failed = "; ".join(f"{name}: {message}" for name, message in trial.failed.items())
-        cause = trial.accident or failed or nothing_ran(trial)
-        raise CourseError(f"{where}: does not pass on the reference: {cause}")
-    return trial
+    return result_of(test, stop.verdict, stop.message)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from mutagrade.errors import Stopped
 from mutagrade.languages.faults import Fault
+from mutagrade.languages.labels import Labels
 from mutagrade.languages.protocol import Ending, RunOptions, SuiteRun, Trace
 from mutagrade.languages.session import Session
 from mutagrade.results import Verdict
@@ -37,6 +38,10 @@ class Trial:
     called: bool = False
     selectors: Mapping[str, str] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    # These three are as in a `SuiteRun`.
+    labels: Mapping[str, Labels] = field(default_factory=dict)
+    scores: Mapping[str, float] = field(default_factory=dict)
+    tampering: tuple[str, ...] = ()
 
     @property
     def hung(self) -> bool:
@@ -102,6 +107,9 @@ def _suite_trial(run: SuiteRun, session: Session, *, grouped: bool) -> Trial:
         called=run.called,
         selectors={name: outcome.selector for name, outcome in run.tests.items()},
         warnings=run.warnings,
+        labels=run.labels,
+        scores=run.scores,
+        tampering=run.tampering,
     )
 
 
@@ -113,6 +121,8 @@ def _is_time_out(fault: Fault) -> bool:
 
 def nothing_ran(trial: Trial) -> Stopped:
     """Why a suite has no test that passed or failed."""
+    if trial.tampering and not trial.errors:
+        return Stopped(Verdict.FAILED, f"No test could be trusted, as your code {trial.tampering[0]}.")
     if trial.errors:
         return trial.errors[0].stop("Before any test could finish, your code")
     return Stopped(Verdict.FAILED, "No test ran: the suite is empty, or all its tests are skipped.")

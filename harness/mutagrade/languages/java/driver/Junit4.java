@@ -110,6 +110,7 @@ final class Junit4 implements Suite.Framework {
         @Override
         public void testIgnored(Description test) {
             suite.outcome(unique(test), "skipped", null);
+            describe(unique(test), test);
             finished.merge(name(test), 1, Integer::sum);
         }
 
@@ -122,6 +123,7 @@ final class Junit4 implements Suite.Framework {
             String name = unique(test);
             finished.merge(name(test), 1, Integer::sum);
             suite.outcome(name, "passed", null);
+            describe(name, test);
             if (!family(test).equals(name(test))) {
                 suite.inFamily(name, family(test));
             }
@@ -129,6 +131,20 @@ final class Junit4 implements Suite.Framework {
             suite.inGroup(name, type.getName());
             if (suite.shouldStop()) {
                 notifier.pleaseStop();
+            }
+        }
+
+        private void describe(String name, Description test) {
+            if (suite.wantsLabels()) {
+                Class<?> owner = type;
+                try {
+                    owner = Class.forName(test.getClassName(), false, type.getClassLoader());
+                } catch (ClassNotFoundException label) {
+                    // A runner may call its tests what it likes.
+                }
+                String whole = String.valueOf(test.getMethodName());
+                String method = whole.split("[\\[( ]", 2)[0];
+                suite.describe(name, owner, Labels.method(owner, method), whole.substring(method.length()));
             }
         }
 

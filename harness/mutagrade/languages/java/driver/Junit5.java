@@ -105,7 +105,19 @@ final class Junit5 implements Suite.Framework {
                 number = suite.only().substring(test.getUniqueId().length());
             }
             suite.selector(name(test) + number, test.getUniqueId() + number);
+            if (suite.wantsLabels()) {
+                describe(name(test) + number, test);
+            }
             return name(test) + number;
+        }
+
+        private void describe(String name, TestIdentifier test) {
+            TestIdentifier method = group(test);
+            if (method.getSource().orElse(null) instanceof MethodSource) {
+                MethodSource source = (MethodSource) method.getSource().get();
+                String label = method == test ? "" : test.getDisplayName();
+                suite.describe(name, source.getJavaClass(), source.getJavaMethod(), label);
+            }
         }
 
         /** The class or the method that a container is, or belongs to. */

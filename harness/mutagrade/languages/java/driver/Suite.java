@@ -1,5 +1,6 @@
 package mutagrade.driver;
 
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,6 +28,7 @@ final class Suite extends Run {
     private final Map<String, Object> families = new LinkedHashMap<>();
     private final List<Object> errors = new ArrayList<>();
     private final Map<String, Object> selectors = new LinkedHashMap<>();
+    private final Map<String, Object> labels = new LinkedHashMap<>();
     private boolean anyFailed;
 
     Suite(Workspace space, Map<String, Object> request) {
@@ -37,6 +39,9 @@ final class Suite extends Run {
 
     @Override
     void perform() throws ReflectiveOperationException {
+        if (request.containsKey("guard") && isShadowed()) {
+            return;
+        }
         List<Class<?>> classes = new ArrayList<>();
         for (String entry : space.entries) {
             gather(Class.forName(entry, false, space.loader()), classes);
@@ -50,6 +55,25 @@ final class Suite extends Run {
             }
         }
         report();
+    }
+
+    /** Whether the tests were compiled against a stand-in for their framework, which the reference has not. */
+    private boolean isShadowed() {
+        List<String> deeds = Shadows.find(space);
+        deeds.removeAll(Json.list(request.get("guard")));
+        reply.put("tampering", deeds);
+        return !deeds.isEmpty() && !wantsLabels();
+    }
+
+    /** Whether this is the run of an instructor's suite on the reference. */
+    boolean wantsLabels() {
+        return request.containsKey("guard") && request.containsKey("selectors");
+    }
+
+    /** Notes a test's annotations. `label` tells a case from the others of its method. */
+    synchronized void describe(String name, Class<?> type, Method method, String label) {
+        labels.put(name, Labels.of(type, method, label));
+        reply.put("labels", labels);
     }
 
     /** Adds a class and the static classes inside it. An inner class is left to the framework. */

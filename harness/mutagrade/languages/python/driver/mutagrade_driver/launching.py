@@ -36,6 +36,9 @@ def run_programs_here(space: Workspace, *, real_ones: bool) -> None:
                 return Process(space, programs[_stem(argv[0])], args, argv, options)
             return super().__new__(cls)
 
+        def __init__(self, args: Any, *rest: Any, **options: Any) -> None:
+            super().__init__(_with_this_python(args, shell=options.get("shell", False)), *rest, **options)
+
     def or_version(plain: Callable[..., dict[str, Any]]) -> Callable[..., dict[str, Any]]:
         def run(target: Any, init_globals: Any = None, run_name: Any = None, **keys: Any) -> dict[str, Any]:
             code = programs.get(_stem(str(target)))
@@ -49,6 +52,14 @@ def run_programs_here(space: Workspace, *, real_ones: bool) -> None:
 
     subprocess.Popen = Popen  # type: ignore[misc]
     runpy.run_path, runpy.run_module = or_version(runpy.run_path), or_version(runpy.run_module)
+
+
+def _with_this_python(command: Any, *, shell: bool) -> Any:
+    """The command with this interpreter for `python3` and its like, as the sandbox can start no other."""
+    if shell or not isinstance(command, list | tuple) or not command:
+        return command
+    is_python = _PYTHON.fullmatch(os.path.basename(os.fsdecode(command[0])))
+    return [sys.executable, *command[1:]] if is_python else command
 
 
 def _traced(space: Workspace, code: CodeType, run: Callable[[], Any]) -> Callable[[], Any]:
