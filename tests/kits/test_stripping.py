@@ -9,8 +9,8 @@ import tomlkit
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mutagrade.authoring.packing.stripping import strip
 from mutagrade.languages.python.comments import without_comments
+from mutagrade.languages.stripping import strip
 
 HELPERS = "import json\nSHOWN = 1\n# A secret comment.\nSECRET = json.dumps(2)\n"
 TEST = "def test_a():\n    return {}\n"

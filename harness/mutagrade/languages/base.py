@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from mutagrade.course.model import Dialect
+from mutagrade.languages.cutting import Cutter
 from mutagrade.languages.importing import Importer
 from mutagrade.languages.runtime import Runtime
 from mutagrade.languages.syntax import Syntax
@@ -93,6 +94,9 @@ class Language(Protocol):
 
     def importer(self) -> Importer:
         """What reads an instructor's project for `mutagrade import`."""
+
+    def cutter(self) -> Cutter:
+        """What takes tests out of an instructor's suite."""
 
     def versions(self, dialect: Dialect) -> dict[str, str]:
         """The versions of the runtime and of the assignment's libraries, found without starting anything."""

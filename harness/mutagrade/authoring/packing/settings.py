@@ -15,12 +15,15 @@ from mutagrade.course.parts import (
 )
 
 # These are about the graded bugs or the private suite.
-_PRIVATE_KEYS = ("ceiling", "thresholds", "shared_process", "settings", "tests")
+_PRIVATE_KEYS = ("ceiling", "thresholds", "shared_process", "kit", "settings", "tests")
 
 
 def kit_settings(assignment: Assignment, shown: Visible) -> str:
     settings = read_toml(assignment.folder / "assignment.toml")
     settings.pop("policy", None)
+    for language in assignment.languages:
+        # An address may hold a password, and the kit has all that came from it.
+        settings.get(language, {}).pop("repository", None)
     tables = [_part(assignment, assignment.part(table["id"]), table, shown) for table in settings.pop("part")]
     return tomlkit.dumps(settings | {"part": tables})
 

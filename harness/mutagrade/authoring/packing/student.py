@@ -15,6 +15,7 @@ from mutagrade.authoring.packing.ci import check_source, ci_files
 from mutagrade.authoring.packing.practice import practice
 from mutagrade.authoring.packing.settings import kit_settings
 from mutagrade.authoring.packing.visible import Visible, from_the_reference, record, visible
+from mutagrade.course.copies import jar_files
 from mutagrade.course.kit import KIT_FOLDER, KIT_FORMAT, MANIFEST, PRACTICE
 from mutagrade.course.load import read_tree
 from mutagrade.course.model import Assignment
@@ -46,6 +47,7 @@ def pack_student(grader: Grader, out: Path, *, source: str = "", with_practice: 
     if leaks := list(dict.fromkeys(audit.leaks(grader, files))):
         listing = "".join(f"\n  {leak}" for leak in leaks[:10])
         raise CourseError(f"{assignment.folder}: the kit was not written, as it would give away:{listing}")
+    files |= {f"{KIT_FOLDER}/{path}": data for path, data in jar_files(assignment).items()}
     with tempfile.TemporaryDirectory(prefix="mutagrade-kit-") as name:
         draft = Path(name, "kit")
         for path, data in files.items():

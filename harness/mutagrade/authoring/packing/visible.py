@@ -9,7 +9,6 @@ from typing import Any
 import pytest
 
 from mutagrade.authoring.packing.cases import case_folders, files_of_cases
-from mutagrade.authoring.packing.stripping import Place, strings_in, strip
 from mutagrade.checks.collection import Check, FunctionCheck
 from mutagrade.checks.sides import Remembered
 from mutagrade.course.load import read_tree
@@ -23,6 +22,7 @@ from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.pool import originals_of
 from mutagrade.intake.read import submission_from
 from mutagrade.intake.select import select
+from mutagrade.languages.stripping import Place, strings_in, strip
 from mutagrade.languages.values import as_data
 from mutagrade.results import Verdict
 from mutagrade.text import decode

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from mutagrade.course.model import Dialect
 from mutagrade.languages.base import Language, Mutator, Needs
+from mutagrade.languages.cutting import Cutter
 from mutagrade.languages.importing import Importer
 from mutagrade.languages.java.course_jars import from_the_machine
 from mutagrade.languages.java.libraries import LIBRARIES
@@ -53,6 +54,11 @@ class Java(Language):
         from mutagrade.languages.java.importing.importer import JavaImporter
 
         return JavaImporter()
+
+    def cutter(self) -> Cutter:
+        from mutagrade.languages.java.cutting import JavaCutter
+
+        return JavaCutter()
 
     def versions(self, dialect: Dialect) -> dict[str, str]:
         return versions(from_the_machine(dialect))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from mutagrade.course.model import Dialect
 from mutagrade.languages.base import Language, Mutator, Needs
+from mutagrade.languages.cutting import Cutter
 from mutagrade.languages.importing import Importer
 from mutagrade.languages.python.source.syntax import PythonSyntax
 from mutagrade.languages.python.spelling import PythonSpeller
@@ -44,6 +45,11 @@ class Python(Language):
         from mutagrade.languages.python.importing.importer import PythonImporter
 
         return PythonImporter()
+
+    def cutter(self) -> Cutter:
+        from mutagrade.languages.python.cutting import PythonCutter
+
+        return PythonCutter()
 
     def versions(self, dialect: Dialect) -> dict[str, str]:
         return versions(dialect.libraries)

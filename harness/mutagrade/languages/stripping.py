@@ -58,7 +58,7 @@ def _statements(text: str, methods: set[tuple[str, str]]) -> Iterator[_Statement
             start -= 1
         cut = isinstance(node, ast.ClassDef) and _cut_methods(node, methods)
         source = ast.unparse(node) if shares_line or cut else "\n".join(lines[start : node.end_lineno])
-        yield _Statement(node, source, *_names(node))
+        yield _Statement(node, source, *names_in(node))
 
 
 def _cut_methods(owner: ast.ClassDef, methods: set[tuple[str, str]]) -> bool:
@@ -68,7 +68,8 @@ def _cut_methods(owner: ast.ClassDef, methods: set[tuple[str, str]]) -> bool:
     return len(kept) < before
 
 
-def _names(node: ast.stmt) -> tuple[frozenset[str], frozenset[str]]:
+def names_in(node: ast.stmt) -> tuple[frozenset[str], frozenset[str]]:
+    """The top-level names that a statement binds or may change, and those that it reads."""
     table = symtable.symtable(ast.unparse(node), "checks", "exec")
     uses = frozenset(_globals_read(table))
     gives = {item.get_name() for item in table.get_symbols() if item.is_assigned() or item.is_imported()}
@@ -106,13 +107,14 @@ def _reached(place: Place, statements: Mapping[str, list[_Statement]]) -> Iterat
     for statement in statements[module]:
         node = statement.node
         if isinstance(node, ast.ImportFrom):
-            origins = [alias.name for alias in node.names if _bound(alias) == name]
-            source = node.module or ""
+            origins = [alias.name for alias in node.names if bound(alias) == name]
+            source = _last(node.module or "")
             if node.names[0].name == "*" and any(name in other.gives for other in statements.get(source, ())):
                 origins = [name]
             yield from ((source, origin) for origin in origins)
+            yield from ((origin, "") for origin in origins if source not in statements)
         elif isinstance(node, ast.Import):
-            yield from ((alias.name, "") for alias in node.names if _bound(alias) == name)
+            yield from ((alias.name, "") for alias in node.names if bound(alias) == name)
         elif name in statement.gives:
             yield from ((module, used) for used in statement.uses)
             yield from _through_imports(node, statements[module])
@@ -121,16 +123,21 @@ def _reached(place: Place, statements: Mapping[str, list[_Statement]]) -> Iterat
 def _through_imports(node: ast.stmt, siblings: list[_Statement]) -> Iterator[Place]:
     """What a statement takes as `module.name`, or by an import of its own."""
     nodes = list(ast.walk(node))
-    imports = [item for item in (*nodes, *(other.node for other in siblings)) if isinstance(item, ast.Import)]
-    modules = {_bound(alias): alias.name for item in imports for alias in item.names}
+    imports = [item for item in (*nodes, *(other.node for other in siblings)) if isinstance(item, _IMPORTS)]
+    modules = {bound(alias): _last(alias.name) for item in imports for alias in item.names}
     for item in nodes:
         if isinstance(item, ast.ImportFrom):
-            yield from ((item.module or "", alias.name) for alias in item.names)
+            yield from ((_last(item.module or ""), alias.name) for alias in item.names)
         elif isinstance(item, ast.Attribute) and isinstance(item.value, ast.Name):
             yield modules.get(item.value.id, ""), item.attr
 
 
-def _bound(alias: ast.alias) -> str:
+def _last(module: str) -> str:
+    """A module in a package is known by its own name."""
+    return module.rpartition(".")[2]
+
+
+def bound(alias: ast.alias) -> str:
     return alias.asname or alias.name.partition(".")[0]
 
 
@@ -151,10 +158,10 @@ def _text(statements: list[_Statement], names: set[str], ours: Collection[str], 
 
 
 def _import(node: ast.Import | ast.ImportFrom, names: set[str], ours: Collection[str], kept: set[str]) -> str:
-    source = getattr(node, "module", "")
+    source = _last(getattr(node, "module", None) or "")
     whole = source == "__future__" or (node.names[0].name == "*" and (source in kept or source not in ours))
     pruned = copy.copy(node)
-    pruned.names = [alias for alias in node.names if whole or _bound(alias) in names]
+    pruned.names = [alias for alias in node.names if whole or bound(alias) in names]
     return ast.unparse(pruned) if pruned.names else ""
 
 

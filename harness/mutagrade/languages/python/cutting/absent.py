@@ -1,0 +1,123 @@
+"""Take out of a Python suite whatever needs a name that the student's code lacks."""
+
+import ast
+import copy
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mutagrade.languages.cutting import Cut, Member
+from mutagrade.languages.faults import Fault
+from mutagrade.languages.python.cutting.members import (
+    fixtures_named,
+    is_fixture,
+    is_implicit,
+    members,
+    replaced,
+)
+from mutagrade.languages.stripping import bound, names_in
+
+_MESSAGES = (
+    ("ImportError", r"cannot import name '(?P<name>\w+)' from '(?P<module>[\w.]+)'"),
+    ("ImportError", r"No module named '(?P<module>[\w.]+)'"),
+    # A suite may catch the error, and raise one in its own words.
+    ("ImportError", r"(?s)(?!cannot import).*?'(?P<name>\w+)'"),
+    ("AttributeError", r"module '(?P<module>[\w.]+)' has no attribute '(?P<name>\w+)'"),
+)
+
+
+@dataclass(frozen=True)
+class _Absent:
+    """A name in a module. With no name the whole module is absent, and with no module it is unknown."""
+
+    module: str = ""
+    name: str = ""
+
+    def covers(self, module: str, name: str) -> bool:
+        if self.name:
+            return name == self.name and self.module.rpartition(".")[2] in ("", module.rpartition(".")[2])
+        return f"{module}.{name}.".startswith(f"{self.module}.")
+
+    def __str__(self) -> str:
+        return (
+            " in ".join(filter(None, (self.name, self.module))) if self.name else f"the module {self.module}"
+        )
+
+
+def without_absent(suite: Cut, error: Fault) -> Cut:
+    """A file that imports what another has lost fails in the next run, and is cut then."""
+    matches = (re.match(pattern, error.message) for kind, pattern in _MESSAGES if kind in error.types)
+    if not (match := next(filter(None, matches), None)):
+        return suite
+    absent = _Absent(**match.groupdict())
+    handed_on = (reason for member, reason in suite.lost.items() if member.name == absent.name != "")
+    reason = next(handed_on, f"This test needs {absent}, which your code does not have.")
+    sources, lost = dict(suite.sources), dict(suite.lost)
+    fixtures: set[str] = set()
+    for path in sorted(sources, key=lambda path: not path.endswith("conftest.py")):
+        sources[path], names = _cut(
+            sources[path], absent, fixtures if path.endswith("conftest.py") else set(fixtures)
+        )
+        lost = dict.fromkeys((Member(path, name) for name in names), reason) | lost
+    return Cut(sources, lost)
+
+
+def _cut(source: str, absent: _Absent, fixtures: set[str]) -> tuple[str, list[str]]:
+    """The source that is left, and the dotted names that have gone. Fixtures that go are added to the set."""
+    tree = ast.parse(source)
+    edits: list[tuple[ast.stmt, str]] = []
+    gone: set[str] = set()
+    imported = set()
+    for line in _imports(tree.body):
+        module = line.module or "" if isinstance(line, ast.ImportFrom) else None
+        left = copy.copy(line)
+        left.names = []
+        for alias in line.names:
+            imported.add(bound(alias))
+            if absent.covers(*((alias.name, "") if module is None else (module, alias.name))):
+                gone.add(bound(alias))
+                continue
+            left.names.append(alias)
+            if absent.name and absent.module and absent.covers(alias.name, absent.name):
+                gone.add(f"{alias.asname or alias.name}.{absent.name}")
+        if left.names != line.names:
+            edits.append((line, ast.unparse(left) if left.names else "pass"))
+    lost = [name for name in gone if "." not in name]
+    waiting = [each for each in members(tree) if not _is_left_alone(each[1])]
+    names = {node: name for name, node, _ in waiting}
+    while hit := [each for each in waiting if _needs(each[1], gone, fixtures)]:
+        waiting = [each for each in waiting if each not in hit]
+        for name, node, holder in hit:
+            if is_implicit(node) and isinstance(holder, ast.Module):
+                return "", [""]
+            is_whole = isinstance(holder, ast.ClassDef) and is_implicit(node)
+            cut = holder if is_whole and isinstance(holder, ast.ClassDef) else node
+            gives = names_in(cut)[0] - imported
+            is_member = cut is node and isinstance(holder, ast.ClassDef)
+            gone |= {f"self.{each}" for each in gives} if is_member else gives
+            fixtures |= gives if is_fixture(cut) else set()
+            lost += [names[cut]] if not name.endswith(".") else [] if is_member else gives
+            if all(cut is not other for other, _ in edits):
+                edits.append((cut, "pass"))
+    return replaced(source, edits), lost
+
+
+def _imports(body: list[ast.stmt]) -> Iterator[ast.Import | ast.ImportFrom]:
+    for node in body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            yield node
+        elif isinstance(node, ast.Try):
+            yield from _imports(node.body)
+
+
+def _is_left_alone(node: ast.stmt) -> bool:
+    return any(_imports([node])) or (isinstance(node, ast.If) and "__name__" in ast.unparse(node.test))
+
+
+def _needs(node: ast.stmt, gone: set[str], fixtures: set[str]) -> bool:
+    if isinstance(node, ast.ClassDef):
+        node = copy.copy(node)
+        node.body = [ast.Pass()]
+    dotted = {ast.unparse(item) for item in ast.walk(node) if isinstance(item, ast.Attribute)}
+    uses = names_in(node)[1] | {re.sub(r"^cls\.", "self.", name) for name in dotted}
+    return bool(uses & gone or fixtures_named(node) & fixtures)
