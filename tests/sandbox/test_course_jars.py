@@ -83,15 +83,18 @@ def copy_jars(folder, *names):
         shutil.copyfile(DEBIAN / f"{name}.jar", folder / f"{name}.jar")
 
 
-def scores(course, *sources, level="landlock"):
-    with Grader(load_assignment(course, "till"), level) as grader:
+def scores(course, *sources):
+    with Grader(load_assignment(course, "till"), "landlock") as grader:
         return [grade(grader, submission_from("s", {"Till.java": text.encode()})).score for text in sources]
 
 
 def test_dependencies_bring_junit_assertj_hamcrest_and_mockito_and_travel(tmp_path, monkeypatch):
-    write_course(tmp_path / "course", f"dependencies = {json.dumps(TOOLS)}\n{REPOSITORY}")
+    java = f'jars = ["inline.jar"]\ndependencies = {json.dumps(TOOLS)}\n'
+    with zipfile.ZipFile(write_course(tmp_path / "course", java + REPOSITORY) / "inline.jar", "w") as jar:
+        # This asks for the agent that Mockito 5 uses unasked.
+        jar.writestr("mockito-extensions/org.mockito.plugins.MockMaker", "mock-maker-inline")
     copy = write_tree(tmp_path / "copy", course_files(load_assignment(tmp_path / "course", "till")))
-    write_course(copy, f'dependencies = {json.dumps(TOOLS)}\nrepository = "gone"')
+    write_course(copy, java + 'repository = "gone"')
     monkeypatch.setattr(libraries, "jars", lambda name: pytest.fail(f"The machine's {name} was used."))
     empty = TILL.replace("prices.of(item) * count", "0")
     assert scores(copy, TILL, TILL.replace(" * count", ""), empty) == [3, 2, 0]

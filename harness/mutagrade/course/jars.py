@@ -29,9 +29,11 @@ def read_jars(table: Mapping[str, Any], course: Path, folder: Path, where: str) 
     This may write the lock and its jars into the assignment's `folder`. `where` names the table in errors.
     """
     try:
-        paths = [path for entry in table.get("jars", ()) for path in _named(entry, course, folder, where)]
-        if wanted := table.get("dependencies"):
-            paths += locked_jars(folder, wanted, table.get("repository", ""), where)
+        # These are fetched first, as a named folder may hold them too.
+        wanted = table.get("dependencies")
+        locked = locked_jars(folder, wanted, table.get("repository", ""), where) if wanted else []
+        named = [path for entry in table.get("jars", ()) for path in _named(entry, course, folder, where)]
+        paths = named + locked
         contents = {path.relative_to(course).as_posix(): path.read_bytes() for path in paths}
     except OSError as error:
         raise CourseError(f"{where}: {error.filename}: {error.strerror}") from None

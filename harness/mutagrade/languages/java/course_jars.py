@@ -85,8 +85,24 @@ def _members(jar: Jar) -> frozenset[str]:
     try:
         with zipfile.ZipFile(io.BytesIO(jar.content)) as archive:
             return frozenset(archive.namelist())
-    except zipfile.BadZipFile:
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
         return frozenset()
+
+
+def mockito_settings() -> bytes:
+    """A jar that has Mockito make its mocks as subclasses.
+
+    Mockito 5 would rather attach an agent to the JVM, which confinement does not allow.
+    """
+    plugins = {
+        "MockMaker": "org.mockito.internal.creation.bytebuddy.ByteBuddyMockMaker",
+        "MemberAccessor": "org.mockito.internal.util.reflection.ReflectionMemberAccessor",
+    }
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as jar:
+        for role, plugin in plugins.items():
+            jar.writestr(zipfile.ZipInfo(f"mockito-extensions/org.mockito.plugins.{role}"), plugin)
+    return content.getvalue()
 
 
 def self_contained(jar: Jar) -> bytes:

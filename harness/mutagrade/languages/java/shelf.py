@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mutagrade.errors import MachineError
 from mutagrade.languages.java import libraries
-from mutagrade.languages.java.course_jars import CourseJars, self_contained
+from mutagrade.languages.java.course_jars import CourseJars, mockito_settings, self_contained
 from mutagrade.languages.java.toolchain import Jdk, driver_jar
 from mutagrade.storage import digest, write_atomically
 
@@ -44,6 +44,8 @@ class Shelf:
     def libraries(self, names: Iterable[str], own: CourseJars) -> list[Path]:
         """The course's jars, and then the machine's for those of the named libraries that it lacks."""
         brought = [self.put(f"{jar.digest}.jar", partial(self_contained, jar)) for jar in own.jars]
+        if own.holder("org.mockito.Mockito"):
+            brought.insert(0, self.put("mutagrade-mockito.jar", mockito_settings))
         jars = dict.fromkeys(
             jar for name in names if name not in own.libraries for jar in libraries.jars(name)
         )
