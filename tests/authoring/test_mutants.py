@@ -15,6 +15,7 @@ from mutagrade.authoring.screening import Screen
 from mutagrade.authoring.survivors import Tally, accepted, survivors_path
 from mutagrade.authoring.verify import verify
 from mutagrade.course.load import assignment_names, load_assignment
+from mutagrade.errors import UsageError
 from support import ROOT, bundled, grader_for, mutagrade, write_tree
 
 SOURCE = """\
@@ -183,10 +184,9 @@ def test_list_and_show():
     assert "Did you mean bug-01-too-far?" in unknown.stderr
 
 
-def test_generate_needs_a_python_reference():
-    done = mutagrade("mutants", "generate", "rooms", "--course", ROOT / "examples/course")
-    assert done.returncode == 2
-    assert "Python reference" in done.stderr
+def test_a_language_that_the_assignment_lacks_is_refused(steps):
+    with pytest.raises(UsageError, match="steps: there is no Java reference"):
+        Screen(grader_for(load_assignment(steps, "steps")), "java")
 
 
 def test_backgammon_has_no_survivor_without_a_reason():

@@ -54,11 +54,13 @@ class Tally:
         else:
             self.survivors.append((candidate, outcome))
 
-    def score(self) -> str:
+    def score(self, language: str = "") -> str:
         judged = self.exposed + len(self.survivors)
         # Rounded down, so that 100% means all.
         share = f" ({1000 * self.exposed // judged / 10:g}%)" if judged else ""
-        return f"Mutation score: the checks expose {self.exposed} of {counted(judged, 'candidate')}{share}"
+        where = f" in {language.title()}" if language else ""
+        total = counted(judged, "candidate")
+        return f"Mutation score{where}: the checks expose {self.exposed} of {total}{share}"
 
     def unexplained(self, kinds: dict[str, str]) -> list[tuple[Candidate, Screening]]:
         return [each for each in self.survivors if each[0].id not in kinds or each[1].broke]
@@ -70,14 +72,17 @@ class Tally:
         if known := Counter(kind for name, kind in kinds.items() if name in alive):
             groups = ", ".join(f"{count} {kind}" for kind, count in sorted(known.items()))
             yield f"Survivors with a reason: {groups}."
-        if stale := sorted(kinds.keys() - alive):
-            yield f"No longer survivors, so remove them from {path}: {', '.join(stale)}."
         if unexplained := self.unexplained(kinds):
             yield (
                 f"{counted(len(unexplained), 'survivor')} without a reason: each is either equivalent or "
                 f"a hole in the checks. Add a check, or give the reason in {path}."
             )
             yield from _described(unexplained)
+
+
+def stale(kinds: dict[str, str], tallies: Iterable[Tally]) -> list[str]:
+    """The accepted ids that survive in none of the tallies, which must cover every language."""
+    return sorted(kinds.keys() - {candidate.id for tally in tallies for candidate, _ in tally.survivors})
 
 
 def _described(survivors: Iterable[tuple[Candidate, Screening]]) -> Iterator[str]:

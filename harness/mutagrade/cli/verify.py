@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from mutagrade.authoring.screening import Screen, unscreenable
-from mutagrade.authoring.survivors import Tally, accepted, survivors_path
+from mutagrade.authoring.screening import Screen, mutable_languages, unscreenable
+from mutagrade.authoring.survivors import Tally, accepted, stale, survivors_path
 from mutagrade.authoring.verify import Proof, verify
 from mutagrade.cli.mutants import with_progress
 from mutagrade.cli.options import confine, course_option
@@ -23,24 +23,29 @@ from mutagrade.text import printable
 @click.option(
     "--deep", is_flag=True, help="Also score the checks against mutants generated from the reference."
 )
+@click.option(
+    "--language", type=click.Choice(list(LANGUAGES)), help="With --deep, score only this reference."
+)
 @course_option
-def command(name: str | None, deep: bool, course: Path | None) -> int:
+def command(name: str | None, deep: bool, language: str | None, course: Path | None) -> int:
     """Prove that an assignment is sound, or that all of the course's are."""
+    if language and not deep:
+        raise UsageError("--language chooses the reference that --deep scores, so it needs --deep.")
     folder = find_course(course)
     assignments = [load_assignment(folder, each) for each in ([name] if name else assignment_names(folder))]
     if not assignments:
         raise UsageError(f"{folder} has no assignment to verify.")
     reasons = {each: accepted(each) for each in assignments if deep}
-    screened = [each for each in reasons if not unscreenable(each)]
-    for language in {language for each in screened for language in each.languages}:
-        if mutator := LANGUAGES[language].mutator():
+    screened = [each for each in reasons if not unscreenable(each, language)]
+    for needed in {needed for each in screened for needed in each.languages if language in (None, needed)}:
+        if mutator := LANGUAGES[needed].mutator():
             mutator.require()
     with Grader(assignments[0], confine(folder)) as first:
-        sound = [_prove(first.sibling(each), reasons.get(each)) for each in assignments]
+        sound = [_prove(first.sibling(each), reasons.get(each), language) for each in assignments]
     return 0 if all(sound) else 1
 
 
-def _prove(grader: Grader, kinds: dict[str, str] | None) -> bool:
+def _prove(grader: Grader, kinds: dict[str, str] | None, language: str | None) -> bool:
     """Whether the assignment is sound. With the `kinds` of its accepted survivors, it is scored too."""
     click.echo(grader.assignment.name)
     holds = True
@@ -48,7 +53,7 @@ def _prove(grader: Grader, kinds: dict[str, str] | None) -> bool:
         show_proof(proof)
         holds &= not proof.faults
     if kinds is not None:
-        _score(grader, kinds, holds=holds)
+        _score(grader, kinds, language, holds=holds)
     return holds
 
 
@@ -57,17 +62,22 @@ def show_proof(proof: Proof) -> None:
     _say(status, proof.claim, (f"- {line}" for line in (*proof.faults, *proof.notes)))
 
 
-def _score(grader: Grader, kinds: dict[str, str], *, holds: bool) -> None:
+def _score(grader: Grader, kinds: dict[str, str], only: str | None, *, holds: bool) -> None:
     """A survivor may be equivalent, so it is shown and does not make the assignment unsound."""
     assignment = grader.assignment
-    if fault := unscreenable(assignment) or ("" if holds else "mend the faults above first."):
+    if fault := unscreenable(assignment, only) or ("" if holds else "mend the faults above first."):
         _say("note", f"No mutation score: {fault}", ())
         return
-    screen, tally = Screen(grader), Tally()
-    for candidate in with_progress(screen.candidates()):
-        tally.add(candidate, screen.judge(candidate, enough=1))
-    status = "note" if tally.unexplained(kinds) else "ok"
-    _say(status, tally.score(), tally.lines(kinds, survivors_path(assignment)))
+    languages, path = mutable_languages(assignment), survivors_path(assignment)
+    tallies = {language: Tally() for language in languages if only in (None, language)}
+    for language, tally in tallies.items():
+        screen = Screen(grader, language)
+        for candidate in with_progress(screen.candidates()):
+            tally.add(candidate, screen.judge(candidate, enough=1))
+        status = "note" if tally.unexplained(kinds) else "ok"
+        _say(status, tally.score(language if len(languages) > 1 else ""), tally.lines(kinds, path))
+    if len(tallies) == len(languages) and (gone := stale(kinds, tallies.values())):
+        _say("note", f"No longer survivors, so remove them from {path}: {', '.join(gone)}.", ())
 
 
 def _say(status: str, claim: str, details: Iterable[str]) -> None:

@@ -52,6 +52,12 @@ class Mutator(Protocol):
     def functions(self, source: str) -> Sequence[Function]:
         """The source's functions. One comes after any that it lies inside."""
 
+    def stays_in_file(self, source: str, changed: str) -> bool:
+        """Whether one of `changes` leaves the compiled code of every other file as it was."""
+
+    def bounded(self, path: str, source: str, turns: int) -> str:
+        """The source, made to pass a limit once its loops have turned so often, where a hang costs more."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Needs:

@@ -48,7 +48,9 @@ class Java(Language):
         return JavaRuntime(level)
 
     def mutator(self) -> Mutator | None:
-        return None
+        from mutagrade.languages.java.mutations import JavaMutator
+
+        return JavaMutator()
 
     def importer(self) -> Importer:
         from mutagrade.languages.java.importing.importer import JavaImporter

@@ -37,6 +37,13 @@ class PythonMutator:
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
         ]
 
+    def stays_in_file(self, source: str, changed: str) -> bool:
+        return True
+
+    def bounded(self, path: str, source: str, turns: int) -> str:
+        """A hang costs only its time limit and a fork."""
+        return source
+
 
 def _mutated(path: str, source: str) -> Iterator[str]:
     """The whole source again for each of mutmut's changes to it."""
