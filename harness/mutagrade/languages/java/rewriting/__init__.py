@@ -1,0 +1,16 @@
+"""Rewrite the course's own Java."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from mutagrade.languages.java.rewriting.assertions import without_assertions
+from mutagrade.languages.java.rewriting.twins import STYLES, restyled
+from mutagrade.languages.rewriting import Rewrite, Rewriter
+
+
+class JavaRewriter(Rewriter):
+    def rewrites(self) -> Sequence[Rewrite]:
+        return [Rewrite(style.title, partial(restyled, style)) for style in STYLES]
+
+    def without_assertions(self, source: str) -> str:
+        return without_assertions(source)
