@@ -50,7 +50,7 @@ def candidates(language: str, path: str, source: str) -> Iterator[Candidate]:
             before=before,
             after=after,
             source=changed,
-            edit=_edit(f"{language}/{path}", lines, range(start, end), "".join(new)),
+            edit=unique_edit(f"{language}/{path}", lines, range(start, end), "".join(new)),
         )
 
 
@@ -62,7 +62,7 @@ def _difference(old: list[str], new: list[str]) -> tuple[int, int, list[str]]:
     return head, len(old) - tail, new[head : len(new) - tail]
 
 
-def _edit(file: str, lines: list[str], span: range, new: str) -> Edit:
+def unique_edit(file: str, lines: list[str], span: range, new: str) -> Edit:
     """An edit of these lines, with as many around them as it takes to match only once."""
     source, reach = "".join(lines), 0
     while True:
