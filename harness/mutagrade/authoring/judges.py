@@ -13,7 +13,7 @@ from mutagrade.errors import Stopped
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.parts.checks import CheckMarker
 from mutagrade.grading.runs.patience import longest_run, paced
-from mutagrade.grading.runs.trials import _is_time_out
+from mutagrade.grading.runs.trials import is_time_out
 from mutagrade.grading.versions import with_adapter
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.select import select
@@ -222,7 +222,7 @@ class _SuiteJudge:
         for name, fault in sorted(
             self._faults(run, stop=stop).items(), key=lambda pair: not pair[1].is_accident
         ):
-            verdict = Verdict.TIMEOUT if _is_time_out(fault) else Verdict.FAILED
+            verdict = Verdict.TIMEOUT if is_time_out(fault) else Verdict.FAILED
             ending = fault.stop() if fault.is_accident else Stopped(verdict, fault.summary())
             yield Finding(self._result(name, ending), not self._is_assertion(fault))
 

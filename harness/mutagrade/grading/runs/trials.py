@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from mutagrade.errors import Stopped
 from mutagrade.languages.faults import Fault
-from mutagrade.languages.labels import Labels
-from mutagrade.languages.protocol import Ending, RunOptions, SuiteRun, Trace
+from mutagrade.languages.protocol import Ending, Labels, RunOptions, SuiteRun, Trace
 from mutagrade.languages.session import Session
 from mutagrade.results import Verdict
 from mutagrade.text import shorten
@@ -98,7 +97,7 @@ def _suite_trial(run: SuiteRun, session: Session, *, grouped: bool) -> Trial:
         failed={
             name: f"It {fault}." if fault.is_accident else fault.summary() for name, fault in faults.items()
         },
-        timed_out=frozenset(name for name, fault in faults.items() if _is_time_out(fault)),
+        timed_out=frozenset(name for name, fault in faults.items() if is_time_out(fault)),
         groups_of_failed=frozenset(
             group for case, group in run.families.items() if grouped and case in faults
         ),
@@ -113,7 +112,7 @@ def _suite_trial(run: SuiteRun, session: Session, *, grouped: bool) -> Trial:
     )
 
 
-def _is_time_out(fault: Fault) -> bool:
+def is_time_out(fault: Fault) -> bool:
     # The messages are those of JUnit 5's assertTimeout.
     said = "execution timed out" in fault.message or "execution exceeded timeout" in fault.message
     return said or fault.types[0] in _TIME_OUTS

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from mutagrade.course.parts import SuitePart
 from mutagrade.errors import CourseError
 from mutagrade.grading.runs.trials import Trial
-from mutagrade.languages.labels import Labels
+from mutagrade.languages.protocol import Labels
 from mutagrade.text import natural_order, shorten, suggestion
 
 _VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")

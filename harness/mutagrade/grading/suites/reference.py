@@ -11,8 +11,7 @@ from mutagrade.grading.runs.trials import Trial, nothing_ran
 from mutagrade.grading.suites.catalogue import SuiteTest, catalogue, notes, unknown_keys
 from mutagrade.grading.suites.files import suite_sources, with_suite
 from mutagrade.grading.versions import version_project
-from mutagrade.languages.labels import Labels
-from mutagrade.languages.protocol import RunOptions
+from mutagrade.languages.protocol import Labels, RunOptions
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source_model import Source
 

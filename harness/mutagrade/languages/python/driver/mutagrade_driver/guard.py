@@ -3,10 +3,9 @@
 The code shares this process, so it could undo the guard too. See docs/suites.md for what that leaves open.
 """
 
-# ruff: noqa: PTH119, PTH120
+# ruff: noqa: PTH119
 
 import builtins
-import importlib
 import math
 import os
 import sys
@@ -68,8 +67,7 @@ class Guard:
         self._helpers = {_module_name(entry) for entry in space.entries} - {"__init__", "conftest"}
 
     def begin(self) -> None:
-        """Call this with the suite's folders at the front of the import path."""
-        self._pass_over_shadows()
+        """From now on, look after each import of the code's, and at each class that it defines."""
         execute, build_class = SourceFileLoader.exec_module, builtins.__build_class__
 
         def exec_module(loader: SourceFileLoader, module: ModuleType) -> None:
@@ -126,23 +124,6 @@ class Guard:
 
     def _is_theirs(self, value: object) -> bool:
         return type(value) is FunctionType and value.__code__.co_filename in self._theirs
-
-    def _pass_over_shadows(self) -> None:
-        """The suite gets the real module, where a file of the student's has the name of one that it uses."""
-        space = self._space
-        imported = {name.partition(".")[0] for entry in space.entries for name in space.code[entry].co_names}
-        for path in sorted(space.code.keys() - space.entries):
-            place = os.path.dirname(path) if os.path.basename(path) == "__init__.py" else path
-            name = _module_name(place)
-            is_standard = name in sys.stdlib_module_names
-            is_taken = is_standard or name in _FRAMEWORKS or name in self._helpers
-            if not (is_taken and name in imported and os.path.dirname(place) in space._roots):
-                continue
-            deed = f"has its own {name}, which was passed over for the module of that name that the tests use"
-            if self._note(deed) and is_standard:
-                usual, sys.path[:] = sys.path[:], space._standard_path
-                importlib.import_module(name)
-                sys.path[:] = usual
 
     def _watch_functions(self, title: str, holder: Any) -> None:
         """Watch what a file of the suite defines: its helpers, and the methods of its classes."""

@@ -14,7 +14,7 @@ def function_of(item: Any) -> Any:
 
 
 def describe(item: Any, root: str) -> dict[str, Any]:
-    """The fields of `languages.labels.Labels`."""
+    """The fields of `languages.protocol.Labels`."""
     function = function_of(item)
     inner = inspect.unwrap(function)
     file = inner.__code__.co_filename if inspect.isfunction(inner) else str(item.path)
