@@ -15,6 +15,7 @@ _KINDS_WITH_KEY = {
     "cases": ("implementation",),
     "rule": ("implementation",),
     "tests": ("implementation",),
+    "kit": ("implementation",),
     "chance": ("implementation",),
     "shared_process": ("implementation",),
     "starter_points": ("implementation",),
@@ -38,7 +39,7 @@ def check_part_keys(path: Path, settings: dict[str, Any]) -> None:
                 raise CourseError(f"{where}: a part of kind {table['kind']} does not take this key")
             if key == "cases" and (table.get("shared_process") or not table.get("program", True)):
                 raise CourseError(f"{where}: does not go with shared_process = true or program = false")
-            if key == "tests" and not table.get("shared_process"):
+            if key in ("tests", "kit") and not table.get("shared_process"):
                 raise CourseError(f"{where}: only a part with shared_process = true takes this key")
             if isinstance(value, dict) and key not in (*_PART_TABLES, *settings["languages"]):
                 raise CourseError(f"{where}: {key} is not among the assignment's languages")

@@ -127,6 +127,8 @@ class SuitePart(ImplementationPart):
 
     # A test's `weight`, `name` and `hidden`, by the name that the suite gives it.
     tests: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    # Whether the tests that are not hidden go into a student kit.
+    kit: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mutagrade.course.model import Kit
-from mutagrade.course.parts import BugsPart, ManualPart, Part
+from mutagrade.course.parts import BugsPart, ManualPart, Part, SuitePart
 from mutagrade.grading.scoring import stopped
 from mutagrade.results import PartReport, Verdict
 from mutagrade.text import counted
@@ -26,7 +26,10 @@ def within_kit(kit: Kit | None, part: Part, mark: Callable[[], PartReport]) -> P
         )
         return _noted(replace(report, results=results, final=False), _PRACTICE)
     if hidden := kit.hidden.get(part.id):
-        note = f"This mark is for the visible checks. It also depends on {counted(hidden, 'hidden check')}."
+        noun = "test" if isinstance(part, SuitePart) else "check"
+        note = (
+            f"This mark is for the visible {noun}s. It also depends on {counted(hidden, f'hidden {noun}')}."
+        )
         return _noted(replace(report, final=False), note)
     return _noted(report, "This mark is final: nothing in it is hidden.")
 

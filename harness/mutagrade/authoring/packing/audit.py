@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from mutagrade.authoring.packing.cases import files_of_cases
+from mutagrade.authoring.packing.suites import tests_by_place
 from mutagrade.authoring.packing.visible import Visible, languages_to_try
 from mutagrade.checks.collection import CaseCheck, FunctionCheck
 from mutagrade.course.kit import KIT_FOLDER
@@ -18,10 +19,12 @@ from mutagrade.course.load import read_tree
 from mutagrade.course.model import Assignment
 from mutagrade.course.parts import (
     ImplementationPart,
+    SuitePart,
     is_program,
 )
 from mutagrade.errors import CourseError, MachineError
 from mutagrade.grading.grader import Grader
+from mutagrade.languages.cutting import Member
 from mutagrade.languages.registry import LANGUAGES, SUFFIXES
 from mutagrade.languages.source_model import Source
 from mutagrade.storage import write_atomically
@@ -36,13 +39,14 @@ def leaks(grader: Grader, files: Mapping[str, bytes]) -> Iterator[str]:
     assignment = grader.assignment
     texts = {path: _squeezed(decode(data)) for path, data in files.items()}
     starters = [_squeezed(text) for text in assignment.tree("starter").values()]
-    for what, text in _secrets(assignment):
+    for what, text in (*_secrets(assignment), *_suite_secrets(grader)):
         secret = _squeezed(text)
         if len(secret) >= _TELLING and secret not in starters:
             yield from (f"{path} holds {what}" for path, held in texts.items() if secret in held)
     yield from _solved_starters(assignment)
     yield from _hidden_checks(grader, files)
     yield from _hidden_cases(grader, texts)
+    yield from _hidden_tests(grader, files)
 
 
 def _squeezed(text: str) -> str:
@@ -50,7 +54,7 @@ def _squeezed(text: str) -> str:
 
 
 def _secrets(assignment: Assignment) -> Iterator[tuple[str, str]]:
-    for folder in (*assignment.languages, "suite"):
+    for folder in assignment.languages:
         yield from ((f"{folder}/{path}", text) for path, text in _code(assignment.tree(folder)).items())
     for mutant in assignment.mutants:
         if mutant.set != "practice":
@@ -63,6 +67,43 @@ def _secrets(assignment: Assignment) -> Iterator[tuple[str, str]]:
     for path, text in _code({path: decode(data) for path, data in examples.items()}).items():
         if not any(_squeezed(text) in _squeezed(starter) for starter in assignment.tree("starter").values()):
             yield f"the example submission {path}", text
+
+
+def _suite_secrets(grader: Grader) -> Iterator[tuple[str, str]]:
+    """The files of suites that are not for kits, and each hidden test of those that are."""
+    assignment = grader.assignment
+    parts = [part for part in assignment.parts_of(SuitePart) if part.kit]
+    offered = {path for part in parts for wanted in part.languages.values() for path in wanted.suite}
+    for path, text in _code(assignment.tree("suite")).items():
+        if f"suite/{path}" not in offered:
+            yield f"suite/{path}", text
+    for language, place in _hidden_places(grader):
+        for text in (
+            LANGUAGES[language].cutter().texts(place.file, assignment.texts[place.file]).get(place, ())
+        ):
+            yield f"the hidden test {place.name}", text
+
+
+def _hidden_places(grader: Grader) -> list[tuple[str, Member]]:
+    parts = [part for part in grader.assignment.parts_of(SuitePart) if part.kit]
+    return [
+        (language, place)
+        for language in grader.assignment.languages
+        for place, test in tests_by_place(grader, parts, language)
+        if test.hidden and place.file in grader.assignment.texts
+    ]
+
+
+def _hidden_tests(grader: Grader, files: Mapping[str, bytes]) -> Iterator[str]:
+    """However short it is, a hidden test is not in the kit's copy of its file, nor in the starter's."""
+    for language, place in _hidden_places(grader):
+        cutter = LANGUAGES[language].cutter()
+        secret = cutter.texts(place.file, grader.assignment.texts[place.file]).get(place, ())
+        for path, data in files.items():
+            if posixpath.basename(path) == posixpath.basename(place.file):
+                held = cutter.texts(place.file, decode(data)).get(place, ())
+                if not set(map(_squeezed, held)).isdisjoint(map(_squeezed, secret)):
+                    yield f"{path} holds the hidden test {place.name}"
 
 
 def _code(files: Mapping[str, str]) -> dict[str, str]:
@@ -126,10 +167,12 @@ def try_out(assignment: Assignment, shown: Visible, kit: Path) -> None:
 
     It takes a new process, as a student's run does: calls whose order comes from a set differ in each.
     """
-    wanted = {(check.marking.part, check.id) for check in shown.checks}
+    checks = {(check.marking.part, check.id) for check in shown.checks}
     rules = {(part.id, rule.id) for part in assignment.parts_of(ImplementationPart) for rule in part.rules}
     where = f"{assignment.folder}: the kit was not written, as it does not work"
-    for language in languages_to_try(assignment, shown) if wanted else ():
+    for language in languages_to_try(assignment, shown) if checks or shown.suites else ():
+        suites = {part: suite for (part, each), suite in shown.suites.items() if each == language}
+        wanted = checks | {(part, test.id) for part, suite in suites.items() for test in suite.tests}
         command = [sys.executable, "-P", "-m", "mutagrade", "check", assignment.name, "--format=json"]
         command += [f"--part={part}" for part in sorted({part for part, _ in wanted})]
         done = _on_the_reference([*command, f"--course={kit / KIT_FOLDER}"], assignment, language)
@@ -164,7 +207,7 @@ def _explained(fault: dict[str, str]) -> str:
     if fault["verdict"] == "pending":
         return "it asks the reference other things in each run. Use the rng fixture, and sort any set."
     return (
-        f"{fault.get('message') or fault['verdict']}\nA visible check cannot import the reference or "
+        f"{fault.get('message') or fault['verdict']}\nA visible check or test cannot import the reference or "
         "game.py, and must name each of its data files in a plain string. "
-        "Code in a kit has only the data files in starter/: put a copy there, or hide the check."
+        "Code in a kit has only the data files in starter/: put a copy there, or hide it."
     )

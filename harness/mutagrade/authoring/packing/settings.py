@@ -33,6 +33,10 @@ def _part(assignment: Assignment, part: Part, table: dict[str, Any], shown: Visi
     dropped = ("suite", "provide", "replace") if from_the_reference(assignment, part) else ("suite",)
     for language in kept.keys() & assignment.languages.keys():
         kept[language] = {key: value for key, value in kept[language].items() if key not in dropped}
+    for (part_id, language), suite in shown.suites.items():
+        if part_id == part.id:
+            kept["shared_process"] = True
+            kept[language]["suite"] = list(suite.files)
     checks = [check for check in shown.checks if check.marking.part == part.id]
     if "cases" in kept:
         kept["program"] = True

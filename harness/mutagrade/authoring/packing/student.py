@@ -23,6 +23,7 @@ from mutagrade.course.parts import (
     BugsPart,
     ManualPart,
     Part,
+    SuitePart,
 )
 from mutagrade.errors import CourseError, UsageError
 from mutagrade.grading.grader import Grader
@@ -126,6 +127,8 @@ def _needs(assignment: Assignment, source: str) -> str:
 
 def _outlook(part: Part, shown: Visible) -> str:
     visible_checks = counted(sum(check.marking.part == part.id for check in shown.checks), "visible check")
+    if sizes := [len(suite.tests) for (part_id, _), suite in shown.suites.items() if part_id == part.id]:
+        visible_checks = counted(max(sizes), "visible test")
     if isinstance(part, ManualPart):
         return "marked by a person"
     if part.id in shown.withheld:
@@ -140,6 +143,8 @@ def _outlook(part: Part, shown: Visible) -> str:
 
 
 def _remedy(assignment: Assignment, part: Part) -> str:
+    if isinstance(part, SuitePart) and not part.kit:
+        return ". Set kit = true in the part if students may have the tests that are not hidden"
     names = ", ".join(from_the_reference(assignment, part))
     return (
         f". Only the reference has {names}: put a copy in starter/ if students may have it" if names else ""

@@ -9,6 +9,7 @@ from typing import Any
 import pytest
 
 from mutagrade.authoring.packing.cases import case_folders, files_of_cases
+from mutagrade.authoring.packing.suites import KitSuite, files_of_suites, has_visible_marks, kit_suites
 from mutagrade.checks.collection import Check, FunctionCheck
 from mutagrade.checks.sides import Remembered
 from mutagrade.course.load import read_tree
@@ -36,6 +37,8 @@ class Visible:
     """The part of an assignment's marking that goes into a kit. The tables are by part id."""
 
     checks: Sequence[Check]
+    # By part id and language.
+    suites: Mapping[tuple[str, str], KitSuite]
     hidden: Mapping[str, int]
     withheld: Mapping[str, str]
     # The stripped modules, the data files that they name and the cases, by their paths in the assignment.
@@ -46,7 +49,7 @@ class Visible:
 
 def visible(grader: Grader, *, practice: bool) -> Visible:
     assignment, every = grader.assignment, grader.checks
-    reasons = {part.id: _why_withheld(assignment, part, every, practice) for part in assignment.parts}
+    reasons = {part.id: _why_withheld(grader, part, practice) for part in assignment.parts}
     shown = [check for check in every if not check.marking.hidden and not reasons[check.marking.part]]
     left = [check for check in every if check not in shown]
     _refuse_entangled(shown, left)
@@ -69,10 +72,15 @@ def visible(grader: Grader, *, practice: bool) -> Visible:
         and not path.startswith(case_folders(assignment))
         and path.partition("/")[0] not in (*_NOT_DATA, *assignment.languages)
     }
-    data |= files_of_cases(assignment, shown)
+    suites = kit_suites(grader, [part for part in assignment.parts_of(SuitePart) if not reasons[part.id]])
+    data |= files_of_cases(assignment, shown) | files_of_suites(grader, suites)
+    hidden = Counter(check.marking.part for check in left if not reasons[check.marking.part])
+    for (part_id, _), suite in suites.items():
+        hidden |= Counter({part_id: suite.hidden})
     return Visible(
         checks=shown,
-        hidden=Counter(check.marking.part for check in left if not reasons[check.marking.part]),
+        suites=suites,
+        hidden=hidden,
         withheld={part: reason for part, reason in reasons.items() if reason},
         files=data | {f"{name}.py": text.encode() for name, text in kept.items()},
         private_strings=frozenset(strings_in(modules.values()) - strings),
@@ -89,15 +97,18 @@ def from_the_reference(assignment: Assignment, part: Part) -> list[str]:
     ]
 
 
-def _why_withheld(assignment: Assignment, part: Part, checks: Sequence[Check], practice: bool) -> str:
-    if isinstance(part, SuitePart):
+def _why_withheld(grader: Grader, part: Part, practice: bool) -> str:
+    assignment = grader.assignment
+    if isinstance(part, SuitePart) and not part.kit:
         return f"This part is marked by a test suite that is not in the kit. {_LATER}"
     tested = assignment.part(part.own_code) if isinstance(part, OwnTestsPart) else part
     if from_the_reference(assignment, part) or from_the_reference(assignment, tested):
         return f"This part needs a file of the instructor's that is not in the kit. {_LATER}"
     if isinstance(part, BugsPart) and not practice:
         return f"Your tests are marked by the bugs that they catch, which are not in the kit. {_LATER}"
-    markings = [check.marking for check in checks if check.marking.part == part.id]
+    if isinstance(part, SuitePart) and not has_visible_marks(grader, part):
+        return f"All of this part's marks come from hidden tests. {_LATER}"
+    markings = [check.marking for check in grader.checks if check.marking.part == part.id]
     if not isinstance(part, ChecksPart) or any(marking.weight and not marking.hidden for marking in markings):
         return ""
     if not any(marking.weight for marking in markings):
@@ -150,8 +161,8 @@ def record(grader: Grader, shown: Visible) -> dict[str, dict[str, list[Any]]]:
 
 
 def languages_to_try(assignment: Assignment, shown: Visible) -> list[str]:
-    """Checks that never ask for the language make the same calls in each."""
-    asks = any(b".language" in data for data in shown.files.values())
+    """Checks that never ask for the language make the same calls in each, but each has its own suite."""
+    asks = bool(shown.suites) or any(b".language" in data for data in shown.files.values())
     return list(assignment.languages)[: None if asks else 1]
 
 

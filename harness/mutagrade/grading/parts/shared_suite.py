@@ -1,12 +1,11 @@
 """Mark an implementation with the instructor's own suite, which runs in the student's process."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
 from mutagrade.course.parts import Limits, SuitePart
 from mutagrade.errors import Stopped
-from mutagrade.grading.grader import Grader
 from mutagrade.grading.hangs import HangBudget
 from mutagrade.grading.runs.patience import Patience, paced
 from mutagrade.grading.runs.trials import Trial, nothing_ran
@@ -14,40 +13,29 @@ from mutagrade.grading.scoring import scored, stopped
 from mutagrade.grading.suites.catalogue import SuiteTest
 from mutagrade.grading.suites.files import with_suite
 from mutagrade.grading.suites.reference import on_reference, suite_tests
+from mutagrade.grading.suites.sieve import Sieve
 from mutagrade.grading.workbench import Workbench
 from mutagrade.languages.project import Project
 from mutagrade.languages.protocol import RunOptions
+from mutagrade.languages.session import Session
 from mutagrade.results import PartReport, Result, Verdict, tidy
 
-__all__ = ["grade_shared_suite", "run_tests", "suite_tests"]
+__all__ = ["grade_shared_suite", "suite_tests"]
 
 
 def grade_shared_suite(workbench: Workbench, part: SuitePart, project: Project) -> PartReport:
     """Each test that passes on the reference earns its weight only by being reported as passed."""
     grader = workbench.grader
-    return run_tests(grader, part, project, suite_tests(grader, part.id, project.language))
-
-
-def run_tests(
-    grader: Grader,
-    part: SuitePart,
-    project: Project,
-    tests: Sequence[SuiteTest],
-    sources: Mapping[str, str] | None = None,
-) -> PartReport:
-    """Build the suite, or `sources` in its place, and mark these tests. Raises Stopped if it does not build.
-
-    The report has no results if no test could run.
-    """
+    tests = suite_tests(grader, part.id, project.language)
     reference = on_reference(grader, part.id, project.language)
-    build = grader.build(with_suite(project, grader.assignment, part, sources), suite=True)
+    sieve = Sieve(grader, with_suite(project, grader.assignment, part))
     # What the suite or the reference does to the framework is no fault in a student.
     options = RunOptions(guard=tuple(reference.tampering), processes=part.limits.processes > 0)
-    with closing(grader.session(build, part.limits)) as session:
-        runs = _Runs(Patience(session), options, part.limits, reference.seconds)
+    with closing(grader.session(sieve.build(), part.limits)) as session:
+        runs = _Runs(session, sieve, options, part.limits, reference.seconds)
         whole = runs.run()
         cut_short = whole.accident or any(error.is_accident for error in whole.errors)
-        if cut_short or whole.passed or whole.failed:
+        if cut_short or whole.passed or whole.failed or sieve.has_cut:
             report = scored(part, list(runs.results(tests, whole)))
         else:
             stop = nothing_ran(whole)
@@ -66,22 +54,28 @@ def run_tests(
 class _Runs:
     """The runs of one build of a suite."""
 
-    def __init__(self, patience: Patience, options: RunOptions, limits: Limits, pace: float) -> None:
-        self._patience, self._options = patience, options
+    def __init__(
+        self, session: Session, sieve: Sieve, options: RunOptions, limits: Limits, pace: float
+    ) -> None:
+        self._session, self._sieve = session, sieve
+        self._patience, self._options = Patience(session), options
         self._seconds = paced(limits, pace)
         self._hangs = HangBudget(limits)
         # What the code did to the framework in any of them.
         self.tampering: list[str] = []
 
     def run(self, only: str | None = None) -> Trial:
-        trial = self._patience.run(replace(self._options, only=only), seconds=self._seconds)
+        options = replace(self._options, only=only)
+        trial = self._sieve.run(self._session, lambda: self._patience.run(options, seconds=self._seconds))
         self.tampering += [deed for deed in trial.tampering if deed not in self.tampering]
         return trial
 
     def results(self, tests: Sequence[SuiteTest], whole: Trial) -> Iterator[Result]:
         """A test that the whole run left without an outcome is run alone, so a hang costs only itself."""
         for test in tests:
-            if test.id in whole.passed or test.id in whole.failed:
+            if missing := self._missing(test):
+                yield missing
+            elif test.id in whole.passed or test.id in whole.failed:
                 yield _judged(test, whole)
             elif self._hangs.is_spent:
                 yield result_of(test, Verdict.SKIPPED, self._hangs.excuse)
@@ -89,7 +83,11 @@ class _Runs:
                 result = _judged(test, self.run(test.selector))
                 if result.verdict is Verdict.TIMEOUT:
                     self._hangs.note_hang()
-                yield result
+                yield self._missing(test) or result
+
+    def _missing(self, test: SuiteTest) -> Result | None:
+        reason = self._sieve.reason(test)
+        return result_of(test, Verdict.MISSING, reason) if reason else None
 
 
 def result_of(test: SuiteTest, verdict: Verdict, message: str = "", *, credit: float = 0) -> Result:

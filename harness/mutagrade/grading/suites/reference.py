@@ -10,6 +10,7 @@ from mutagrade.grading.runs.patience import Patience, longest_run
 from mutagrade.grading.runs.trials import Trial, nothing_ran
 from mutagrade.grading.suites.catalogue import SuiteTest, catalogue, notes, unknown_keys
 from mutagrade.grading.suites.files import suite_sources, with_suite
+from mutagrade.grading.suites.recorded import recorded
 from mutagrade.grading.versions import version_project
 from mutagrade.languages.protocol import Labels, RunOptions
 from mutagrade.languages.registry import LANGUAGES
@@ -19,6 +20,8 @@ from mutagrade.languages.source_model import Source
 @remembered
 def suite_tests(grader: Grader, part_id: str, language: str) -> tuple[SuiteTest, ...]:
     """The tests that pass on the reference, in the order of a report. Raises CourseError."""
+    if grader.assignment.kit:
+        return recorded(grader.assignment, part_id, language)[0]
     part, trial = _part(grader, part_id), on_reference(grader, part_id, language)
     if any(unknown_keys(part, [trial])):
         trials = [on_reference(grader, part_id, each) for each in part.languages]
@@ -36,6 +39,8 @@ def suite_notes(grader: Grader, part_id: str, language: str) -> list[str]:
 def on_reference(grader: Grader, part_id: str, language: str) -> Trial:
     """Raises CourseError unless the suite builds and passes."""
     assignment, part = grader.assignment, _part(grader, part_id)
+    if assignment.kit:
+        return recorded(assignment, part_id, language)[1]
     where = _where(grader, part, language)
     sources = suite_sources(assignment, part, language)
     if not sources:

@@ -45,7 +45,7 @@ def _is_needed(piece: Piece, kept: set[Piece], words: set[str], suites: set[Piec
     if piece.owner is None:
         # A class may have nothing but the tests that it inherits.
         inherited = {name for other in kept if other in suites for name in other.names}
-        is_heir = piece not in suites and not piece.words.isdisjoint(inherited)
+        is_heir = not piece.words.isdisjoint(inherited)
         return is_heir or not words.isdisjoint(piece.names)
     if piece.owner not in kept:
         return False

@@ -6,6 +6,7 @@ from dataclasses import replace
 from mutagrade.errors import Stopped
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.runs.trials import Trial
+from mutagrade.grading.suites.catalogue import SuiteTest
 from mutagrade.languages.cutting import Cut
 from mutagrade.languages.project import Project
 from mutagrade.languages.registry import LANGUAGES
@@ -27,12 +28,12 @@ class Sieve:
     def has_cut(self) -> bool:
         return bool(self._suite.lost)
 
-    def reason(self, file: str, owner: str, function: str) -> str:
-        """Why the test that is defined there was taken out, or "" if it was not."""
+    def reason(self, test: SuiteTest) -> str:
+        """Why the test was taken out, or "" if it was not."""
         if not self.has_cut:
             return ""
-        test = self._language.cutter().member(file, owner, function)
-        return next((reason for member, reason in self._suite.lost.items() if member.holds(test)), "")
+        place = self._language.cutter().member(test.file, test.owner, test.function)
+        return next((reason for member, reason in self._suite.lost.items() if member.holds(place)), "")
 
     def build(self) -> Build:
         """Raises Stopped for a fault in the student's own files, and then tells of no other."""

@@ -1,0 +1,92 @@
+"""Take the visible tests of an instructor's suites, with the code and data that they need."""
+
+import posixpath
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from mutagrade.course.parts import SuitePart
+from mutagrade.errors import CourseError
+from mutagrade.grading.grader import Grader
+from mutagrade.grading.suites.catalogue import SuiteTest
+from mutagrade.grading.suites.files import suite_data, suite_sources
+from mutagrade.grading.suites.recorded import SUITES, as_file
+from mutagrade.grading.suites.reference import on_reference, suite_tests
+from mutagrade.languages.cutting import Member
+from mutagrade.languages.registry import LANGUAGES
+
+
+@dataclass(frozen=True)
+class KitSuite:
+    """One part's suite in one language, as a kit has it."""
+
+    tests: Sequence[SuiteTest]
+    hidden: int
+    # Its sources, and then its data, by their paths in the assignment.
+    files: Mapping[str, bytes]
+
+
+def has_visible_marks(grader: Grader, part: SuitePart) -> bool:
+    every = (suite_tests(grader, part.id, language) for language in part.languages)
+    return all(any(test.weight and not test.hidden for test in tests) for tests in every)
+
+
+def tests_by_place(
+    grader: Grader, parts: Sequence[SuitePart], language: str
+) -> Iterator[tuple[Member, SuiteTest]]:
+    cutter = LANGUAGES[language].cutter()
+    for part in parts:
+        for test in suite_tests(grader, part.id, language):
+            yield cutter.member(test.file, test.owner, test.function), test
+
+
+def kit_suites(grader: Grader, parts: Sequence[SuitePart]) -> dict[tuple[str, str], KitSuite]:
+    """By part id and language. Parts may share a file, so their suites are cut together."""
+    assignment, found = grader.assignment, {}
+    for language in assignment.languages if parts else ():
+        kept = _sources(grader, parts, language)
+        for part in parts:
+            own = {path: kept[path] for path in suite_sources(assignment, part, language) if path in kept}
+            strings = {
+                text for source in own.values() for text in LANGUAGES[language].cutter().strings(source)
+            }
+            data = _named(suite_data(assignment, part.id, language), strings)
+            tests = suite_tests(grader, part.id, language)
+            shown = [test for test in tests if not test.hidden]
+            files = {path: text.encode() for path, text in own.items()} | data
+            found[part.id, language] = KitSuite(shown, len(tests) - len(shown), files)
+    return found
+
+
+def files_of_suites(grader: Grader, suites: Mapping[tuple[str, str], KitSuite]) -> dict[str, bytes]:
+    files = {path: data for suite in suites.values() for path, data in suite.files.items()}
+    runs = {place: (suite.tests, on_reference(grader, *place)) for place, suite in suites.items()}
+    return files | {SUITES: as_file(runs)} if runs else {}
+
+
+def _sources(grader: Grader, parts: Sequence[SuitePart], language: str) -> dict[str, str]:
+    assignment = grader.assignment
+    places = list(tests_by_place(grader, parts, language))
+    shown = {place for place, test in places if not test.hidden}
+    hidden = {place for place, test in places if test.hidden}
+    for place in sorted(shown & hidden):
+        raise CourseError(
+            f"{assignment.folder / place.file}: {place.name}: only some of its cases may go into a kit. "
+            "Split it in two."
+        )
+    sources = {
+        path: text for part in parts for path, text in suite_sources(assignment, part, language).items()
+    }
+    try:
+        return LANGUAGES[language].cutter().only(sources, shown, hidden)
+    except ValueError as error:
+        raise CourseError(f"{assignment.folder}: the hidden tests cannot be left out, as {error}") from None
+
+
+def _named(data: Mapping[str, bytes], strings: Collection[str]) -> dict[str, bytes]:
+    """The files whose paths end in one of the strings. Naming a folder is not enough."""
+    ends = {posixpath.normpath(f"/{text}") for text in strings}
+    return {
+        path: content
+        for path, content in data.items()
+        if any(f"/{path}".endswith(end) or end.endswith(path.removeprefix("suite")) for end in ends)
+    }
