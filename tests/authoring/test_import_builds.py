@@ -133,7 +133,8 @@ def test_jars_stand_in_for_dependencies_and_junit_is_never_taken():
 )
 def test_python_gets_what_it_imports(files, save):
     code = "import os, yaml, pytest\nfrom fancy_maths import root\nfrom gradescope_utils.x import weight"
-    assert setup("python", files, code, SAVES[save]) == ({"libraries": ["fancy-maths", "pyyaml"]}, "")
+    libraries = ["fancy-maths", "gradescope-utils", "pyyaml"]
+    assert setup("python", files, code, SAVES[save]) == ({"libraries": libraries}, "")
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ _PROCESSES = re.compile(
     r"\b(?:subprocess\d*|multiprocessing|ProcessPoolExecutor|pexpect|os\.(?:system|popen))\b"
 )
 _SCRIPT_IN_STRING = re.compile(r"""[\s"'/](\w+)\.py[\s"']""")
-_IN_EVERY_SUITE = ("pytest", "gradescope_utils", "__main__")
+_IN_EVERY_SUITE = ("pytest", "__main__")
 
 
 class PythonImporter(Importer):
@@ -61,7 +61,7 @@ class PythonImporter(Importer):
         return [other for other in dict.fromkeys(found.values()) if other is not source]
 
     def lacking(self, tests: Sequence[Source], among: Sequence[Source]) -> list[str]:
-        unknown = _foreign(tests, among) - metadata.packages_distributions().keys()
+        unknown = _foreign(tests, among) - metadata.packages_distributions().keys() - {"gradescope_utils"}
         return sorted(f"{name}.py" for name in unknown)
 
     def starts_processes(self, source: Source) -> bool:

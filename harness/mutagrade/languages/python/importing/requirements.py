@@ -15,13 +15,12 @@ from mutagrade.errors import UsageError
 from mutagrade.languages.importing import Notes
 from mutagrade.text import decode
 
-# Every suite has these.
-_SUPPLIED = ("pytest", "gradescope-utils")
 _TOOLS = re.compile(
     r"(?:python|pip|setuptools|wheel|black|ruff|flake8|pylint|mypy|isort|coverage|tox|pre-commit|types-.*)"
 )
 # The distributions that are not named after their module.
 _DISTRIBUTIONS = {
+    "gradescope_utils": "gradescope-utils",
     "PIL": "pillow",
     "sklearn": "scikit-learn",
     "skimage": "scikit-image",
@@ -40,14 +39,14 @@ def libraries(files: Mapping[str, bytes], imported: Collection[str], notes: Note
     chosen: list[str] = []
     for module in sorted(imported):
         name = canonicalize_name(installed.get(module, [_DISTRIBUTIONS.get(module, module)])[0])
-        if name in (*declared, *present, *_SUPPLIED):
+        if name in (*declared, *present, *_DISTRIBUTIONS.values()):
             chosen.append(name)
         else:
             notes.left_out.append(
                 f"The code imports {module}, which is neither in the project nor installed."
             )
     for each in declared:
-        if each in (*chosen, *_SUPPLIED) or _TOOLS.fullmatch(each):
+        if each in (*chosen, "pytest", "gradescope-utils") or _TOOLS.fullmatch(each):
             continue
         if each.startswith("pytest-"):
             notes.left_out.append(f"{each}: pytest's plugins are not loaded.")
@@ -58,7 +57,7 @@ def libraries(files: Mapping[str, bytes], imported: Collection[str], notes: Note
                 f"{each} is required, but not installed, and the code does not import it. "
                 "If students may, install it and add it to python.libraries."
             )
-    return sorted(set(chosen) - set(_SUPPLIED))
+    return sorted(set(chosen))
 
 
 def _declared(files: Mapping[str, bytes], notes: Notes) -> Iterator[str]:
