@@ -232,3 +232,17 @@ def test_a_lock_that_cannot_be_read_is_not_replaced(tmp_path, lock, told):
     (folder / "dependencies.lock").write_text(lock)
     with pytest.raises(CourseError, match=told):
         load_assignment(tmp_path, "till")
+
+
+def test_a_kit_has_the_jars_and_not_the_repository(tmp_path):
+    course, kit = tmp_path / "course", tmp_path / "kit"
+    folder = write_course(
+        course, f'jars = ["lib"]\ndependencies = ["junit:junit:4.13.2"]\n{REPOSITORY}', JUNIT4_SUITE
+    )
+    write_tree(folder, {"starter/java/Till.java": TILL.replace("prices.of(item) * count", "0")})
+    copy_jars(course / "lib", "assertj-core")
+    done = mutagrade("pack", "till", "--for=student", "--course", course, "--out", kit)
+    assert done.returncode == 0, done.stderr
+    ours, theirs = (load_assignment(top, "till").languages["java"] for top in (course, kit / ".mutagrade"))
+    assert theirs.jars == ours.jars and len(ours.jars) == 3
+    assert "repository" not in theirs.options
