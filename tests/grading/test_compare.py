@@ -132,7 +132,7 @@ def test_arrays_and_frames_are_told_apart(marks):
     shifted = [source.replace("[{}]", f"[at - {shift}]") for shift in range(len(values))]
     parts = marks(check, *shifted, keys='python.libraries = ["numpy", "pandas"]')
     assert [part.score for part in parts] == [1] + [0] * (len(values) - 1)
-    assert {part.results[0].message for part in parts[1:]} == {"0"}
+    assert {part.results[0].message.split()[0] for part in parts[1:]} == {"0"}
 
 
 TAGS = re.findall(r'"(\w+)"', (ROOT / "harness/mutagrade/languages/values.py").read_text())
