@@ -42,10 +42,10 @@ def describe(grader: Grader, mutant: Mutant, language: str) -> Iterator[str]:
     yield from (f"Hint: {hint}" for hint in mutant.hints)
     yield ""
     before, after = assignment.sources(language), assignment.sources(language, mutant)
-    for path in before:
+    for path in after:
         names = f"{language}/{path}", f"{language}/{path} ({mutant.id})"
         yield from difflib.unified_diff(
-            before[path].splitlines(), after[path].splitlines(), *names, lineterm=""
+            before.get(path, "").splitlines(), after[path].splitlines(), *names, lineterm=""
         )
     if mutant.kind == "bug":
         yield ""

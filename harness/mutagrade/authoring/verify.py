@@ -17,7 +17,7 @@ from mutagrade.course.parts import (
 from mutagrade.errors import CourseError, MachineError
 from mutagrade.grading.grade import grade
 from mutagrade.grading.grader import Grader
-from mutagrade.grading.parts.shared_suite import suite_tests
+from mutagrade.grading.suites.reference import suite_notes, suite_tests
 from mutagrade.grading.versions import adapter_code, version_build
 from mutagrade.intake.names import listed
 from mutagrade.intake.read import read_submission
@@ -57,7 +57,8 @@ def verify(grader: Grader) -> Iterator[Proof]:
         return
     has_rules = any(part.rules for part in assignment.parts_of(ImplementationPart))
     claim = "The reference gets full marks" + (", and keeps the rules" if has_rules else "")
-    sound = Proof(claim, [*_reference_faults(grader)])
+    notes: list[str] = []
+    sound = Proof(claim, [*_reference_faults(grader, notes)], notes)
     yield sound
     if sound.faults:
         return
@@ -112,7 +113,7 @@ def _implementation_report(grader: Grader, folder: str) -> Report | None:
     return _judged(grade(grader, as_submission(folder, files), parts=parts, confirm=False))
 
 
-def _reference_faults(grader: Grader) -> Iterator[str]:
+def _reference_faults(grader: Grader, notes: list[str]) -> Iterator[str]:
     assignment = grader.assignment
     for language in assignment.languages:
         if not assignment.tree(language):
@@ -122,8 +123,17 @@ def _reference_faults(grader: Grader) -> Iterator[str]:
             continue
         report = _implementation_report(grader, language)
         for part in report.parts if report else ():
-            reasons = [_reason(result) for result in part.results if result.verdict is not Verdict.PASSED]
-            if reasons or part.verdict is not Verdict.PASSED:
+            scaled = set()
+            if isinstance(assignment.part(part.id), SuitePart):
+                notes += suite_notes(grader, part.id, language)
+                scaled = {test.id for test in suite_tests(grader, part.id, language) if test.out_of}
+            short = [result for result in part.results if result.verdict is not Verdict.PASSED]
+            excused = [result for result in short if result.id in scaled and result.credit]
+            notes += [
+                f"{language}: {each.id} gives the reference only part of its credit" for each in excused
+            ]
+            reasons = [_reason(result) for result in short if result not in excused]
+            if reasons or (part.verdict is not Verdict.PASSED and not excused):
                 yield f"{language}: {part.id} is {part.verdict}: {'; '.join(reasons[:3]) or part.message}"
 
 

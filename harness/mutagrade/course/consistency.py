@@ -22,6 +22,7 @@ _KINDS_WITH_KEY = {
     "settings": ("implementation",),
     "own_code": ("tests",),
     "false_alarm": ("tests",),
+    "time_limits_catch": ("tests",),
     "ceiling": ("tests",),
     "thresholds": ("tests",),
     "require": ("files", "manual"),
@@ -41,6 +42,8 @@ def check_part_keys(path: Path, settings: dict[str, Any]) -> None:
                 raise CourseError(f"{where}: does not go with shared_process = true or program = false")
             if key in ("tests", "kit") and not table.get("shared_process"):
                 raise CourseError(f"{where}: only a part with shared_process = true takes this key")
+            if key == "time_limits_catch" and "own_code" in table:
+                raise CourseError(f"{where}: does not go with own_code, which has no bugs to catch")
             if isinstance(value, dict) and key not in (*_PART_TABLES, *settings["languages"]):
                 raise CourseError(f"{where}: {key} is not among the assignment's languages")
         for fault in rule_faults(table.get("rule", ()), settings["languages"]):
@@ -103,7 +106,7 @@ def _mutant_faults(assignment: Assignment, mutant: Mutant) -> Iterator[str]:
     for index, edit in enumerate(mutant.edits):
         if edit.file.partition("/")[0] not in assignment.languages:
             yield f"edit[{index}].file: must begin with one of {', '.join(assignment.languages)}"
-        if edit.find == edit.replace:
+        if edit.find and edit.find == edit.replace:
             yield f"edit[{index}].replace: is the same as find"
     if mutant.hints and mutant.kind != "bug":
         yield "hints: only bugs have hints"

@@ -26,6 +26,7 @@ from mutagrade.course.parts import (
     Threshold,
 )
 from mutagrade.course.rules import read_rules
+from mutagrade.course.whole_files import whole_file_edits
 from mutagrade.errors import CourseError, UsageError
 from mutagrade.storage import digest, digest_tree
 from mutagrade.text import decode, natural_order, suggestion
@@ -69,6 +70,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
     files = read_tree(folder)
     del files["assignment.toml"]
     files.pop("README.md", None)
+    mutants = {file: _as_edits(file, table, files, languages) for file, table in mutants.items()}
     source_folders = tuple(f"{top}/" for top in (*languages, "starter", "adapter", "suite"))
     policy = settings.pop("policy", {})
     disclosure = settings.pop("disclosure", {})
@@ -155,6 +157,21 @@ def _part(index: int, settings: dict[str, Any], folder: Path, files: dict[str, b
         case "files":
             return FilesPart(**keys)
     return ManualPart(**keys)
+
+
+def _as_edits(
+    path: Path, table: dict[str, Any], files: dict[str, bytes], languages: list[str]
+) -> dict[str, Any]:
+    """A mutant's table, with edits in place of a `folder`. So the digest covers what the folder holds."""
+    if ("edit" in table) == ("folder" in table):
+        raise CourseError(f"{path}: edit: give either [[edit]] tables or a folder of whole files")
+    if "edit" in table:
+        return table
+    folder = path.parent / table["folder"]
+    if not folder.is_dir():
+        raise CourseError(f"{path}: folder: there is no folder called {table['folder']} beside this file")
+    edits = whole_file_edits(folder, read_tree(folder), files, languages)
+    return {key: value for key, value in table.items() if key != "folder"} | {"edit": edits}
 
 
 def _mutant(path: Path, table: dict[str, Any]) -> Mutant:

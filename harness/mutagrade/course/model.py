@@ -39,7 +39,10 @@ class Disclosure:
 
 @dataclass(frozen=True, kw_only=True)
 class Edit:
-    """An exact replacement in one file of the reference, such as `python/board.py`."""
+    """An exact replacement in one file of the reference, such as `python/board.py`.
+
+    One with nothing to `find` adds the file, or fills an empty one.
+    """
 
     file: str
     find: str
@@ -149,6 +152,8 @@ class Assignment:
             folder, _, path = edit.file.partition("/")
             if folder != language:
                 continue
+            if not edit.find:
+                files.setdefault(path, "")
             if path not in files:
                 raise CourseError(f"{mutant.path}: edit[{index}].file: the reference has no {edit.file}")
             if (matches := files[path].count(edit.find)) != 1:

@@ -144,6 +144,9 @@ class StudentTestsPart(Part):
 class BugsPart(StudentTestsPart):
     """Marks the student's tests by the bugs that they catch."""
 
+    # A test that runs out of its own time on a bug catches it.
+    time_limits_catch: bool = False
+
 
 @dataclass(frozen=True, kw_only=True)
 class OwnTestsPart(StudentTestsPart):
