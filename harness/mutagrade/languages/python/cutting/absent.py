@@ -3,12 +3,13 @@
 import ast
 import copy
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from mutagrade.languages.cutting import Cut, Member
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.python.cutting.members import (
+    Holder,
     fixtures_named,
     is_fixture,
     is_implicit,
@@ -85,7 +86,12 @@ def _cut(source: str, absent: _Absent, fixtures: set[str]) -> tuple[str, list[st
     lost = [name for name in gone if "." not in name]
     waiting = [each for each in members(tree) if not _is_left_alone(each[1])]
     names = {node: name for name, node, _ in waiting}
-    while hit := [each for each in waiting if _needs(each[1], gone, fixtures)]:
+    in_classes: dict[ast.ClassDef, set[str]] = {
+        node: set() for node in names if isinstance(node, ast.ClassDef)
+    }
+    while hit := [
+        each for each in waiting if _needs(each[1], gone | _seen_from(each[2], in_classes), fixtures)
+    ]:
         waiting = [each for each in waiting if each not in hit]
         for name, node, holder in hit:
             if is_implicit(node) and isinstance(holder, ast.Module):
@@ -94,12 +100,24 @@ def _cut(source: str, absent: _Absent, fixtures: set[str]) -> tuple[str, list[st
             cut = holder if is_whole and isinstance(holder, ast.ClassDef) else node
             gives = names_in(cut)[0] - imported
             is_member = cut is node and isinstance(holder, ast.ClassDef)
-            gone |= {f"self.{each}" for each in gives} if is_member else gives
+            if isinstance(holder, ast.ClassDef) and is_member:
+                in_classes[holder] |= {f"self.{each}" for each in gives}
+            else:
+                gone |= gives
             fixtures |= gives if is_fixture(cut) else set()
             lost += [names[cut]] if not name.endswith(".") else [] if is_member else gives
             if all(cut is not other for other, _ in edits):
                 edits.append((cut, "pass"))
     return replaced(source, edits), lost
+
+
+def _seen_from(holder: Holder, in_classes: Mapping[ast.ClassDef, set[str]]) -> set[str]:
+    """The members that have gone from a class and its bases. Another class may use the same names."""
+    if isinstance(holder, ast.Module):
+        return set()
+    bases = set(map(ast.unparse, holder.bases))
+    above = (other for other in in_classes if other.name in bases and other.lineno < holder.lineno)
+    return in_classes[holder].union(*(_seen_from(other, in_classes) for other in above))
 
 
 def _imports(body: list[ast.stmt]) -> Iterator[ast.Import | ast.ImportFrom]:
