@@ -206,6 +206,15 @@ def test_the_solution_is_never_supplied_for_an_absent_file(tmp_path):
     assert (made.part_files["files"], made.part_files["provide"]) == (["extra.py", "maths.py"], ["maths.py"])
 
 
+@pytest.mark.parametrize(
+    ("handed", "is_public"), [(TESTS, True), (TESTS.partition("def test_odd")[0], False)]
+)
+def test_tests_go_into_kits_only_if_students_have_them_all(tmp_path, handed, is_public):
+    made, _ = drafted(tmp_path, PYTHON | {"starter/maths.py": STUB, "starter/test_maths.py": handed})
+    assert tomllib.loads(made.settings())["part"][0]["kit"] is is_public
+    assert "starter/python/test_maths.py" not in made.files
+
+
 def test_a_zipped_autograder_keeps_its_secrets(tmp_path):
     files = {
         "source/run_autograder": "cp /autograder/submission/maths.py /autograder/source/\n",

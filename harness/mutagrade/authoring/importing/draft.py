@@ -44,6 +44,8 @@ class Draft:
     dialect: Mapping[str, object]
     part_files: Mapping[str, list[str]]
     limits: Mapping[str, float] = field(default_factory=dict)
+    # Whether students have the tests already, so that a kit may hold them.
+    is_public: bool = False
     # These two are known only once the suite has run.
     points: float = 100
     starter_points: float | None = None
@@ -56,7 +58,7 @@ class Draft:
         lines += ["", "[[part]]", _line("id", PART), 'kind = "implementation"', _line("points", self.points)]
         if self.starter_points is not None:
             lines.append(_line("starter_points", self.starter_points))
-        lines.append("shared_process = true")
+        lines += ["shared_process = true", _line("kit", self.is_public)]
         lines += [_line(f"{self.language}.{key}", names) for key, names in self.part_files.items() if names]
         return "\n".join([*lines, ""])
 
@@ -98,7 +100,17 @@ def draft(request: Request, notes: Notes) -> Draft:
         dialect=setup.table,
         part_files=_part_files(found, roles),
         limits=limits,
+        is_public=_is_public(found, roles, notes),
     )
+
+
+def _is_public(found: Survey, roles: Roles, notes: Notes) -> bool:
+    handed = {source.text for source in found.starter.sources} if found.starter else set()
+    if all(source.text in handed for source in roles.suite):
+        notes.guessed.append("The starter has all the tests, so those that are not hidden go into kits.")
+        return True
+    notes.guessed.append("The tests are private. To put those that are not hidden into kits, set kit = true.")
+    return False
 
 
 def _part_files(found: Survey, roles: Roles) -> dict[str, list[str]]:
