@@ -1,6 +1,6 @@
 """Run the checks or a suite on many versions of the reference, in processes that they all share."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -12,8 +12,12 @@ from mutagrade.course.parts import ImplementationPart, Limits, SuitePart
 from mutagrade.errors import Stopped
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.parts.checks import CheckMarker
+from mutagrade.grading.parts.shared_suite import result_of
 from mutagrade.grading.runs.patience import longest_run, paced
 from mutagrade.grading.runs.trials import is_time_out
+from mutagrade.grading.suites.catalogue import SuiteTest
+from mutagrade.grading.suites.files import with_suite
+from mutagrade.grading.suites.reference import suite_tests
 from mutagrade.grading.versions import with_adapter
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.select import select
@@ -49,9 +53,12 @@ class Finding(NamedTuple):
 
 
 class Bench:
-    """A judge for each implementation part. Parts that mark the same files share their builds."""
+    """A judge for each implementation part. Parts that mark the same files share their builds.
 
-    def __init__(self, grader: Grader, language: str) -> None:
+    It takes turns on the processes of `warm`, whose parts and tests must be the same.
+    """
+
+    def __init__(self, grader: Grader, language: str, warm: "Bench | None") -> None:
         assignment = grader.assignment
         submission = as_submission("reference", assignment.sources(language))
         self.projects: dict[str, Project] = {}
@@ -62,16 +69,14 @@ class Bench:
         for part in assignment.parts_of(ImplementationPart):
             project = self.projects[part.id] = select(submission, assignment, part).project
             if isinstance(part, SuitePart):
-                suite = part.languages[language].suite
-                sources = {**project.sources, **{path: assignment.texts[path] for path in suite}}
-                stage = self._stage(grader, replace(project, sources=sources, entries=suite), part)
-                self.suites[part.id] = _SuiteJudge(stage, part, assignment.sources(language))
+                stage = self._stage(grader, with_suite(project, assignment, part), part)
+                tests = (
+                    warm.suites[part.id].tests.values() if warm else suite_tests(grader, part.id, language)
+                )
+                self.suites[part.id] = _SuiteJudge(stage, part, tests, assignment.sources(language))
             else:
                 self.checks[part.id] = _ChecksJudge(grader, self._stage(grader, project, part), part)
-
-    def share(self, other: "Bench") -> None:
-        """Take turns on the processes of a bench whose parts need the same libraries and limits."""
-        for mine, theirs in zip(self._stages, other._stages, strict=True):
+        for mine, theirs in zip(self._stages, warm._stages if warm else (), strict=False):
             mine.shared = theirs.shared
 
     def prepare(self, reference: Mapping[str, str], seconds: float) -> None:
@@ -190,57 +195,53 @@ class _ChecksJudge:
 
 
 class _SuiteJudge:
-    """Runs an instructor's suite. After `learn`, only the tests that pass on the reference count."""
+    """Runs an instructor's suite. Only the tests that pass on the reference count."""
 
-    def __init__(self, stage: _Stage, part: SuitePart, reference: Mapping[str, str]) -> None:
-        self.tests: list[str] = []
+    def __init__(
+        self, stage: _Stage, part: SuitePart, tests: Iterable[SuiteTest], reference: Mapping[str, str]
+    ) -> None:
+        self.tests = {test.id: test for test in tests}
         self._stage = stage
-        self._part = part
+        self._limits = part.limits
+        self._options = RunOptions(guard=(), processes=part.limits.processes > 0)
         self._code_files = {PurePosixPath(path).name for path in reference}
         self._seconds = longest_run(part.limits)
 
-    def learn(self) -> bool:
-        """Find the tests and their pace, now that the framework is loaded. False if no test passes."""
+    def hurry(self) -> None:
+        """Set the limit by the pace of the reference, once a run has loaded the framework."""
         session = self._stage.session(Variant({}))
-        run = session.run_suite(seconds=self._seconds)
+        session.run_suite(self._options, seconds=self._seconds)
         pace = session.seconds_used
-        self._seconds = min(max(SLACK * pace, _SHORTEST_SUITE_LIMIT), paced(self._part.limits, pace))
-        self.tests = sorted(name for name, outcome in run.tests.items() if outcome.passed)
-        return bool(self.tests)
+        self._seconds = min(max(SLACK * pace, _SHORTEST_SUITE_LIMIT), paced(self._limits, pace))
 
     def findings(self, variant: Variant, *, stop: bool) -> Iterator[Finding]:
         """Each test that did not pass. Raises Stopped if the version does not compile or load."""
         session = self._stage.session(variant)
         try:
-            run = session.run_suite(RunOptions(stop=stop), seconds=self._seconds)
+            run = session.run_suite(replace(self._options, stop=stop), seconds=self._seconds)
         except Stopped as accident:
-            yield from (Finding(self._result(name, accident), True) for name in self.tests or [""])
+            for test in self.tests.values():
+                yield Finding(result_of(test, accident.verdict, accident.message), True)
             return
         if run.errors and not run.tests and not run.errors[0].is_accident:
             raise run.errors[0].stop()
+        faults = self._faults(run, stop=stop)
         # A limit that was passed comes first, as it settles what becomes of the version.
-        for name, fault in sorted(
-            self._faults(run, stop=stop).items(), key=lambda pair: not pair[1].is_accident
-        ):
+        for name, fault in sorted(faults.items(), key=lambda pair: not pair[1].is_accident):
             verdict = Verdict.TIMEOUT if is_time_out(fault) else Verdict.FAILED
             ending = fault.stop() if fault.is_accident else Stopped(verdict, fault.summary())
-            yield Finding(self._result(name, ending), not self._is_assertion(fault))
+            yield Finding(result_of(self.tests[name], ending.verdict, ending.message), self._raised(fault))
 
     def _faults(self, run: SuiteRun, *, stop: bool) -> dict[str, Fault]:
-        faults = {name: outcome.fault for name, outcome in run.tests.items() if outcome.fault}
-        if not self.tests:
-            return faults | ({"": run.errors[0]} if run.errors else {})
-        if stop and not faults.keys().isdisjoint(self.tests):
-            return {name: faults[name] for name in self.tests if name in faults}
+        faults = {name: each.fault for name, each in run.tests.items() if each.fault and name in self.tests}
+        if stop and faults:
+            return faults
         # A test that was skipped, or never reached, would earn a student nothing either.
         cause = run.errors[0] if run.errors else _UNFINISHED
         passed = {name for name, outcome in run.tests.items() if outcome.passed}
         return {name: faults.get(name, cause) for name in self.tests if name not in passed}
 
-    def _result(self, name: str, ending: Stopped) -> Result:
-        return Result(id=name, kind="test", name=name, verdict=ending.verdict, message=ending.message)
-
-    def _is_assertion(self, fault: Fault) -> bool:
-        """An `assert` in the code itself fails even a test that asserts nothing, so it is not one."""
+    def _raised(self, fault: Fault) -> bool:
+        """An `assert` in the code itself fails even a test that asserts nothing, so it counts as raising."""
         file = PurePosixPath(fault.place.partition(",")[0]).name
-        return not _ASSERTIONS.isdisjoint(fault.types) and file not in self._code_files
+        return _ASSERTIONS.isdisjoint(fault.types) or file in self._code_files

@@ -61,9 +61,7 @@ class Screen:
         self._mutator = mutator
         self._assignment = assignment
         self._reference = assignment.sources(self.language)
-        self._bench = Bench(grader, self.language)
-        if warm:
-            self._bench.share(warm._bench)
+        self._bench = Bench(grader, self.language, warm._bench if warm else None)
         self._units: list[_Unit] = [(check.marking.part, check) for check in grader.checks]
         self._units += [(part.id, None) for part in assignment.parts_of(SuitePart)]
         self._catches: defaultdict[object, Counter[int]] = defaultdict(Counter)
@@ -154,7 +152,9 @@ class Screen:
             outcome = self.run(self._reference)
             if outcome.survives and not outcome.broke:
                 self._limit(SLACK * limits[0], _SLACK_IN_TURNS * bounds[0])
-                return all(suite.learn() for suite in self._bench.suites.values())
+                for suite in self._bench.suites.values():
+                    suite.hurry()
+                return True
             # A check may have hidden the cause, and then both are raised.
             verdicts = {result.verdict for result in outcome.failures.values()}
             if Verdict.TIMEOUT not in verdicts:
