@@ -61,7 +61,9 @@ def _secrets(assignment: Assignment) -> Iterator[tuple[str, str]]:
             yield f"the mutant {mutant.id}", decode(mutant.path.read_bytes())
             for language in filter(mutant.covers, assignment.languages):
                 versions = _code(assignment.sources(language, mutant)).items()
-                changed = (text for path, text in versions if text != assignment.texts[f"{language}/{path}"])
+                changed = (
+                    text for path, text in versions if text != assignment.texts.get(f"{language}/{path}")
+                )
                 yield from ((f"the mutant {mutant.id}", text) for text in changed)
     examples = read_tree(assignment.examples_folder)
     for path, text in _code({path: decode(data) for path, data in examples.items()}).items():
