@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 from mutagrade.course.model import Dialect
 from mutagrade.languages.cutting import Cutter
 from mutagrade.languages.importing import Importer
+from mutagrade.languages.rewriting import Rewriter
 from mutagrade.languages.runtime import Runtime
 from mutagrade.languages.syntax import Syntax
 from mutagrade.languages.usage import Usage
@@ -103,6 +104,9 @@ class Language(Protocol):
 
     def cutter(self) -> Cutter:
         """What takes tests out of an instructor's suite."""
+
+    def rewriter(self) -> Rewriter:
+        """What makes twins of a reference, and a lazy student's tests."""
 
     def versions(self, dialect: Dialect) -> dict[str, str]:
         """The versions of the runtime and of the assignment's libraries, found without starting anything."""

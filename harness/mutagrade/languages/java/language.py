@@ -13,6 +13,7 @@ from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.java.source.syntax import JavaSyntax
 from mutagrade.languages.java.spelling import JavaSpeller
 from mutagrade.languages.java.toolchain import OLDEST_JDK, release_of, versions
+from mutagrade.languages.rewriting import Rewriter
 from mutagrade.languages.runtime import Runtime
 from mutagrade.languages.usage import Usage
 
@@ -61,6 +62,11 @@ class Java(Language):
         from mutagrade.languages.java.cutting import JavaCutter
 
         return JavaCutter()
+
+    def rewriter(self) -> Rewriter:
+        from mutagrade.languages.java.rewriting import JavaRewriter
+
+        return JavaRewriter()
 
     def versions(self, dialect: Dialect) -> dict[str, str]:
         return versions(from_the_machine(dialect))

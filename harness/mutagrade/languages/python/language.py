@@ -10,6 +10,7 @@ from mutagrade.languages.importing import Importer
 from mutagrade.languages.python.source.syntax import PythonSyntax
 from mutagrade.languages.python.spelling import PythonSpeller
 from mutagrade.languages.python.toolchain import versions
+from mutagrade.languages.rewriting import Rewriter
 from mutagrade.languages.runtime import Runtime
 from mutagrade.languages.usage import Usage
 
@@ -50,6 +51,11 @@ class Python(Language):
         from mutagrade.languages.python.cutting import PythonCutter
 
         return PythonCutter()
+
+    def rewriter(self) -> Rewriter:
+        from mutagrade.languages.python.rewriting import PythonRewriter
+
+        return PythonRewriter()
 
     def versions(self, dialect: Dialect) -> dict[str, str]:
         return versions(dialect.libraries)
