@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from sys import intern
 from typing import Any, Literal
 
+from mutagrade.reports.marking import LineComment, RubricLine
 from mutagrade.results import PartReport, Report, Verdict
 from mutagrade.text import shorten
 
@@ -42,6 +43,11 @@ class Standing:
     redeemed: float | None = None
     adjustments: tuple[Adjustment, ...] = ()
     comment: str = ""
+    # The whole rubric of each part that was marked by one, by part id.
+    rubrics: dict[str, tuple[RubricLine, ...]] = field(default_factory=dict)
+    line_comments: tuple[LineComment, ...] = ()
+    # The part's id and the result's, for each failure that was waived.
+    waived: tuple[tuple[str, str], ...] = ()
     # The commit that was graded, by part id.
     commits: dict[str, str] = field(default_factory=dict)
     ignored_commits: tuple[str, ...] = ()
