@@ -1,0 +1,52 @@
+"""A report as it stands once staff have marked, changed or waived something in it."""
+
+from dataclasses import replace
+
+from mutagrade.reports import wording
+from mutagrade.reports.standing import Standing
+from mutagrade.results import PartReport, Report, Verdict
+
+
+def as_settled(report: Report, standing: Standing) -> Report:
+    """The report with the final marks, and without what staff have dealt with. Doing it twice is harmless.
+
+    Call it before `disclose`, which renames and counts results.
+    """
+    return replace(report, parts=tuple(_part(part, standing) for part in report.parts))
+
+
+def _part(part: PartReport, standing: Standing) -> PartReport:
+    score = standing.marks.get(part.id, part.score)
+    given = {change.target for change in standing.adjustments if change.points is not None}
+    waived = [result for result in part.results if (part.id, result.id, result.name) in standing.waived]
+    if waived:
+        answered = {result.message for result in waived}
+        part = replace(
+            part,
+            results=tuple(result for result in part.results if result not in waived),
+            review=tuple(line for line in part.review if line not in answered),
+        )
+    if part.id in given or "total" in given:
+        part = replace(part, review=())
+    if score is None:
+        if "total" not in given or part.score is not None:
+            return replace(part, score=None)
+        return _answered(replace(part, verdict=Verdict.SKIPPED, message="Staff gave the total instead."))
+    if score == part.score:
+        return part
+    if part.score is None:
+        message = "Marked by staff."
+    else:
+        message = f"Changed by staff from the automatic mark of {wording.number(part.score)}."
+        # With full marks there is no loss left to explain.
+        message += f" {part.message}" if part.message and score < part.max_score else ""
+    verdict = Verdict.PASSED if score >= part.max_score else Verdict.PARTIAL if score else Verdict.FAILED
+    if verdict is Verdict.PASSED:
+        passed = tuple(result for result in part.results if result.verdict is Verdict.PASSED)
+        part = replace(part, results=passed, diagnostics=())
+    return _answered(replace(part, score=score, verdict=verdict, message=message))
+
+
+def _answered(part: PartReport) -> PartReport:
+    """Without the results that waited for a person."""
+    return replace(part, results=tuple(result for result in part.results if result.verdict.is_scored))
