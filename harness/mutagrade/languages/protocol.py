@@ -109,6 +109,8 @@ class RunOptions:
     guard: tuple[str, ...] | None = None
     # Whether such a suite may start real processes.
     processes: bool = False
+    # Cut a test short when its own time is up, where its framework would let it run on.
+    time_limits: bool = False
 
     def request(self) -> dict[str, Any]:
         request = {name: value for name, value in vars(self).items() if value not in (None, False)}
@@ -260,7 +262,7 @@ class SuiteRun:
 
     @classmethod
     def parse(cls, reply: Json) -> "SuiteRun":
-        optional = {
+        optional: Json = {
             "groups": [],
             "families": {},
             "selectors": {},

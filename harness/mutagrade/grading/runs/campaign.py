@@ -1,11 +1,13 @@
 """Run a student's tests on versions of the reference, in an order and a form that give nothing away."""
 
 import random
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from mutagrade.course.model import Mutant
-from mutagrade.course.parts import Part
+from mutagrade.course.parts import BugsPart
 from mutagrade.errors import Stopped
 from mutagrade.grading.hangs import HangBudget
 from mutagrade.grading.runs.patience import Patience, longest_run, paced
@@ -37,7 +39,7 @@ class Run:
 class Campaign:
     """The runs of one tests part of one submission."""
 
-    def __init__(self, workbench: Workbench, part: Part, selection: Selection) -> None:
+    def __init__(self, workbench: Workbench, part: BugsPart, selection: Selection) -> None:
         self.grader = workbench.grader
         self.assignment, project = workbench.assignment, selection.project
         self.language = project.language
@@ -53,6 +55,9 @@ class Campaign:
         self._secret = digest(edits, digest_tree(project.sources))
         self._rng = random.Random(self._secret)
         self._runs = 0
+        self._time_limits_catch = part.time_limits_catch
+        # For each bug, the tests that it is proved to hang.
+        self._proved_hangs: defaultdict[Mutant, set[str]] = defaultdict(set)
         self._hangs = HangBudget(part.limits)
         # The longest that the tests took on a correct version, once they have been run on one.
         self._pace: float | None = None
@@ -101,8 +106,17 @@ class Campaign:
         return paced(self.limits, self._pace or 0)
 
     def _trial(self, run: Run, options: RunOptions, seconds: float) -> Trial:
+        options = self._on_version(run, options)
+        if self._time_limits_catch and run.version and run.version.kind == "bug" and not options.trace:
+            control = partial(self._on_version, Run(None, run.seed), RunOptions())
+            return self._patience.run_on_bug(
+                options, control, self._proved_hangs[run.version], seconds=seconds
+            )
+        return self._patience.run(options, seconds=seconds, should_pass=run.is_correct)
+
+    def _on_version(self, run: Run, options: RunOptions) -> RunOptions:
         build = version_build(self.grader, self.language, run.version, traced=options.trace is not None)
         self._runs += 1
         salt = digest(self._secret, str(self._runs))[:16]
-        options = replace(options, version=Version(build.code, salt), seed=run.seed)
-        return self._patience.run(options, seconds=seconds, should_pass=run.is_correct)
+        version = Version(build.code, salt)
+        return replace(options, version=version, seed=run.seed, time_limits=self._time_limits_catch)

@@ -1,6 +1,8 @@
 """How long tests may run, and what becomes of a time limit of their own that a busy machine set off."""
 
 import math
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 from mutagrade.course.parts import Limits
@@ -12,6 +14,11 @@ from mutagrade.languages.session import Session
 _SLACK = 3
 _LONGEST = 10
 _MOST_TRIES = 6
+# A hang is proved by this much evidence. A round on a busy machine gives 1, and a calm one gives more.
+_PROOF = 6
+_CALM_ROUND = 3
+_MOST_ROUNDS = 10
+_BUSY = "The machine is so busy that the tests' own time limits run out. Try again when it is not."
 
 
 def longest_run(limits: Limits) -> float:
@@ -57,10 +64,39 @@ class Patience:
                 return trial
         undecided = trial.timed_out == trial.failed.keys() and trial.timed_out & self._squeezed
         if should_pass or undecided:
-            raise MachineError(
-                "The machine is so busy that the tests' own time limits run out. Try again when it is not."
-            )
+            raise MachineError(_BUSY)
         return trial
+
+    def run_on_bug(
+        self, options: RunOptions, control: Callable[[], RunOptions], hangs: set[str], *, seconds: float
+    ) -> Trial:
+        """A run in which a test's own time-out is a plain failure, once the bug is proved to be its cause.
+
+        The proof is rounds in which the test is in time on the reference, whose options `control` gives, and
+        then out of time on the bug. `hangs` are the tests that have it already, and it gains the new ones.
+        Raises MachineError if the machine was too busy to tell.
+        """
+        session = self._session
+        trial = run_trial(session, options, seconds=seconds)
+        evidence: Counter[str] = Counter()
+        was_busy = False
+        for _ in range(_MOST_ROUNDS):
+            if not trial.timed_out - hangs:
+                break
+            in_time = run_trial(session, control(), seconds=seconds).passed
+            is_calm = not session.was_starved
+            trial = run_trial(session, options, seconds=seconds)
+            is_calm &= not session.was_starved
+            was_busy |= not is_calm
+            gain = _CALM_ROUND if is_calm else 1
+            evidence = Counter({test: evidence[test] + gain for test in trial.timed_out & in_time})
+            hangs |= {test for test, weight in evidence.items() if weight >= _PROOF}
+            if is_calm and not evidence:
+                return replace(trial, timed_out=trial.timed_out - hangs)
+        undecided = trial.timed_out - hangs
+        if was_busy and undecided and undecided == trial.failed.keys():
+            raise MachineError(_BUSY)
+        return replace(trial, timed_out=undecided)
 
 
 def _merged(earlier: Trial, later: Trial) -> Trial:

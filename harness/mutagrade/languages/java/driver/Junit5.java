@@ -31,6 +31,10 @@ final class Junit5 implements Suite.Framework {
     public void run(List<Class<?>> classes, Suite suite) {
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
         request.enableImplicitConfigurationParameters(false);
+        if (suite.keepsTimeLimits()) {
+            // In its own thread, @Timeout only interrupts a test, which a busy loop never notices.
+            request.configurationParameter("junit.jupiter.execution.timeout.thread.mode.default", "SEPARATE_THREAD");
+        }
         String only = suite.only();
         if (only == null) {
             for (Class<?> type : classes) {

@@ -170,6 +170,11 @@ final class Suite extends Run {
         return (String) request.get("only");
     }
 
+    /** Whether a test is to be cut short when its own time is up. */
+    boolean keepsTimeLimits() {
+        return Boolean.TRUE.equals(request.get("time_limits"));
+    }
+
     /** Notes what selects a test whose name does not. */
     synchronized void selector(String name, String selector) {
         if (request.containsKey("selectors")) {

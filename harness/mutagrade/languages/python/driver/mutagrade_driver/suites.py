@@ -7,6 +7,7 @@ the same name whatever their ids are.
 import importlib
 import math
 import os
+import signal
 import sys
 import threading
 import traceback
@@ -29,6 +30,10 @@ _UNUSED = "faulthandler pastebin setuponly setupplan stepwise threadexception un
 _IDLE_PLUGINS = ("lfplugin", "nfplugin")
 # A conftest.py may make tests and fixtures. Any other hook could change how they are reported.
 _ALLOWED_HOOKS = ("pytest_generate_tests", "pytest_configure", "pytest_addoption", "pytest_plugins")
+
+
+class TimeoutExpired(BaseException):
+    """A test's own time is up. Code that catches every `Exception` does not stop this."""
 
 
 class Suite:
@@ -193,6 +198,24 @@ class Suite:
                 error = LookupError(f"there is no fixture called {error.argname}")
             self._failures.setdefault(item.nodeid, raised(error, self._space))
         return report
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
+        """Keep `@pytest.mark.timeout(SECONDS)`, as pytest-timeout would. Windows has no such timer."""
+        mark = item.get_closest_marker("timeout")
+        if sys.platform == "win32" or not (mark and self._request.get("time_limits")):
+            return (yield)
+        seconds = float((mark.args[0] if mark.args else mark.kwargs.get("timeout")) or 0)
+
+        def expire(number: int, frame: FrameType | None) -> None:
+            raise TimeoutExpired(f"the test took over {seconds:g} seconds")
+
+        signal.signal(signal.SIGALRM, expire)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        try:
+            return (yield)
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
 
     def pytest_exception_interact(self, call: pytest.CallInfo[Any], report: object) -> None:
         if isinstance(report, pytest.CollectReport) and call.excinfo:
