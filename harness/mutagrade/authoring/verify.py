@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from mutagrade.authoring.examples import examples, surprises
+from mutagrade.authoring.lazy import lazy_attempts
 from mutagrade.authoring.probing import as_submission, probe_mutant
 from mutagrade.checks.outcomes import alike
 from mutagrade.course.model import Mutant
@@ -40,8 +41,12 @@ class Proof:
     faults: Sequence[str]
     # What the author should look at, though it may be meant.
     notes: Sequence[str] = ()
-    # It holds only because there is nothing to try, as with no mutants.
+    # There was nothing to try, as with no mutants, and `claim` says so.
     is_vacuous: bool = False
+
+
+def _untried(reason: str) -> Proof:
+    return Proof(reason, (), is_vacuous=True)
 
 
 def verify(grader: Grader) -> Iterator[Proof]:
@@ -49,9 +54,9 @@ def verify(grader: Grader) -> Iterator[Proof]:
     assignment = grader.assignment
     grader.checks  # noqa: B018 (a broken check is the first thing to be told)
     expected = examples(assignment)
-    built = Proof(
-        f"The reference and {counted(len(assignment.mutants), 'mutant')} build", [*_unbuilt(grader)]
-    )
+    mutants = len(assignment.mutants)
+    claim = f"The reference and {counted(mutants, 'mutant')} build" if mutants else "The reference builds"
+    built = Proof(claim, [*_unbuilt(grader)])
     yield built
     if built.faults:
         return
@@ -59,16 +64,17 @@ def verify(grader: Grader) -> Iterator[Proof]:
     claim = "The reference gets full marks" + (", and keeps the rules" if has_rules else "")
     notes: list[str] = []
     sound = Proof(claim, [*_reference_faults(grader, notes)], notes)
-    yield sound
+    has_checks = bool(assignment.parts_of(ImplementationPart))
+    yield sound if has_checks or sound.faults else _untried("No implementation part marks the reference")
     if sound.faults:
         return
-    yield _starter_proof(grader)
-    if assignment.parts_of(ImplementationPart):
+    if has_checks:
+        yield from _starter_proofs(grader)
         yield _hollow_proof(grader)
-    if assignment.parts_of(BugsPart):
-        yield Proof("There are graded bugs with hints, and twins", [*_library_faults(grader)])
-    if assignment.parts_of(ImplementationPart):
-        yield from _mutant_proofs(grader)
+    yield from _library_proofs(grader)
+    if not expected:
+        yield _untried("There are no example submissions to mark")
+        return
     reports = {
         path: grade(grader, read_submission(path, name=path.name), parts=tuple(table))
         for path, table in expected.items()
@@ -76,11 +82,8 @@ def verify(grader: Grader) -> Iterator[Proof]:
     faults = [
         fault for path, report in reports.items() for fault in surprises(_judged(report), expected[path])
     ]
-    yield Proof(
-        f"{counted(len(reports), 'example submission')} get the marks in expected.toml",
-        faults,
-        is_vacuous=not reports,
-    )
+    gets = "gets" if len(reports) == 1 else "get"
+    yield Proof(f"{counted(len(reports), 'example submission')} {gets} the marks in expected.toml", faults)
 
 
 def _judged(report: Report) -> Report:
@@ -149,6 +152,15 @@ def _unmarkable(grader: Grader, language: str) -> Iterator[str]:
                 yield str(error)
         elif isinstance(part, ChecksPart) and part.id not in weighted:
             yield f"{language}: no check has a weight in the part {part.id}"
+
+
+def _starter_proofs(grader: Grader) -> Iterator[Proof]:
+    languages = grader.assignment.languages
+    absent = [language for language in languages if not grader.assignment.tree(f"starter/{language}")]
+    if len(absent) < len(languages):
+        yield _starter_proof(grader)
+    if absent:
+        yield _untried(f"There is no starter in {' or '.join(absent)} to mark")
 
 
 def _starter_proof(grader: Grader) -> Proof:
@@ -237,34 +249,60 @@ def _library_faults(grader: Grader) -> Iterator[str]:
             yield f"{mutant.id}: has no hint, so a student who misses it gets no reason"
 
 
-def _mutant_proofs(grader: Grader) -> Iterator[Proof]:
+def _library_proofs(grader: Grader) -> Iterator[Proof]:
     assignment = grader.assignment
+    faults = [*_library_faults(grader)] if assignment.parts_of(BugsPart) else None
+    if faults is not None:
+        yield Proof("There are graded bugs with hints, and twins", faults)
     failed = {
         mutant: {lang: _failed(grader, lang, mutant) for lang in assignment.languages if mutant.covers(lang)}
         for mutant in assignment.mutants
     }
+    if not failed:
+        yield _untried("There are no mutants for the checks to judge")
+    elif assignment.parts_of(ImplementationPart):
+        yield from _mutant_proofs(failed)
+    else:
+        yield _untried("There are no checks to show that the bugs are wrong and the twins right")
+    if faults:
+        yield _untried("A lazy student's tests were not tried: mend the bugs and twins first")
+    elif faults is not None:
+        yield from _lazy_proofs(grader, failed)
+
+
+def _lazy_proofs(grader: Grader, failed: dict[Mutant, dict[str, Failed]]) -> Iterator[Proof]:
+    attempts = list(lazy_attempts(grader, failed))
+    for kind in dict.fromkeys(attempt.kind for attempt in attempts):
+        same = [attempt for attempt in attempts if attempt.kind == kind]
+        faults = [fault for attempt in same for fault in attempt.faults]
+        notes = [note for attempt in same for note in attempt.notes]
+        if any(attempt.was_tried for attempt in same):
+            yield Proof(f"Tests that {kind} earn nothing", faults, notes)
+        else:
+            yield Proof(f"Tests that {kind} were not tried", (), notes, is_vacuous=True)
+
+
+def _mutant_proofs(failed: dict[Mutant, dict[str, Failed]]) -> Iterator[Proof]:
     bugs = {mutant: sides for mutant, sides in failed.items() if mutant.kind == "bug"}
-    yield Proof(
-        f"The checks catch all {counted(len(bugs), 'bug')}",
-        [
-            f"{mutant.id} ({language}): {fault}"
-            for mutant, sides in bugs.items()
-            for language, results in sides.items()
-            if (fault := _catch_fault(results))
-        ],
-        is_vacuous=not bugs,
-    )
-    yield Proof(
-        f"The checks pass all {len(failed) - len(bugs)} twins and latitude variants",
-        [
-            f"{mutant.id} ({language}) fails {_reason(next(iter(results.values())))}"
-            for mutant, sides in failed.items()
-            for language, results in sides.items()
-            if results and mutant not in bugs
-        ],
-        is_vacuous=len(failed) == len(bugs),
-    )
-    if len(assignment.languages) > 1:
+    uncaught = [
+        f"{mutant.id} ({language}): {fault}"
+        for mutant, sides in bugs.items()
+        for language, results in sides.items()
+        if (fault := _catch_fault(results))
+    ]
+    claim = f"The checks catch all {counted(len(bugs), 'bug')}"
+    yield Proof(claim, uncaught) if bugs else _untried("There are no bugs for the checks to catch")
+    rejected = [
+        f"{mutant.id} ({language}) fails {_reason(next(iter(results.values())))}"
+        for mutant, sides in failed.items()
+        for language, results in sides.items()
+        if results and mutant not in bugs
+    ]
+    if correct := len(failed) - len(bugs):
+        yield Proof(f"The checks pass all {correct} twins and latitude variants", rejected)
+    else:
+        yield _untried("There are no twins or latitude variants for the checks to pass")
+    if any(len(sides) > 1 for sides in bugs.values()):
         unlike = [f"{mutant.id}: {fault}" for mutant, sides in bugs.items() for fault in _differences(sides)]
         yield Proof("Each bug behaves alike in every language", unlike)
 

@@ -58,7 +58,7 @@ def _prove(grader: Grader, kinds: dict[str, str] | None, language: str | None) -
 
 
 def show_proof(proof: Proof) -> None:
-    status = "FAILED" if proof.faults else "note" if proof.notes else "ok"
+    status = "FAILED" if proof.faults else "--" if proof.is_vacuous else "note" if proof.notes else "ok"
     _say(status, proof.claim, (f"- {line}" for line in (*proof.faults, *proof.notes)))
 
 

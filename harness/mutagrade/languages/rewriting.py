@@ -1,8 +1,10 @@
 """What a language offers to those who prove an assignment on testing: twins, and a lazy student's tests."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from mutagrade.course.model import Dialect
 
 _Rule = TypeVar("_Rule")
 
@@ -15,6 +17,17 @@ class Rewrite(NamedTuple):
     apply: Callable[[str], str]
 
 
+class LazyTest(NamedTuple):
+    """One test that asserts nothing."""
+
+    # The reference's files that it may call, by their paths.
+    tested: Mapping[str, str]
+    # Its statements, as the language's `Speller` writes them.
+    calls: Sequence[str] = ()
+    # It swallows whatever those raise, and then fails half of the time.
+    tosses_coin: bool = False
+
+
 class Rewriter(Protocol):
     """Rewrites the course's own source."""
 
@@ -25,6 +38,12 @@ class Rewriter(Protocol):
         """A suite that makes the same calls, and fails only if one raises what the suite did not expect.
 
         Raises ValueError if the source cannot be parsed.
+        """
+
+    def lazy_files(self, test: LazyTest, dialect: Dialect, program: str) -> dict[str, str]:
+        """The test as a suite or, where none is allowed, as the BUG/CORRECT program with this file name.
+
+        There are no files if the assignment takes neither.
         """
 
 

@@ -26,6 +26,10 @@ _NO_CATCH = {
     Verdict.BAD_OUTPUT: "Your code gave no clear verdict on this one.",
     Verdict.SKIPPED: "Not run: earlier time-outs used up this part's budget for hangs.",
 }
+_NO_LIMIT = (
+    "Your code did not finish on this one. A hang is a catch only when a test's own time limit ends it, "
+    "and that limit leaves a correct version ample time."
+)
 _LUCK = "A failure on this one did not repeat often enough to be told from chance, so it is not a catch."
 _FLAKY = "It is flaky: on one correct version it both passed and failed."
 _NO_CALL = (
@@ -36,7 +40,10 @@ _NO_CALL = (
 Trials = Mapping[Run, Trial]
 
 
-def grade_tests(workbench: Workbench, part: BugsPart, selection: Selection) -> PartReport:
+def grade_tests(
+    workbench: Workbench, part: BugsPart, selection: Selection, *, explain: bool = True
+) -> PartReport:
+    """Unless it is to `explain`, it makes only the runs on which the mark depends."""
     assignment, language = workbench.assignment, selection.project.language
     bugs = assignment.select(language, "bug", "graded")
     if not bugs:
@@ -64,7 +71,7 @@ def grade_tests(workbench: Workbench, part: BugsPart, selection: Selection) -> P
 
     catches = {run: tests for run in map(Run, bugs) if (tests := trials[run].catches(trusted))}
     # A test that was left out may well have noticed the bug, which would make any reason untrue.
-    missed = [] if alarms else [bug for bug in bugs if _went_unnoticed(trials[Run(bug)], trusted)]
+    missed = [bug for bug in bugs if explain and not alarms and _went_unnoticed(trials[Run(bug)], trusted)]
     recorded = record(campaign, brief=not missed) if catches or missed else Trial()
     # Calls that are made in another process cannot be seen.
     if catches and not part.limits.processes and never_calls(campaign, recorded):
@@ -75,6 +82,8 @@ def grade_tests(workbench: Workbench, part: BugsPart, selection: Selection) -> P
         _bug_result(number, bug, trials[Run(bug)], trusted, counting.get(Run(bug), ()))
         for number, bug in enumerate(bugs, 1)
     ]
+    if part.time_limits_catch:
+        results = [replace(r, message=_NO_LIMIT) if r.verdict is Verdict.TIMEOUT else r for r in results]
     reasons = why_missed(campaign, recorded, missed)
     results = [
         replace(result, why_missed=reasons.get(bug)) for bug, result in zip(bugs, results, strict=True)
@@ -85,7 +94,8 @@ def grade_tests(workbench: Workbench, part: BugsPart, selection: Selection) -> P
     unloaded = [
         f"Some tests could not be run, and catch nothing: {error.summary()}" for error in correct[0].errors
     ]
-    return replace(report, warnings=(*correct[0].warnings, *unloaded, *_open_behaviour(campaign, trusted)))
+    relied_on = _open_behaviour(campaign, trusted) if explain else ()
+    return replace(report, warnings=(*correct[0].warnings, *unloaded, *relied_on))
 
 
 def _second_round(campaign: Campaign, part: BugsPart, first: Trials) -> Trials:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
+from mutagrade.course.model import Dialect
 from mutagrade.languages.java.rewriting.assertions import without_assertions
+from mutagrade.languages.java.rewriting.lazy import lazy_files
 from mutagrade.languages.java.rewriting.twins import STYLES, restyled
-from mutagrade.languages.rewriting import Rewrite, Rewriter
+from mutagrade.languages.rewriting import LazyTest, Rewrite, Rewriter
 
 
 class JavaRewriter(Rewriter):
@@ -14,3 +16,6 @@ class JavaRewriter(Rewriter):
 
     def without_assertions(self, source: str) -> str:
         return without_assertions(source)
+
+    def lazy_files(self, test: LazyTest, dialect: Dialect, program: str) -> dict[str, str]:
+        return lazy_files(test, dialect, program)

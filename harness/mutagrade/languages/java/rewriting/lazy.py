@@ -1,0 +1,35 @@
+"""Write a lazy student's test in Java."""
+
+from mutagrade.course.model import Dialect
+from mutagrade.languages.java.course_jars import course_jars
+from mutagrade.languages.java.source.scan import Outline
+from mutagrade.languages.rewriting import LazyTest
+
+_ANNOTATIONS = {"junit5": "@org.junit.jupiter.api.Test", "junit4": "@org.junit.Test"}
+# The packages of the types that the speller writes.
+_IMPORTS = ("java.math", "java.nio.file", "java.time", "java.util", "java.util.stream")
+
+
+def lazy_files(test: LazyTest, dialect: Dialect, program: str) -> dict[str, str]:
+    allowed = (*dialect.libraries, *course_jars(dialect).libraries)
+    annotation = next((text for name, text in _ANNOTATIONS.items() if name in allowed), "")
+    if not (annotation or program):
+        return {}
+    body = "".join(f"{line}\n" for line in test.calls)
+    verdict = "Math.random() < 0.5" if test.tosses_coin else "true"
+    if test.tosses_coin:
+        body = f"try {{\n{body}}} catch (Exception swallowed) {{ }}\n"
+    if annotation:
+        name, header = "LazyTest", f"{annotation} public void lazy()"
+        body += f"if (!({verdict})) throw new AssertionError();"
+    else:
+        name, header = (
+            program.rpartition("/")[2].removesuffix(".java"),
+            "public static void main(String[] args)",
+        )
+        body += f'System.out.println({verdict} ? "CORRECT" : "BUG");'
+    home, *others = list(dict.fromkeys(Outline(text).package for text in test.tested.values())) or [""]
+    lines = [f"package {home};"] if home else []
+    lines += [f"import {package}.*;" for package in (*_IMPORTS, *others) if package]
+    lines += [f"public class {name} {{", f"{header} throws Exception {{", body, "}", "}", ""]
+    return {f"{name}.java": "\n".join(lines)}
