@@ -5,7 +5,7 @@ import re
 from mutagrade.languages.source_model import blank
 
 # Every alternative ends in something optional, so none backtracks on an unclosed comment or string.
-_COMMENT_OR_LITERAL = re.compile(
+COMMENT_OR_LITERAL = re.compile(
     r"//[^\n]*|/\*.*?(?:\*/|\Z)"
     r'|"""(?:[^"\\]+|\\.|"(?!""))*(?:""")?'
     r'|"(?:[^"\\\n]+|\\[^\n])*"?'
@@ -20,12 +20,12 @@ USED_MEMBER = re.compile(r"(?<=[.:])[\w$]+|(?<![\w$])[\w$]+(?=\()")
 
 def only_code(text: str) -> str:
     """The text with spaces for its comments, strings and characters. No position moves."""
-    return _COMMENT_OR_LITERAL.sub(lambda found: blank(found[0]), text)
+    return COMMENT_OR_LITERAL.sub(lambda found: blank(found[0]), text)
 
 
 def hollow_literals(text: str) -> str:
     """Like `only_code`, but each literal keeps its quotes. One that is never closed begins with `#`."""
-    return _COMMENT_OR_LITERAL.sub(lambda found: _hollow(found[0]), text)
+    return COMMENT_OR_LITERAL.sub(lambda found: _hollow(found[0]), text)
 
 
 def _hollow(token: str) -> str:
@@ -39,4 +39,4 @@ def _hollow(token: str) -> str:
 
 def drop_comments(text: str) -> str:
     """The text with one space for each comment, however long."""
-    return _COMMENT_OR_LITERAL.sub(lambda found: " " if found[0][0] == "/" else found[0], text)
+    return COMMENT_OR_LITERAL.sub(lambda found: " " if found[0][0] == "/" else found[0], text)

@@ -2,9 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from mutagrade.languages.lexing import Tokens
 from mutagrade.languages.project import Project
 from mutagrade.languages.python.cells import join_cells
 from mutagrade.languages.python.source.links import FORBIDDEN, Links
@@ -39,6 +40,11 @@ class PythonSyntax:
 
     def gist(self, source: Source) -> str:
         return source.scanned(Outline).gist
+
+    def tokens(self, sources: Mapping[str, str]) -> dict[str, Tokens]:
+        from mutagrade.languages.python.source.lexing import tokens
+
+        return tokens(sources)
 
     def classes(self, source: Source) -> Collection[str]:
         return source.scanned(Outline).classes

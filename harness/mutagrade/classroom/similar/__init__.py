@@ -1,0 +1,1 @@
+"""Look for similar work in a class, and show it to staff. Nothing here bears on a mark."""

@@ -1,0 +1,92 @@
+"""Compare a class's work part by part, and write the sheet and the pages that show it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from mutagrade.classroom.files import save
+from mutagrade.classroom.policy.settle import Case
+from mutagrade.classroom.sheets.tables import safe_csv
+from mutagrade.classroom.similar import pages, stored
+from mutagrade.classroom.similar.authors import Author, Code, code_of, of_class
+from mutagrade.classroom.similar.pages import Evidence, Side
+from mutagrade.classroom.similar.stored import Match
+from mutagrade.course.model import Assignment
+from mutagrade.grading.inputs import harness_version
+from mutagrade.intake.pool import originals_of
+from mutagrade.languages.registry import LANGUAGES
+from mutagrade.similarity.ranking import Corpus
+from mutagrade.storage import digest
+
+# Nobody reads more pairs than this. The rest are in the sheet.
+MOST_PAGES = 200
+
+
+def compare_class(
+    assignment: Assignment,
+    cases: Sequence[Case],
+    earlier: Sequence[Author],
+    out: Path,
+    notice: Callable[[str], None],
+) -> None:
+    """Bring the folder's comparison up to date. If none of its inputs has changed, nothing is read."""
+    authors = [*of_class(cases), *earlier]
+    parts = assignment.choose_parts(cases[0].parts if cases else ())
+    made_from = digest(
+        *(harness_version(), assignment.digest, assignment.title),
+        *(repr((author.name, author.people, author.version)) for author in authors),
+    )
+    last = stored.read(out)
+    if last and (last.made_from, last.written) == (made_from, stored.written(out, last.matches)):
+        return
+    tasks: dict[tuple[str, str], list[Side]] = {}
+    for author in authors:
+        try:
+            codes = code_of(author, assignment, parts)
+        except Exception as error:  # Whatever it is, it must not cost the class its marks.
+            notice(f"{author.name} could not be read for similarity: {error!r}")
+            continue
+        for part, code in codes.items():
+            tasks.setdefault((part, code.language), []).append(Side(author, code))
+    found = sorted(_evidence(assignment, tasks), key=lambda evidence: -evidence.score)
+    _write(assignment.title, found, out, made_from)
+
+
+def _evidence(assignment: Assignment, tasks: Mapping[tuple[str, str], Sequence[Side]]) -> Iterator[Evidence]:
+    """Each similar pair. Where several parts mark the same files, it is given for the first."""
+    compared: list[Sequence[Side]] = []
+    listed: dict[tuple[str, str], list[tuple[Code, Code]]] = {}
+    for (part, language), sides in tasks.items():
+        if sides in compared:
+            continue
+        compared.append(sides)
+        suffix = LANGUAGES[language].syntax.suffix
+        starter = {
+            s.path: s.text for s in originals_of(assignment, language).starter if s.name.endswith(suffix)
+        }
+        corpus = Corpus((_words(side.code) for side in sides), _words(Code(language, starter)))
+        # Earlier terms are one group, as they are not compared with each other.
+        for pair in corpus.pairs([None if side.author.earlier else side.author.name for side in sides]):
+            first, second = sides[pair.first], sides[pair.second]
+            codes = listed.setdefault((first.author.name, second.author.name), [])
+            if (first.code, second.code) not in codes:
+                codes.append((first.code, second.code))
+                yield Evidence(part, pair.score, first, second, corpus.counts)
+
+
+def _words(code: Code) -> list[list[str]]:
+    return [tokens.words for tokens in LANGUAGES[code.language].syntax.tokens(code.files).values()]
+
+
+def _write(title: str, found: Sequence[Evidence], out: Path, made_from: str) -> None:
+    matches = []
+    for rank, evidence in enumerate(found):
+        names = evidence.first.author.name, evidence.second.author.name, evidence.part
+        page = f"{stored.PAGES}/pair-{digest(*names)[:16]}.html" if rank < MOST_PAGES else ""
+        if page:
+            save(out / page, pages.pair(title, evidence))
+        matches.append(Match(*names, evidence.score, page))
+    stored.remove_pages(out, but=matches)
+    rows = ((match.student, match.other, match.part, match.score) for match in matches)
+    save(out / stored.SHEET, safe_csv([("student", "other", "part", "score"), *rows]))
+    save(out / stored.INDEX, pages.index(title, matches))
+    stored.write(out, matches, made_from)
