@@ -95,16 +95,12 @@ def test_the_bug_that_a_mere_call_exposes_is_named_and_no_other(tmp_path, judge)
     }
 
 
-def test_points_for_no_catch_are_a_fault(tmp_path):
+def test_a_new_assignment_gives_a_lazy_student_nothing(tmp_path):
     scaffold(tmp_path, "lab", "python")
-    assert not any(proof.faults or proof.notes for proof in lazy_proofs(tmp_path, "lab").values())
-    path = tmp_path / "reference/lab/assignment.toml"
-    path.write_text(
-        path.read_text().replace(
-            'kind = "tests"', 'kind = "tests"\nthresholds = [{ caught = 0, points = 1 }]'
-        )
-    )
-    assert "go to an empty test" in lazy_proofs(tmp_path, "lab")["are empty earn nothing"].faults[0]
+    outcomes = [
+        (*proof.faults, *proof.notes, proof.is_vacuous) for proof in lazy_proofs(tmp_path, "lab").values()
+    ]
+    assert outcomes == [(False,)] * 3
 
 
 def test_what_was_not_tried_is_not_ok(tmp_path):

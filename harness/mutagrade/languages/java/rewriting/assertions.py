@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from mutagrade.languages.java.rewriting.splicing import enclosing, inserted, instead, parsed, spliced
 from mutagrade.languages.parsing import Tree
-from mutagrade.languages.rewriting import fresh_name
+from mutagrade.languages.rewriting.styles import fresh_name
 from mutagrade.languages.source_model import Edit
 
 # Those that are left out ask only that a call ends.

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from mutagrade.languages.java.rewriting.splicing import enclosing, inserted, instead, parsed, spliced
 from mutagrade.languages.java.source.tree import leaves
 from mutagrade.languages.parsing import Tree
-from mutagrade.languages.rewriting import Style, fresh_name, styles
+from mutagrade.languages.rewriting.styles import Style, fresh_name, styles
 from mutagrade.languages.source_model import Edit
 
 # Gives edits that do not overlap.

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from mutagrade.languages.python.rewriting.statements import FUNCTIONS, around, parsed, replaced, unparsed
-from mutagrade.languages.rewriting import Style, fresh_name, styles
+from mutagrade.languages.rewriting.styles import Style, fresh_name, styles
 
 # Gives a name that the source does not use.
 _Namer = Callable[[str], str]

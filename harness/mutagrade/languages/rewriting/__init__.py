@@ -1,12 +1,9 @@
 """What a language offers to those who prove an assignment on testing: twins, and a lazy student's tests."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import combinations
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 from mutagrade.course.model import Dialect
-
-_Rule = TypeVar("_Rule")
 
 
 class Rewrite(NamedTuple):
@@ -45,33 +42,3 @@ class Rewriter(Protocol):
 
         There are no files if the assignment takes neither.
         """
-
-
-class Style(NamedTuple, Generic[_Rule]):
-    """Rules that apply wherever they fit, and paddings for each function in which none does."""
-
-    title: str
-    rules: Sequence[_Rule]
-    paddings: Sequence[str]
-
-
-# A padding does nothing, and fits any function. Each language can write these three.
-PADDINGS = {"loop": "a loop of one turn", "flag": "a test of a flag", "finally": "a `finally` clause"}
-
-
-def styles(*natural: tuple[str, Sequence[_Rule]]) -> Iterator[Style[_Rule]]:
-    """A style for each of three titled sets of rules, and then those that only pad."""
-    for (title, rules), padding in zip(natural, PADDINGS, strict=True):
-        yield Style(title, rules, (padding,))
-    for size in (1, 2):
-        for paddings in combinations(PADDINGS, size):
-            yield Style(
-                f"Each function has {' and '.join(map(PADDINGS.__getitem__, paddings))}", (), paddings
-            )
-
-
-def fresh_name(wanted: str, source: str) -> str:
-    """A name that is no part of any word in the source, and so stays new with a number after it."""
-    while wanted in source:
-        wanted += "_"
-    return wanted
