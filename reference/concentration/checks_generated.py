@@ -128,6 +128,9 @@ def test_correct_games(student: Code, rng: Random) -> None:
     """Random correct games"""
     for board in (deal(rng), deal(rng, 26, 26)):
         Trial(student, rng, CORRECT).record(played(rng, board), "all correct")
+    text = json.dumps(played(rng, deal(rng))).replace('"Z"', r'"\u005A"', 1)
+    about = r"a correct game that ends in a line break, and has one Z written as JSON's \u005A"
+    Trial(student, rng, CORRECT).text(about, f"{text}\n")
 
 
 @check("verdicts", weight=3, hidden=True)
@@ -154,7 +157,7 @@ def test_missing_files(student: Code, rng: Random) -> None:
 def test_cut_files(student: Code, rng: Random) -> None:
     """Random games whose JSON is cut short"""
     text = json.dumps(played(rng, deal(rng)))
-    for end in (rng.randrange(1, len(text) - 1), len(text) - 1):
+    for end in (rng.randrange(1, len(text) - 1), len(text) - 1, text.rindex("score")):
         Trial(student, rng, UNREADABLE).text("JSON that lacks its end", text[:end])
 
 
@@ -180,6 +183,9 @@ def test_unpaired_boards(student: Code, rng: Random) -> None:
     for board in (deal(rng), *large_boards(rng)):
         about = f"of which only one is {nth_label(len(board) // 2 - 1)}"
         Trial(student, rng, BAD_BOARD).record(played(rng, unpaired(board)), about)
+    board = deal(rng)
+    board[board.index("Z")] = nth_label(len(board) // 2)
+    Trial(student, rng, BAD_BOARD).record(played(rng, board), "of which only one is Z")
 
 
 @check("verdicts", weight=3, hidden=True)
@@ -206,6 +212,10 @@ def test_missing_positions(student: Code, rng: Random) -> None:
     trial = Trial(student, rng, INCOMPLETE)
     try_one_position(trial, deal(rng), "last")
     try_without(trial, deal(rng), "middle", "guess")
+    record = played(rng, deal(rng))
+    for empty in (record["guesses"][-1] | {"guess": []}, {}):
+        record["guesses"][-1] = empty
+        trial.record(record, f"in which the last guess is {json.dumps(empty)}")
 
 
 @check("verdicts", weight=3, hidden=True)
