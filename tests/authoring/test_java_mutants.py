@@ -234,3 +234,14 @@ def test_a_java_only_assignment_is_scored(tmp_path):
     assert total >= exposed > 10
     refused = mutagrade("verify", "lab", "--language", "java", "--course", tmp_path)
     assert (refused.returncode, "needs --deep" in refused.stderr) == (2, True)
+
+
+def test_a_warm_screen_runs_its_own_suite(tmp_path):
+    suite = "suite/python/test_steps.py"
+    bare = {suite: FILES[suite].replace("assert ", "")}
+    screens = []
+    for name, files in (("full", FILES), ("bare", FILES | bare)):
+        write_tree(tmp_path / "reference" / name, files | {"assignment.toml": ASSIGNMENT + BY_SUITE})
+        grader = grader_for(load_assignment(tmp_path, name))
+        screens.append(Screen(grader, "python", warm=screens[0] if screens else None))
+    assert [judged(screen, "index = .* - 2").survives for screen in screens] == [False, True]

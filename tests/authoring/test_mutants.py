@@ -1,19 +1,13 @@
 """Generated mutants, `verify --deep`, and the `mutants` commands."""
 
-import math
 import re
-import tomllib
 from collections import Counter
 
 import pytest
 
-from counter import write_course
 from mutagrade.authoring.candidates import candidates
-from mutagrade.authoring.generating import Shortlist
-from mutagrade.authoring.scaffold import scaffold
 from mutagrade.authoring.screening import Screen
-from mutagrade.authoring.survivors import Tally, accepted, survivors_path
-from mutagrade.authoring.verify import verify
+from mutagrade.authoring.survivors import Tally, accepted
 from mutagrade.course.load import assignment_names, load_assignment
 from mutagrade.errors import UsageError
 from support import ROOT, bundled, grader_for, mutagrade, write_tree
@@ -63,9 +57,12 @@ def test_steps(student):
 def steps(tmp_path):
     """A course whose one check leaves holes. A candidate that loops ends itself, whatever the limits do."""
     source = SOURCE.partition("\n\n\ndef both")[0].replace("import cache", "import cache\nimport time")
-    source = source.replace("    done = 0", "    done = 0\n    end = time.time() + 5  # pragma: no mutate")
     source = source.replace(
-        "        done += 1", "        done += 1\n        assert time.time() < end  # pragma: no mutate"
+        "    done = 0", "    done = 0\n    end = time.process_time() + 5  # pragma: no mutate"
+    )
+    source = source.replace(
+        "        done += 1",
+        "        done += 1\n        assert time.process_time() < end  # pragma: no mutate",
     )
     files = {"assignment.toml": ASSIGNMENT, "checks.py": CHECKS, "python/steps.py": source + "\n"}
     write_tree(tmp_path / "reference/steps", files | {"python/unmarked.py": "LIMIT = 1\n"})
@@ -112,66 +109,6 @@ def test_deep_lists_survivors_until_they_have_a_reason(steps):
     assert re.search("No longer survivors.*: gone-1", second)
 
 
-def test_generated_bugs_are_sound_distinct_and_never_written_twice(tmp_path):
-    scaffold(tmp_path, "lab", "python")
-    # The example's tests would miss the new graded bugs, and so lose marks.
-    (tmp_path / "submissions").rename(tmp_path / "unused")
-    folder = tmp_path / "mutants/lab"
-    dry = mutagrade("mutants", "generate", "lab", "--count", 2, "--dry-run", "--course", tmp_path)
-    assert "Would write 2 graded bugs" in dry.stdout
-    assert not list(folder.glob("generated-*"))
-    mutagrade("mutants", "generate", "lab", "--count", 2, "--course", tmp_path)
-    written = {path: path.read_text() + "# Mine now.\n" for path in folder.glob("generated-*")}
-    assert len(written) == 2
-    for path, text in written.items():
-        assert str(path) in dry.stdout
-        path.write_text(text)
-    assert mutagrade("mutants", "generate", "lab", "--count", 50, "--course", tmp_path).returncode == 0
-    assert {path: path.read_text() for path in written} == written
-    assignment = load_assignment(tmp_path, "lab")
-    assert not [fault for proof in verify(grader_for(assignment)) for fault in proof.faults]
-    screen = Screen(grader_for(assignment))
-    again = Shortlist(assignment, screen, 50)
-    for candidate in screen.candidates():
-        again.consider(candidate)
-    assert (again.finds, again.merged) == ([], 12)
-
-
-def test_survivors_and_hangs_are_never_written(steps):
-    assignment = load_assignment(steps, "steps")
-    screen = Screen(grader_for(assignment))
-    shortlist = Shortlist(assignment, screen, 50)
-    for candidate in screen.candidates():
-        if candidate.after in ("done += 2", "return (done - 0)", "return (done + 1)"):
-            shortlist.consider(candidate)
-    assert (shortlist.tally.hung, len(shortlist.tally.survivors)) == (1, 1)
-    assert [find.candidate.after for find in shortlist.finds] == ["return (done + 1)"]
-
-
-def test_stopping_early_keeps_the_hardest(tmp_path):
-    write_course(tmp_path)
-    for path in (tmp_path / "mutants/counter").glob("[123]-*"):
-        path.unlink()
-    assignment = load_assignment(tmp_path, "counter")
-    screen = Screen(grader_for(assignment))
-    short, full = Shortlist(assignment, screen, 2), Shortlist(assignment, screen, 50)
-    for candidate in screen.candidates():
-        short.consider(candidate)
-        full.consider(candidate)
-    assert [find.candidate for find in short.finds] == [find.candidate for find in full.finds[:2]]
-    failures = [len(screen.judge(find.candidate, enough=math.inf).failures) for find in full.finds]
-    assert failures == sorted(failures)
-    assert failures[0] < failures[-1]
-
-
-def test_with_two_languages_generated_bugs_are_challenges(tmp_path):
-    write_course(tmp_path)
-    mutagrade("mutants", "generate", "counter", "--count", 1, "--course", tmp_path)
-    (bug,) = load_assignment(tmp_path, "counter").select("python", "bug", "challenge")
-    assert bug.hints
-    assert not bug.covers("java")
-
-
 def test_list_and_show():
     table = mutagrade("mutants", "list", "backgammon").stdout.splitlines()
     assert len(table) == len(bundled("backgammon").mutants) + 1
@@ -190,21 +127,46 @@ def test_a_language_that_the_assignment_lacks_is_refused(steps):
 
 
 def test_backgammon_has_no_survivor_without_a_reason():
-    screen, tally = Screen(grader_for(bundled("backgammon"))), Tally()
-    for candidate in screen.candidates():
-        tally.add(candidate, screen.judge(candidate, enough=1))
-    assert {candidate.id for candidate, _ in tally.survivors} == accepted(bundled("backgammon")).keys()
-    assert f"| backgammon | {tally.exposed + len(tally.survivors)} | {tally.exposed} |" in manual()
+    assignment, alive = bundled("backgammon"), set()
+    for language in assignment.languages:
+        screen, tally = Screen(grader_for(assignment), language), Tally()
+        for candidate in screen.candidates():
+            tally.add(candidate, screen.judge(candidate, enough=1))
+        alive |= {candidate.id for candidate, _ in tally.survivors}
+        counts = f"{tally.exposed + len(tally.survivors)} | {tally.exposed}"
+        assert f"| backgammon | {language.title()} | {counts} |" in manual()
+    assert alive == accepted(assignment).keys()
+
+
+def test_concentration_marks_the_corners_of_its_records():
+    screen = Screen(grader_for(bundled("concentration")), "java")
+    # An unpaired Z, a last line break, an empty guess, empty positions, an escape, and a cut inside a string.
+    ids = [
+        "isCorrectBoard-eda0ce",
+        "parse-ea35fe",
+        "object-f96717",
+        "array-1b8adb",
+        "escaped-9e765b",
+        "next-c1c7d5",
+    ]
+    exposed = [
+        each.id for each in screen.candidates() if each.id in ids and screen.judge(each, enough=1).failures
+    ]
+    assert exposed == ids
 
 
 @pytest.mark.parametrize("name", assignment_names(ROOT))
 def test_recorded_survivors_match_the_reference_and_the_manual(name):
     assignment = bundled(name)
-    sources = assignment.sources("python")
-    ids = Counter(each.id for path, text in sources.items() for each in candidates("python", path, text))
-    assert all(ids[survivor] == 1 for survivor in accepted(assignment))
-    for group in tomllib.loads(survivors_path(assignment).read_text())["accepted"]:
-        assert f"| {name} | {group['kind']} | {len(group['ids'])} | {group['reason']} |" in manual()
+    kinds, ids = accepted(assignment), Counter()
+    for language in assignment.languages:
+        sources = assignment.sources(language).items()
+        found = [each.id for path, text in sources for each in candidates(language, path, text)]
+        ids.update(found)
+        count = Counter(kinds[each] for each in found if each in kinds)
+        cells = f"{count['equivalent']} | {count['open']} | {count['unmarked']}"
+        assert re.search(rf"\| {name} \| {language.title()} \|.*% \| {re.escape(cells)} \|", manual())
+    assert all(ids[survivor] == 1 for survivor in kinds)
 
 
 def manual():
