@@ -25,6 +25,7 @@ from mutagrade.course.parts import (
     SuitePart,
     Threshold,
 )
+from mutagrade.course.rubrics import take_rubrics
 from mutagrade.course.rules import read_rules
 from mutagrade.course.whole_files import whole_file_edits
 from mutagrade.errors import CourseError, UsageError
@@ -55,6 +56,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
     path = folder / "assignment.toml"
     settings = read_toml(path)
     validate({path: settings}, "assignment")
+    rubrics = take_rubrics(path, settings)
     check_part_keys(path, settings)
     mutant_files = sorted(
         (course / "mutants" / name).glob("[!.]*.toml"), key=lambda file: natural_order(file.stem)
@@ -91,6 +93,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
         before=Disclosure(**_BEFORE_DEADLINE | disclosure.get("before", {})),
         release=Disclosure(**disclosure.get("release", {})),
         policy=policy,
+        rubrics=rubrics,
         text_records=settings.get("text_records", False),
         exact_types=settings.get("exact_types", False),
     )

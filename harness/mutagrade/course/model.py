@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from mutagrade.course.jars import Jar
 from mutagrade.course.parts import Part
+from mutagrade.course.rubrics import RubricItem
 from mutagrade.errors import CourseError, UsageError
 from mutagrade.text import suggestion
 
@@ -110,6 +111,8 @@ class Assignment:
     before: Disclosure
     release: Disclosure
     policy: Mapping[str, Any]
+    # By part id. They are no part of the digest.
+    rubrics: Mapping[str, tuple[RubricItem, ...]] = field(default_factory=dict)
     text_records: bool = False
     # A tuple or a set may not stand for a list.
     exact_types: bool = False

@@ -14,8 +14,8 @@ from mutagrade.course.parts import (
     Part,
 )
 
-# These are about the graded bugs or the private suite.
-_PRIVATE_KEYS = ("ceiling", "thresholds", "shared_process", "kit", "settings", "tests")
+# These are about the graded bugs, the private suite or marking by hand.
+_PRIVATE_KEYS = ("ceiling", "thresholds", "shared_process", "kit", "settings", "tests", "rubric")
 
 
 def kit_settings(assignment: Assignment, shown: Visible) -> str:
