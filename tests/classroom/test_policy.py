@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mutagrade.classroom.policy.case import Case
 from mutagrade.classroom.policy.deadlines import DAY, LateRule, days_late, read_deadlines, with_extensions
 from mutagrade.classroom.policy.plan import Plan, Version
-from mutagrade.classroom.policy.settle import Case, settle
+from mutagrade.classroom.policy.settle import settle
 from mutagrade.classroom.sheets.marks import Decision, read_decisions, read_exam
 from mutagrade.classroom.sheets.roster import Directory, Student
 from mutagrade.errors import CourseError, UsageError

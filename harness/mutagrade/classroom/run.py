@@ -2,31 +2,30 @@
 
 import importlib.util
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
-from pathlib import Path
 from typing import Protocol, TypeVar
 
 from mutagrade.classroom.files import locked
 from mutagrade.classroom.handins.matching import Entry
 from mutagrade.classroom.names import file_name, fold
 from mutagrade.classroom.output import records
-from mutagrade.classroom.output.exports import Marks, export
+from mutagrade.classroom.output.exports import Marks, finish
 from mutagrade.classroom.output.folder import RunFolder
-from mutagrade.classroom.output.records import DraftRecord, Record
+from mutagrade.classroom.output.records import DraftRecord
+from mutagrade.classroom.output.snapshot import keep_roster, write_snapshot
 from mutagrade.classroom.output.summary import RunResult
 from mutagrade.classroom.policy.plan import Planner
 from mutagrade.classroom.policy.settle import settle
 from mutagrade.classroom.request import Request, recall
 from mutagrade.classroom.runners.jobs import Job, Runner
 from mutagrade.classroom.runners.pool import LocalRunner
+from mutagrade.classroom.sheets.journal import in_force
 from mutagrade.classroom.term import Term, read_term
 from mutagrade.course.model import Assignment
 from mutagrade.errors import MachineError, UsageError
-from mutagrade.grading.inputs import harness_version
 from mutagrade.sandbox.level import confinement
-from mutagrade.storage import digest
 from mutagrade.text import natural_order
 
 T = TypeVar("T")
@@ -44,8 +43,15 @@ def grade_class(assignment: Assignment, request: Request, display: Display) -> R
     request.check(assignment)
     with locked(request.out, display.notice):
         folder = RunFolder(request.out, assignment.name)
+        folder.clear_drafts()
+        if not request.only:
+            folder.forget_errors()
         request = recall(request, folder.settings, display.notice)
+        # The desk grades from here again when a tutor chooses between two files.
+        places = {"course": assignment.course, "submissions": request.submissions}
+        folder.settings["places"] = {name: str(path.resolve()) for name, path in places.items()}
         term = read_term(assignment, request, display.notice)
+        _take_choices(term, folder)
         entries = _chosen(term, request, folder)
         earlier = records.read_records(folder)
         with _runner(assignment, request, display.notice) as runner:
@@ -79,7 +85,9 @@ def grade_class(assignment: Assignment, request: Request, display: Display) -> R
             records=[current[student] for student in sorted(students, key=natural_order)],
             unmatched=term.cohort.unmatched,
         )
-        files = _finish(marks, term, folder, earlier)
+        keep_roster(folder.path, term.gradebook)
+        write_snapshot(folder.path, assignment, marks.parts, marks.records, marks.unmatched)
+        files = finish(marks, term.gradebook, folder, earlier)
         evidence = settle(assignment, drafts[0].case, drafts[0].reports(folder)) if request.only else None
     used = {name for record in marks.records for name in record.waivers}
     for waiver in () if request.only else term.decisions.unused_waivers(used):
@@ -138,6 +146,21 @@ def _runner(
     return nullcontext(LocalRunner(assignment, found.level, request.jobs))
 
 
+def _take_choices(term: Term, folder: RunFolder) -> None:
+    """Save the desk's choices of file as `--use` would. Each is taken once, so a later `--use` wins."""
+    taken, use = set(folder.settings.get("taken", ())), folder.settings["use"]
+    for entry in term.cohort.entries:
+        rulings = [r for student in entry.students for r in term.journal.about(student.id) if r.kind == "use"]
+        for part in {ruling.part for ruling in rulings if ruling.id not in taken}:
+            paths = {r.value for each in in_force(rulings).values() for r in each if r.part == part}
+            choices = {key: path for key, path in use.pop(entry.label, {}).items() if key != part}
+            if choices := choices | ({part: paths.pop()} if len(paths) == 1 else {}):
+                use[entry.label] = choices
+        taken.update(ruling.id for ruling in rulings)
+    if taken:
+        folder.settings["taken"] = sorted(taken)
+
+
 def _chosen(term: Term, request: Request, folder: RunFolder) -> list[Entry]:
     """The entries to grade: all of them, or the one that `--only` names, whose `--use` choices are saved."""
     if not request.only:
@@ -156,24 +179,10 @@ def _chosen(term: Term, request: Request, folder: RunFolder) -> list[Entry]:
 def _drafts(
     assignment: Assignment, term: Term, planner: Planner, entries: Sequence[Entry]
 ) -> Iterator[DraftRecord]:
-    shared = repr((harness_version(), assignment.digest, assignment.policy, assignment.release))
     # Some file systems take `Ab` and `ab` for one name.
     spellings = Counter(fold(student.id) for student in term.cohort.directory.students)
     for entry in entries:
         for student, plan in planner.plan(entry):
             case, upload = term.case(student, plan), entry.feedback_name(student)
             stem = file_name(student.id, distinct=spellings[fold(student.id)] > 1)
-            yield DraftRecord(case, stem, upload, digest(shared, repr(case), stem, upload))
-
-
-def _finish(marks: Marks, term: Term, folder: RunFolder, earlier: Mapping[str, Record]) -> list[Path]:
-    """Write the class's files. The records go last, so a killed run leaves the last ones to compare with."""
-    files = export(marks, term.gradebook, folder)
-    gone = {record.stem for record in earlier.values()} - {record.stem for record in marks.records}
-    for stem in gone:
-        for file in records.files_of(folder.path, stem):
-            file.unlink(missing_ok=True)
-    folder.save_settings()
-    if list(earlier.values()) != list(marks.records):
-        records.write_records(folder, marks.records)
-    return files
+            yield DraftRecord.of(assignment, case, stem, upload)

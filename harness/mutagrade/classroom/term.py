@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from mutagrade.classroom.handins.collect import read_list
 from mutagrade.classroom.handins.layouts import discover
 from mutagrade.classroom.handins.matching import Cohort, match
+from mutagrade.classroom.policy.case import Case
 from mutagrade.classroom.policy.deadlines import Deadlines, read_deadlines, with_extensions
 from mutagrade.classroom.policy.plan import Plan
-from mutagrade.classroom.policy.settle import Case
 from mutagrade.classroom.request import Request
 from mutagrade.classroom.sheets.gradebooks import Gradebook, open_gradebook
-from mutagrade.classroom.sheets.marks import MARKS_SHEETS, Decisions, read_decisions, read_exam
+from mutagrade.classroom.sheets.journal import EVERYONE, Journal
+from mutagrade.classroom.sheets.marks import MARKS_SHEETS, Decisions, read_decisions, read_exam, unread_sheets
 from mutagrade.classroom.sheets.roster import Student, read_roster
 from mutagrade.classroom.sheets.times import show_time
 from mutagrade.course.model import Assignment
@@ -34,6 +35,7 @@ class Term:
     cohort: Cohort
     deadlines: Deadlines
     decisions: Decisions
+    journal: Journal
     exam: Mapping[str, float] | None
     listed: Mapping[str, str] | None
     gradebook: Gradebook | None
@@ -45,11 +47,14 @@ class Term:
             student=student.id,
             name=student.name,
             team=student.team,
+            tutor=student.tutor,
+            aliases=student.aliases,
             parts=self.parts,
             plan=plan,
             late=self.deadlines.late,
             own_deadlines=tuple(filter(None, self.deadlines.usual)),
             decisions=self.decisions.about(student.id),
+            rulings=(*self.journal.about(EVERYONE), *self.journal.about(student.id)),
             extensions={
                 part: show_time(due.timestamp(), due.tzinfo) for part, due in extended.items() if due
             },
@@ -83,11 +88,16 @@ def read_term(assignment: Assignment, request: Request, notice: Callable[[str], 
         for stranger in strangers:
             notice(stranger)
     sheets = [request.out / name for name in MARKS_SHEETS]
+    journal = Journal(request.out, assignment.name, cohort.directory.identify)
+    journal.refresh()
+    for message in (*journal.notices, *unread_sheets(request.out, request.sheets())):
+        notice(message)
     return Term(
         parts=tuple(part.id for part in parts),
         cohort=cohort,
         deadlines=deadlines,
         decisions=read_decisions(sheets, assignment, cohort.directory, out_of),
+        journal=journal,
         exam=exam,
         listed=read_list(request.commits) if request.commits else None,
         gradebook=gradebook,

@@ -48,6 +48,8 @@ class Standing:
     line_comments: tuple[LineComment, ...] = ()
     # The part's id and the result's, for each failure that was waived.
     waived: tuple[tuple[str, str], ...] = ()
+    # The digest of the hand-in that was graded, by part id.
+    work: dict[str, str] = field(default_factory=dict)
     # The commit that was graded, by part id.
     commits: dict[str, str] = field(default_factory=dict)
     ignored_commits: tuple[str, ...] = ()

@@ -54,6 +54,14 @@ class History(NamedTuple):
     commits: int
 
 
+class LogEntry(NamedTuple):
+    sha: str
+    author: str
+    # Author time, in seconds since 1970.
+    time: int
+    subject: str
+
+
 class Blob(NamedTuple):
     path: str
     sha: str
@@ -136,6 +144,18 @@ def history(repository: Path, tip: str | None) -> History:
         line_of_commits.append(Revision(following[0], times[following[0]]))
         following = parents[following[0]]
     return History(tuple(line_of_commits), len(times))
+
+
+def log(repository: Path, tip: str) -> list[LogEntry]:
+    """The commits that lead to `tip`, on any branch, newest first. Of a long history, the last 2,000."""
+    layout = "--format=%H%x00%<(100,trunc)%an%x00%at%x00%<(200,trunc)%s"
+    listing = _git(repository, "rev-list", "--max-count=2000", "--encoding=UTF-8", layout, tip, "--")
+    rows = (line.split("\0") for line in listing.decode("utf-8", "replace").split("\n"))
+    return [
+        LogEntry(row[0], row[1].strip(), int(row[2]) if row[2].isdecimal() else 0, row[3].strip())
+        for row in rows
+        if len(row) == 4
+    ]
 
 
 def unpushed(repository: Path) -> int:

@@ -2,14 +2,14 @@
 
 import json
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from mutagrade.classroom.files import replacing, save, signature
 from mutagrade.classroom.names import archive_path
 from mutagrade.classroom.output.folder import RunFolder
-from mutagrade.classroom.output.records import Record, files_of
+from mutagrade.classroom.output.records import Record, files_of, write_records
 from mutagrade.classroom.sheets.gradebooks import Gradebook
 from mutagrade.classroom.sheets.marks import MARKS_HEADER, MARKS_SHEETS
 from mutagrade.classroom.sheets.tables import Cell, safe_csv
@@ -35,6 +35,21 @@ class Marks:
     def absent(self) -> list[str]:
         missing = (record for record in self.records if record.status == "no submission")
         return [f"{one.student} ({one.name})" if one.name else one.student for one in missing]
+
+
+def finish(
+    marks: Marks, gradebook: Gradebook | None, folder: RunFolder, earlier: Mapping[str, Record]
+) -> list[Path]:
+    """Write the class's files. The records go last, so a killed run leaves the last ones to compare with."""
+    files = export(marks, gradebook, folder)
+    gone = {record.stem for record in earlier.values()} - {record.stem for record in marks.records}
+    for stem in gone:
+        for file in files_of(folder.path, stem):
+            file.unlink(missing_ok=True)
+    folder.save_settings()
+    if list(earlier.values()) != list(marks.records):
+        write_records(folder, marks.records)
+    return files
 
 
 def export(marks: Marks, gradebook: Gradebook | None, folder: RunFolder) -> list[Path]:

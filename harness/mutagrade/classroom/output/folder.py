@@ -18,22 +18,28 @@ RUN_FORMAT = 1
 
 
 class RunFolder:
-    """The folder's settings and raw results. Open it only while holding its lock.
+    """The folder's settings and raw results. Write to it only while holding its lock.
 
-    Everything in it but `marks.csv` and `.run/` can be made again from those.
+    Everything in it but `marks.csv`, `marking/` and `.run/` can be made again from those.
     """
 
     def __init__(self, path: Path, assignment: str) -> None:
         self.path = path
         self.state = path / ".run"
         self.settings = self._read_settings(assignment)
-        shutil.rmtree(self.state / "errors", ignore_errors=True)
-        # A killed run leaves its drafts.
-        for name in (".", "reports", "pages", "staff", ".run", ".run/results", ".run/histories"):
+
+    def clear_drafts(self) -> None:
+        """Remove the half-written files of a killed run."""
+        shelves = (f".run/{name}" for name in ("", "results", "histories", "code", "documents"))
+        for name in (".", "reports", "pages", "staff", *shelves):
             with suppress(FileNotFoundError):
-                for entry in os.scandir(path / name):
+                for entry in os.scandir(self.path / name):
                     if entry.name.startswith(".") and entry.name.endswith(".tmp"):
                         Path(entry).unlink()
+
+    def forget_errors(self) -> None:
+        """Drop the results that have an error, so that they are graded again."""
+        shutil.rmtree(self.state / "errors", ignore_errors=True)
 
     def _read_settings(self, assignment: str) -> dict[str, Any]:
         file = self.state / "run.json"
@@ -61,8 +67,9 @@ class RunFolder:
         save(self.state / "run.json", json.dumps(self.settings, indent=2) + "\n")
 
     def store(self, key: str, report: Report) -> None:
-        """Keep a raw report. One with an error is dropped when the next run starts, and so regraded."""
+        """Keep a raw report. One with an error is kept apart, to be regraded by the next run."""
         shelf = "errors" if report.has_error else "results"
+        (self.state / "errors" / f"{key}.json").unlink(missing_ok=True)
         save(self.state / shelf / f"{key}.json", json_format.dumps(json_format.to_data(report)))
 
     def fetch(self, key: str) -> Report | None:

@@ -4,18 +4,22 @@ import itertools
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mutagrade.classroom.files import replacing, save, signature
 from mutagrade.classroom.output.folder import RUN_FORMAT, RunFolder
-from mutagrade.classroom.policy.settle import Case, settle, waives
+from mutagrade.classroom.output.work import anchored, graded_text, keep_work
+from mutagrade.classroom.policy.case import Case
+from mutagrade.classroom.policy.settle import settle, waives
 from mutagrade.course.model import Assignment
 from mutagrade.errors import MachineError
+from mutagrade.grading.inputs import harness_version
 from mutagrade.reports import json_format
 from mutagrade.reports.disclosure import disclose
 from mutagrade.reports.standing import ClassRow, Standing, class_row
 from mutagrade.results import PartReport, Report, Verdict
+from mutagrade.storage import digest
 from mutagrade.text import counted, shorten
 
 _ORDINARY = (Verdict.PASSED, Verdict.PARTIAL, Verdict.FAILED, Verdict.PENDING, Verdict.ERROR)
@@ -51,6 +55,14 @@ class Record:
     waivers: list[str]
     # The dashboard's row stays as JSON, which is small and is only parsed when that page has to change.
     row: str
+    # The rest is absent from the records of release 1.0.0.
+    tutor: str = ""
+    aliases: list[str] = field(default_factory=list)
+    # The parts to which grading gave no score, and the key of each part's work.
+    unscored: list[str] = field(default_factory=list)
+    work: dict[str, str] = field(default_factory=dict)
+    # As `Case.to_text` gives it.
+    case: str = ""
 
     def class_row(self) -> ClassRow:
         return ClassRow.from_data(json.loads(self.row))
@@ -65,6 +77,11 @@ class DraftRecord:
     upload: str
     fingerprint: str
 
+    @classmethod
+    def of(cls, assignment: Assignment, case: Case, stem: str, upload: str) -> "DraftRecord":
+        shared = (harness_version(), assignment.digest, assignment.policy, assignment.release)
+        return cls(case, stem, upload, digest(repr((shared, assignment.rubrics, case)), stem, upload))
+
     def matches(self, record: Record | None, out: Path) -> bool:
         """Whether an earlier record is still right, and its files are still as they were written."""
         if record is None or record.fingerprint != self.fingerprint:
@@ -73,12 +90,12 @@ class DraftRecord:
 
     def reports(self, folder: RunFolder) -> dict[str, Report]:
         reports = {}
-        for job in self.case.plan.jobs:
-            if (report := folder.fetch(job.key)) is None:
+        for key in self.case.keys:
+            if (report := folder.fetch(key)) is None:
                 raise MachineError(
                     f"{folder.state}: a result vanished during the run. Run the command again."
                 )
-            reports[job.key] = report
+            reports[key] = report
         return reports
 
 
@@ -92,7 +109,11 @@ def write_student(assignment: Assignment, draft: DraftRecord, folder: RunFolder)
     from mutagrade.reports import page
 
     case, out, reports = draft.case, folder.path, draft.reports(folder)
+    for job in case.plan.jobs:
+        keep_work(out, assignment, job, reports[job.key])
     report, standing = settle(assignment, case, reports)
+    code = graded_text(out, report, standing.work)
+    standing = replace(standing, line_comments=anchored(standing.line_comments, code))
     data, for_student, for_staff = files_of(out, draft.stem)
     save(data, json_format.render(report))
     save(for_student, page.render(disclose(report, assignment.release), standing=standing))
@@ -125,6 +146,11 @@ def write_student(assignment: Assignment, draft: DraftRecord, folder: RunFolder)
         },
         waivers=[d.waive for d in case.decisions if d.waive and any(waives(d, *result) for result in named)],
         row=json.dumps(row, default=vars),
+        tutor=case.tutor,
+        aliases=list(case.aliases),
+        unscored=[part.id for part in report.parts if part.score is None],
+        work=standing.work,
+        case=case.to_text(),
     )
 
 
@@ -171,6 +197,10 @@ def _feedback(report: Report, standing: Standing) -> Iterator[str]:
     if standing.band:
         yield f"Grade: {standing.band}"
     yield from (f"{change.target}: {change.reason}" for change in standing.adjustments if change.reason)
+    for part_id, lines in standing.rubrics.items():
+        yield from (f"{part_id}: {line.title} ({line.points:+g})" for line in lines if line.given)
+    for note in standing.line_comments:
+        yield f"{note.file}, line {note.line}: {note.text}" if note.line else f"{note.file}: {note.text}"
     if standing.comment:
         yield standing.comment
 

@@ -1,5 +1,6 @@
 """What `grade` prints at the end: the table, what needs a person, the marks that moved, and the files."""
 
+import shlex
 import statistics
 import unicodedata
 from collections import defaultdict
@@ -55,6 +56,7 @@ def lines(run: RunResult) -> Iterator[str]:
     yield _totals(run)
     if waiting := sum(record.status == "pending" for record in shown(run)):
         yield f"Marks sheet: {_line(str(run.files[0].with_name('marks.csv')))} ({waiting} pending)"
+        yield f"Or mark in a browser: mutagrade mark {_line(shlex.quote(str(run.files[0].parent)))}"
     for file in run.files:
         yield f"{_LABELS.get(file.name, 'To upload')}: {_line(str(file))}"
 

@@ -2,11 +2,12 @@
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from mutagrade.classroom.policy.deadlines import LateRule
+from mutagrade.classroom.policy.case import Case
 from mutagrade.classroom.policy.plan import Plan, Version
+from mutagrade.classroom.policy.rulings import resolve
 from mutagrade.classroom.sheets.marks import Decision
 from mutagrade.course.model import Assignment
 from mutagrade.course.parts import Part
@@ -18,24 +19,6 @@ from mutagrade.text import counted
 _MOST_IGNORED = 30
 # These say that the part as a whole earned nothing, whatever its results are.
 _BEYOND_WAIVERS = (Verdict.FALSE_ALARM, Verdict.BUILD_ERROR, Verdict.REFUSED)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Case:
-    """Everything about one student that a final mark depends on, beside the assignment and the reports."""
-
-    student: str
-    name: str = ""
-    team: str = ""
-    parts: tuple[str, ...]
-    plan: Plan
-    late: LateRule | None = None
-    own_deadlines: tuple[str, ...] = ()
-    decisions: tuple[Decision, ...] = ()
-    # The new deadline in words, by part id.
-    extensions: Mapping[str, str] = field(default_factory=dict)
-    exam: float | None = None
-    exam_expected: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,18 +39,30 @@ class _MarkedVersion:
 def settle(assignment: Assignment, case: Case, reports: Mapping[str, Report]) -> tuple[Report, Standing]:
     """The raw report of the versions that count, and the marks after policy. `reports` is by job key."""
     parts = assignment.choose_parts(case.parts)
+    # Waivers and days late bear on which version counts, and so come before the work is known.
+    decided = resolve(assignment, case.student, case.decisions, case.rulings, dict.fromkeys(case.parts, ""))
+    rows, case = case.decisions, replace(case, decisions=tuple(decided.decisions))
     chosen = _choose({part.id: _marked_versions(part, case, reports) for part in parts})
+    work = {
+        part: reports[one.version.key].inputs.get("submission", "") if one.version.key else ""
+        for part, one in chosen.items()
+    }
+    decided = resolve(assignment, case.student, rows, case.rulings, work)
     report = _combine(assignment, case, chosen, reports)
-    given = {decision.part: decision for decision in case.decisions if decision.mark is not None}
+    given = {d.part: d for d in case.decisions if d.mark is not None and d.part not in decided.unsettled}
     marks = {part: _points(given[part].mark) if part in given else one.mark for part, one in chosen.items()}
+    marks |= dict.fromkeys(decided.unsettled - {""})
     penalty = tidy(sum((marks[part] or 0) * outcome.share for part, outcome in chosen.items()))
     total = None if None in marks.values() else tidy(sum(mark or 0 for mark in marks.values()) - penalty)
     # Their work may be among the files that match nobody, so it takes a person to make this a zero.
     if case.plan.absent and all(decision.for_all for decision in given.values()):
         marks, total = dict.fromkeys(marks), None
+    if "" in decided.unsettled:
+        total = None
     if "" in given:
         total, penalty = _points(given[""].mark), 0
-    redeemed = _redeemed(assignment, case, total, report.max_score)
+    undecided = total is None and decided.unsettled
+    redeemed = None if undecided else _redeemed(assignment, case, total, report.max_score)
     earned = {part: 0 if chosen[part].share == 1 else mark for part, mark in marks.items()}
     ignored = _ignored(case.plan, {outcome.version.commit for outcome in chosen.values()})
     standing = Standing(
@@ -82,9 +77,18 @@ def settle(assignment: Assignment, case: Case, reports: Mapping[str, Report]) ->
         redeemed=redeemed,
         adjustments=tuple(_adjustments(assignment, case, report, given)),
         comment="\n".join(_comments(case.decisions)),
+        rubrics=decided.rubrics,
+        line_comments=tuple(decided.line_comments),
+        waived=tuple(
+            (part.id, result.id)
+            for part in report.parts
+            for result in part.results
+            if part.verdict not in _BEYOND_WAIVERS and _waivers(case, part.id, result)
+        ),
+        work={part: key for part, key in work.items() if key},
         commits={part: one.version.commit for part, one in chosen.items() if one.version.commit},
         ignored_commits=ignored,
-        flags=(*case.plan.flags, *_flags(case, list(chosen.values()))),
+        flags=(*case.plan.flags, *_flags(case, list(chosen.values())), *decided.flags),
     )
     return report, standing
 

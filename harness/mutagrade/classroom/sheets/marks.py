@@ -1,10 +1,11 @@
 """What people decide: the marks sheet, with its waivers and comments, and the sheet of exam marks."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mutagrade.classroom.sheets.journal import JOURNALS
 from mutagrade.classroom.sheets.roster import ID_HEADINGS, Directory
 from mutagrade.classroom.sheets.tables import Headings, Row, read_sheet
 from mutagrade.course.model import Assignment
@@ -19,6 +20,8 @@ _EXAM: Headings = {
     "exam": ("exam", "exam mark", "mark", "score", "grade"),
 }
 _EVERYONE = ("*", "all")
+_SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+_OUR_SHEETS = (*MARKS_SHEETS, "grades.csv", "canvas.csv", "moodle.csv", "similarity.csv")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,6 +80,19 @@ def read_decisions(
                 if value is not None and seen.setdefault(key, (row, value))[1] != value:
                     raise row.fault(f"{column}: row {seen[key][0].number} gives {student.id} another value")
     return Decisions(everyone, by_student)
+
+
+def unread_sheets(out: Path, given: Iterable[Path]) -> Iterator[str]:
+    """A notice for each file in the run folder that may hold marks, and that nothing reads."""
+    known = {path.resolve() for path in (*given, *(out / name for name in _OUR_SHEETS))}
+    for path in sorted((*out.iterdir(), *(out / JOURNALS).glob("*"))):
+        suffix = path.suffix.lower()
+        if path.name.startswith((".", "~$")) or path.resolve() in known:
+            continue
+        if suffix in _SHEET_SUFFIXES:
+            yield f"{path} is not read. Its marks count only in {' or '.join(MARKS_SHEETS)}."
+        elif ".jsonl" in path.name.lower() and (path.parent == out or path.suffix != ".jsonl"):
+            yield f"{path} is not read. A marker's file belongs in {out / JOURNALS}, and ends in .jsonl."
 
 
 def part_named_in(row: Row, assignment: Assignment) -> str:

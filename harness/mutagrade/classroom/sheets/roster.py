@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -23,6 +24,7 @@ _HEADINGS: Headings = {
     "last": ("last name", "surname", "family name"),
     "group": ("group", "group name", "team", "team name"),
     "submitted": ("submitted", "submitted at", "submission time", "last modified (submission)"),
+    "tutor": ("tutor", "marker", "ta"),
     "section": ("section",),
     "grade": ("grade",),
     "maximum": ("maximum grade",),
@@ -41,6 +43,7 @@ class Student:
     id: str
     name: str = ""
     team: str = ""
+    tutor: str = ""
     aliases: tuple[str, ...] = ()
     # Their id in a Canvas or Moodle download.
     account: str = ""
@@ -59,7 +62,11 @@ class Directory:
 
     def __init__(self, students: Iterable[Student]) -> None:
         self.students = tuple(students)
-        self._index: dict[tuple[str, str], list[Student]] = defaultdict(list)
+        self._ids = {student.id for student in self.students}
+
+    @cached_property
+    def _index(self) -> dict[tuple[str, str], list[Student]]:
+        index = defaultdict(list)
         for student in self.students:
             ids = (student.id, file_name(student.id), *student.aliases)
             keys = {("exact", student.id), ("id", fold(student.id)), ("team", fold(student.team))}
@@ -68,7 +75,15 @@ class Directory:
             keys |= {("name", spelling) for spelling in _spellings(student.name)}
             for key in keys:
                 if key[1]:
-                    self._index[key].append(student)
+                    index[key].append(student)
+        return dict(index)
+
+    def identify(self, text: str) -> str | None:
+        """The id of the one student who has this id, or who went by it before there was a roster."""
+        if text in self._ids:
+            return text
+        found = self.by_id(text)
+        return found[0].id if len(found) == 1 else None
 
     def by_id(self, text: str) -> list[Student]:
         """Those with this id. Leading zeros, which spreadsheets drop, only count where they have to."""
@@ -139,6 +154,7 @@ def _student(row: Row) -> Student:
         id=identity,
         name=row["name"] or f"{row['first']} {row['last']}".strip(),
         team="" if squash(row["group"]) in _NO_GROUP else row["group"],
+        tutor=row["tutor"],
         aliases=(*aliases, *(alias.partition("@")[0] for alias in aliases if "@" in alias)),
         row=row,
     )
