@@ -21,3 +21,5 @@ class Project:
     origins: Mapping[str, str] = field(default_factory=dict)
     # Whether the code must be able to record its calls, for a request with `trace`.
     traced: bool = False
+    # Whether a run with `watch` must be able to tell that the code beside the entries was called.
+    watched: bool = False

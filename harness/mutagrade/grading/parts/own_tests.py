@@ -15,7 +15,7 @@ from mutagrade.text import counted
 
 def grade_own_tests(workbench: Workbench, part: OwnTestsPart, project: Project) -> PartReport:
     """All or nothing: every test passes, and at least one calls the code."""
-    build = workbench.grader.build(project, suite=True)
+    build = workbench.grader.build(replace(project, watched=True), suite=True)
     session = workbench.session(build, part.limits)
     trial = Patience(session).run(RunOptions(watch=True), seconds=longest_run(part.limits))
     if stop := trial.accident or (nothing_ran(trial) if not (trial.passed or trial.failed) else None):

@@ -101,8 +101,7 @@ class JavaRuntime:
         for name in used:
             if suite and libraries.LIBRARIES[name].is_framework:
                 self._prove(name, own)
-        # A suite with nothing to compile against holds the code that it tests, which must then be watched.
-        watch = [path for path in project.sources if path not in project.entries and suite and not against]
+        watch = [path for path in project.sources if project.watched and path not in project.entries]
         request = {
             "sources": dict(project.sources),
             "classes": against.code if against else {},
