@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 
+from mutagrade.reports.settled import as_settled
 from mutagrade.reports.standing import Standing, class_row
 from mutagrade.results import Call, Counterexample, Diagnostic, PartReport, Report, Result, Verdict
 
@@ -83,7 +84,7 @@ ORDINARY = report(CODE, TESTS, repairs=("Renamed Stack.PY.",))
 
 def saying(text):
     """A report with `text` in every field that a student can fill."""
-    example = replace(EXAMPLE, code=(text,), expected_picture=picture(text), actual_picture=picture(text))
+    example = replace(EXAMPLE, code=(text,), expected_picture=picture(text), actual_picture=picture(text, 60))
     results = (
         check(text, Verdict.FAILED, message=text, counterexample=example),
         check(text, Verdict.FALSE_ALARM, message=text),
@@ -106,7 +107,7 @@ def saying(text):
 def row(student, *parts, **standing):
     graded = report(*parts, student=student)
     standing = Standing(student=student, **{"total": graded.score} | standing)
-    return class_row(graded, standing, page=f"pages/{student}.html")
+    return class_row(as_settled(graded, standing), standing, page=f"pages/{student}.html")
 
 
 def large_class(size):

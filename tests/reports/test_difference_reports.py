@@ -9,7 +9,8 @@ import pytest
 from mutagrade.course.load import load_assignment
 from mutagrade.course.model import Disclosure
 from mutagrade.intake.read import submission_from
-from mutagrade.reports import gradescope, json_format, junit, markdown, page, terminal
+from mutagrade.reports import gradescope, json_format, page, terminal
+from mutagrade.reports.ci import junit, markdown
 from mutagrade.reports.disclosure import disclose
 from support import grade, write_tree
 

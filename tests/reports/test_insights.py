@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from mutagrade.reports import insights
+from mutagrade.reports.dashboard import insights
 from mutagrade.reports.standing import ClassRow
 from mutagrade.results import Verdict
 from reports.samples import BROKEN, CODE, ESSAY, HOSTILE, TESTS, bug, check, part, row, saying
@@ -69,11 +69,3 @@ def test_what_needs_a_person_starts_with_our_faults():
         ("To review", ["d"]),
         ("Mark pending", ["a"]),
     ]
-
-
-def test_identical_sources_count_only_across_teams():
-    same, other = replace(CODE, fingerprint="1"), replace(CODE, fingerprint="2")
-    starter = replace(CODE, fingerprint="3", score=0)
-    rows = [row(s, same) for s in "ab"] + [row(s, other, team="one") for s in "cd"]
-    rows += [row(s, starter) for s in "ef"] + [row(s, CODE) for s in "gh"]
-    assert members(insights.identical_sources(rows)) == [("Identical sources", ["a", "b"])]

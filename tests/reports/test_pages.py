@@ -113,9 +113,9 @@ def test_the_dashboard_sorts_and_searches_by_keyboard(show):
     view.focus("#students input")
     for key in ("Tab", "Tab", "Tab", "Enter"):
         view.keyboard.press(key)
-    assert view.locator(FIRST_CELLS).all_inner_texts() == ["s3", "Student É s1", "s2"]
+    assert view.locator(FIRST_CELLS).all_inner_texts() == ["s3", "Student É s1", "s2", "s4"]
     view.keyboard.press("Space")
-    assert view.locator(FIRST_CELLS).all_inner_texts() == ["Student É s1", "s3", "s2"]
+    assert view.locator(FIRST_CELLS).all_inner_texts() == ["Student É s1", "s3", "s2", "s4"]
     assert view.inner_text("#students [aria-sort=descending]") == "Total /20"
     view.fill("#students input", "grader ERROR")
     assert view.locator(FIRST_CELLS).all_inner_texts() == ["s2"]

@@ -15,7 +15,8 @@ from markdown_it import MarkdownIt
 
 from mutagrade.course.model import Disclosure
 from mutagrade.errors import UsageError
-from mutagrade.reports import formats, github, junit, markdown, terminal, wording
+from mutagrade.reports import formats, terminal, wording
+from mutagrade.reports.ci import github, junit, markdown
 from mutagrade.results import Call, Counterexample, Diagnostic, PartReport, Report, Result, Verdict
 from reports.samples import BROKEN, CODE, ESSAY, HOSTILE, ORDINARY, TESTS, check, part, report, saying
 from support import ROOT

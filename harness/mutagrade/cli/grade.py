@@ -21,6 +21,7 @@ from mutagrade.cli.options import (
     part_option,
 )
 from mutagrade.reports import inert, terminal
+from mutagrade.reports.settled import as_settled
 
 T = TypeVar("T")
 _PATH = click.Path(path_type=Path)
@@ -97,8 +98,10 @@ def command(assignment: str, course: Path | None, **options: Any) -> int:
     outcome = grade_class(open_assignment(course, assignment), Request(**options), Terminal())
     if outcome.evidence:
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        report, standing = outcome.evidence
+        width = shutil.get_terminal_size().columns
         click.echo(
-            terminal.render(outcome.evidence[0], width=shutil.get_terminal_size().columns, colour=colour)
+            terminal.render(as_settled(report, standing), width=width, colour=colour, total=standing.total)
         )
     click.echo(inert.plain("\n".join(summary.lines(outcome))))
     return 3 if any(record.status == "error" for record in summary.shown(outcome)) else 0

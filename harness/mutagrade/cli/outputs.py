@@ -80,7 +80,7 @@ def _offer_hint(report: Report, hints: int) -> None:
 
 def tell_github(report: Report, assignment: Assignment, path: Path, hints: int) -> None:
     """Annotate compile errors, and write the step's summary."""
-    from mutagrade.reports import github
+    from mutagrade.reports.ci import github
 
     folder = path.resolve() if path.is_dir() else path.resolve().parent
     workspace = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()

@@ -14,8 +14,8 @@ FORMATS = {
     "text": "terminal",
     "json": "json_format",
     "html": "page",
-    "junit": "junit",
-    "markdown": "markdown",
+    "junit": "ci.junit",
+    "markdown": "ci.markdown",
     "gradescope": "gradescope",
 }
 

@@ -1,11 +1,10 @@
 """A student's file as lines of highlighted HTML. Whatever the file holds, it stays text."""
 
-import os
-import re
 import time
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from html import escape
+from pathlib import PurePosixPath
 
 from markupsafe import Markup
 from pygments.lexer import Lexer
@@ -32,13 +31,13 @@ _CLASSES = (
 
 def highlighted(name: str, text: str) -> tuple[Markup, ...]:
     """Each line of the file called `name`, without its line end, and with no tag left open."""
-    return _lines(os.path.splitext(name)[1].lower(), text)
+    return _lines(PurePosixPath(name).suffix.lower(), text)
 
 
 # Teammates, and everyone who leaves a supplied file alone, have the same text.
 @lru_cache(maxsize=32)
 def _lines(suffix: str, text: str) -> tuple[Markup, ...]:
-    text = printable(re.sub("\r\n?", "\n", text)).removesuffix("\n") + "\n"
+    text = printable(text).removesuffix("\n") + "\n"
     pieces = []
     for style, value in _tokens(_lexer(suffix), text):
         piece = escape(value, quote=False)

@@ -1,56 +1,169 @@
 """One student's report as a self-contained HTML page, with no script."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from mutagrade.reports import pictures, templating, wording
+from markupsafe import Markup
+
+from mutagrade.course.model import Disclosure
+from mutagrade.reports import causes, pictures, templating
+from mutagrade.reports.disclosure import disclose
+from mutagrade.reports.listing import highlighted
+from mutagrade.reports.marking import LineComment
+from mutagrade.reports.settled import as_settled
 from mutagrade.reports.standing import Standing
 from mutagrade.results import PartReport, Report, Result, Verdict
+
+# How many counterexamples start open. The others take a line each until they are opened.
+_MOST_OPEN = 5
+_MOST_OPEN_IN_A_PART = 3
+# Past this many entries of any kind, the rest of a part is folded.
+_MOST_ENTRIES = 6
+# A list of more repeats than this is itself folded.
+_MOST_REPEATS_LISTED = 3
+# The lines shown on each side of a comment, where a file is not shown whole.
+_CONTEXT = 3
+# The characters of code on a staff page.
+_MOST_CODE = 300_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Entry:
+    """A result, and those after it in its part that look alike. `like` is an earlier part that has it too."""
+
+    result: Result
+    repeats: tuple[Result, ...] = ()
+    like: str = ""
+    folded: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Section:
-    """A part as the page shows it: `score` and `verdict` are those after any mark that a person gave."""
+    """A part as the page shows it. `others` stopped for the same reason, and have no section of their own."""
 
     part: PartReport
-    score: float | None
-    verdict: Verdict
-    summary: str
-    told: tuple[Result, ...]
+    others: tuple[PartReport, ...]
+    entries: tuple[_Entry, ...]
     quiet: tuple[Result, ...]
 
 
-def render(report: Report, *, standing: Standing | None = None, staff: bool = False) -> str:
-    """The page, with all that `report` holds: call `disclose` first for a student. `staff` adds the flags."""
-    total = standing.total if standing else report.score
-    sections = [_section(part, standing) for part in report.parts]
-    known = [section for section in sections if section.score is not None]
+@dataclass(frozen=True)
+class _Passage:
+    """Lines that follow each other from line `start`, and the comments on the last of them."""
+
+    start: int
+    lines: Sequence[Markup]
+    comments: Sequence[LineComment]
+
+
+@dataclass(frozen=True)
+class _File:
+    name: str
+    length: int
+    passages: Sequence[_Passage]
+
+
+def render(
+    report: Report,
+    *,
+    standing: Standing | None = None,
+    disclosure: Disclosure | None = None,
+    staff: bool = False,
+    code: Mapping[str, str] | None = None,
+    back: str = "",
+) -> str:
+    """The page, with all that `report` holds unless `disclosure` is given.
+
+    `staff` adds the flags and all of `code`, which is text by path. A student sees only the lines around
+    each comment. `back` is the address of the dashboard.
+    """
+    report = as_settled(report, standing) if standing else report
+    report = disclose(report, disclosure) if disclosure else report
+    comments = standing.line_comments if standing else ()
+    files = list(_files(code or {}, comments, whole=staff))
+    placed = {comment for file in files for passage in file.passages for comment in passage.comments}
     return templating.render(
         "page.html",
         report=report,
         standing=standing,
         staff=staff,
-        total=total,
-        so_far=sum(section.score or 0 for section in known),
-        marked=sum(section.part.max_score for section in known),
-        sections=sections,
-        svg=pictures.svg,
+        back=back,
+        total=standing.total if standing else report.score,
+        sections=list(_sections(report, standing)),
+        numbers={part.id: number for number, part in enumerate(report.parts, 1)},
+        all_of=_all_of,
+        files=files,
+        unplaced=[comment for comment in comments if comment not in placed],
+        most_listed=_MOST_REPEATS_LISTED,
+        compared=pictures.compared,
     )
 
 
-def _section(part: PartReport, standing: Standing | None) -> _Section:
-    score = standing.marks.get(part.id, part.score) if standing else part.score
-    verdict, summary = part.verdict, wording.summary(part)
-    if score is not None and score != part.score:
-        verdict = Verdict.PASSED if score >= part.max_score else Verdict.PARTIAL if score else Verdict.FAILED
-        if part.score is None:
-            summary = "Marked by staff."
+def _all_of(parts: Sequence[PartReport], field: str) -> list[str]:
+    return list(dict.fromkeys(line for part in parts for line in getattr(part, field)))
+
+
+def _sections(report: Report, standing: Standing | None) -> Iterator[_Section]:
+    entries: dict[str, list[_Entry]] = defaultdict(list)
+    others: dict[str, list[PartReport]] = {}
+    opened: list[str] = []
+    for group in causes.by_cause(report):
+        first = group[0].part.id
+        if group[0].result is None:
+            # A part with a rubric needs a section to show it in.
+            rest = (failure.part for failure in group[1:])
+            others[first] = [part for part in rest if not (standing and part.id in standing.rubrics)]
+            continue
+        for alike in causes.grouped(group, lambda failure: failure.part.id).values():
+            part_id = alike[0].part.id
+            result, *repeats = (failure.result for failure in alike if failure.result)
+            like = "" if part_id == first else first
+            full = len(opened) >= _MOST_OPEN or opened.count(part_id) >= _MOST_OPEN_IN_A_PART
+            folded = bool(like or (result.counterexample and full) or len(entries[part_id]) >= _MOST_ENTRIES)
+            if result.counterexample and not folded:
+                opened.append(part_id)
+            entries[part_id].append(_Entry(result=result, repeats=tuple(repeats), like=like, folded=folded))
+    merged = {part.id for parts in others.values() for part in parts}
+    for part in (part for part in report.parts if part.id not in merged):
+        passed = [result for result in part.results if result.verdict is Verdict.PASSED]
+        told = [*entries[part.id], *(_Entry(result=result) for result in passed if result.message)]
+        order = {id(result): index for index, result in enumerate(part.results)}
+        yield _Section(
+            part=part,
+            others=tuple(others.get(part.id, ())),
+            entries=tuple(sorted(told, key=lambda entry: order[id(entry.result)])),
+            quiet=tuple(result for result in passed if not result.message),
+        )
+
+
+def _files(code: Mapping[str, str], comments: Sequence[LineComment], *, whole: bool) -> Iterator[_File]:
+    """The files to show. One that does not fit on a staff page has only the lines around its comments."""
+    room = _MOST_CODE if whole else -1
+    for name, text in code.items():
+        remarks: dict[int, list[LineComment]] = defaultdict(list)
+        length = text.removesuffix("\n").count("\n") + 1
+        for comment in comments:
+            if comment.file == name and 0 < comment.line <= length:
+                remarks[comment.line].append(comment)
+        if len(text) <= room:
+            room -= len(text)
+            shown = set(range(1, length + 1))
         else:
-            summary = f"Changed by staff from the automatic mark of {wording.number(part.score)}. {summary}"
-    return _Section(
-        part=part,
-        score=score,
-        verdict=verdict,
-        summary=summary,
-        told=tuple(r for r in part.results if r.verdict is not Verdict.PASSED or r.message),
-        quiet=tuple(r for r in part.results if r.verdict is Verdict.PASSED and not r.message),
-    )
+            shown = {
+                n for at in remarks for n in range(max(1, at - _CONTEXT), min(length, at + _CONTEXT) + 1)
+            }
+        if shown or whole:
+            lines = highlighted(name, text) if shown else ()
+            yield _File(name, length, list(_passages(lines, shown, remarks)))
+
+
+def _passages(
+    lines: Sequence[Markup], shown: set[int], remarks: Mapping[int, Sequence[LineComment]]
+) -> Iterator[_Passage]:
+    start = 0
+    for number in sorted(shown):
+        start = start or number
+        if number in remarks or number + 1 not in shown:
+            yield _Passage(start, lines[start - 1 : number], remarks.get(number, ()))
+            start = 0

@@ -8,7 +8,7 @@ from mutagrade.results import PartReport, Report, Verdict
 
 
 def as_settled(report: Report, standing: Standing) -> Report:
-    """The report with the final marks, and without what staff have dealt with. Doing it twice is harmless.
+    """The report with the final marks, and without what staff have dealt with.
 
     Call it before `disclose`, which renames and counts results.
     """
@@ -18,7 +18,7 @@ def as_settled(report: Report, standing: Standing) -> Report:
 def _part(part: PartReport, standing: Standing) -> PartReport:
     score = standing.marks.get(part.id, part.score)
     given = {change.target for change in standing.adjustments if change.points is not None}
-    waived = [result for result in part.results if (part.id, result.id, result.name) in standing.waived]
+    waived = [result for result in part.results if (part.id, result.id) in standing.waived]
     if waived:
         answered = {result.message for result in waived}
         part = replace(
@@ -29,9 +29,7 @@ def _part(part: PartReport, standing: Standing) -> PartReport:
     if part.id in given or "total" in given:
         part = replace(part, review=())
     if score is None:
-        if "total" not in given or part.score is not None:
-            return replace(part, score=None)
-        return _answered(replace(part, verdict=Verdict.SKIPPED, message="Staff gave the total instead."))
+        return _without_a_mark(part, total_given="total" in given)
     if score == part.score:
         return part
     if part.score is None:
@@ -45,6 +43,16 @@ def _part(part: PartReport, standing: Standing) -> PartReport:
         passed = tuple(result for result in part.results if result.verdict is Verdict.PASSED)
         part = replace(part, results=passed, diagnostics=())
     return _answered(replace(part, score=score, verdict=verdict, message=message))
+
+
+def _without_a_mark(part: PartReport, *, total_given: bool) -> PartReport:
+    if total_given:
+        message = "Staff gave the total instead."
+        return _answered(replace(part, score=None, verdict=Verdict.SKIPPED, message=message))
+    if part.score is None or part.verdict is Verdict.MISSING:
+        return replace(part, score=None)
+    # Two markers disagree about a part that has an automatic mark.
+    return replace(part, score=None, verdict=Verdict.PENDING)
 
 
 def _answered(part: PartReport) -> PartReport:

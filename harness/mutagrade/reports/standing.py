@@ -11,7 +11,8 @@ from mutagrade.reports.marking import LineComment, RubricLine
 from mutagrade.results import PartReport, Report, Verdict
 from mutagrade.text import shorten
 
-_SUMMARY = 300
+SUMMARY_LENGTH = 300
+_UNDECIDED = (Verdict.SKIPPED, Verdict.PENDING)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,18 +63,20 @@ class PartRow:
     """What the dashboard needs of one part. `score` is the final mark."""
 
     id: str
+    kind: str = ""
     verdict: str
     score: float | None
     max_score: float
     # Why the part stopped, where it has no results or no score.
     message: str = ""
-    # The names of the checks and files, by outcome. Skipped checks are in neither.
+    # The names of the checks and files, by outcome. Skipped and pending ones are in neither.
     passed: tuple[str, ...] = ()
     failed: tuple[str, ...] = ()
     # For each bug: its id, name, title, and whether it was caught.
     bugs: tuple[tuple[str, str, str, bool], ...] = ()
     review: tuple[str, ...] = ()
-    fingerprint: str = ""
+    # Whether staff gave the mark.
+    by_staff: bool = False
     # A digest of the first counterexample: equal where two submissions give the same wrong answer.
     symptom: str = ""
 
@@ -91,6 +94,7 @@ class ClassRow:
     late_penalty: float = 0
     band: str = ""
     flags: tuple[str, ...] = ()
+    ignored_commits: tuple[str, ...] = ()
     parts: tuple[PartRow, ...] = ()
 
     def to_data(self) -> dict[str, Any]:
@@ -98,12 +102,15 @@ class ClassRow:
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> ClassRow:
-        parts = tuple(PartRow(**_frozen(part)) for part in data["parts"])
+        # The first release stored a fingerprint with each part.
+        known = ({key: part[key] for key in part if key != "fingerprint"} for part in data["parts"])
+        parts = tuple(PartRow(**_frozen(part)) for part in known)
         return cls(**_frozen(data | {"parts": ()}) | {"parts": parts})
 
 
 def class_row(report: Report, standing: Standing, *, page: str = "") -> ClassRow:
-    """The row for an undisclosed report. A class shares its check names, so a row takes a few kilobytes."""
+    """The row for an undisclosed report, after `as_settled`. Check names are shared, so it is small."""
+    given = {change.target for change in standing.adjustments if change.points is not None}
     return ClassRow(
         student=standing.student,
         name=standing.name,
@@ -114,12 +121,13 @@ def class_row(report: Report, standing: Standing, *, page: str = "") -> ClassRow
         late_penalty=standing.late_penalty,
         band=standing.band,
         flags=standing.flags,
-        parts=tuple(_part_row(part, standing.marks.get(part.id, part.score)) for part in report.parts),
+        ignored_commits=standing.ignored_commits,
+        parts=tuple(_part_row(part, by_staff=bool(given & {part.id, "total"})) for part in report.parts),
     )
 
 
-def _part_row(part: PartReport, score: float | None) -> PartRow:
-    checks = [r for r in part.results if r.kind != "bug" and r.verdict is not Verdict.SKIPPED]
+def _part_row(part: PartReport, *, by_staff: bool) -> PartRow:
+    checks = [r for r in part.results if r.kind != "bug" and r.verdict not in _UNDECIDED]
     # A student's own tests have names that mean nothing across the class.
     checks = [r for r in checks if r.kind != "test" or part.kind != "tests"]
     example = next((r.counterexample for r in checks if r.counterexample), None)
@@ -127,10 +135,11 @@ def _part_row(part: PartReport, score: float | None) -> PartRow:
     explained = part.score is None or not part.results or part.verdict is Verdict.REFUSED
     return PartRow(
         id=intern(part.id),
+        kind=part.kind,
         verdict=part.verdict.value,
-        score=score,
+        score=part.score,
         max_score=part.max_score,
-        message=shorten(part.message, _SUMMARY) if explained else "",
+        message=shorten(part.message, SUMMARY_LENGTH) if explained else "",
         passed=tuple(intern(r.name) for r in checks if r.verdict is Verdict.PASSED),
         failed=tuple(intern(r.name) for r in checks if r.verdict is not Verdict.PASSED),
         bugs=tuple(
@@ -138,8 +147,8 @@ def _part_row(part: PartReport, score: float | None) -> PartRow:
             for r in part.results
             if r.kind == "bug"
         ),
-        review=tuple(shorten(line, 4 * _SUMMARY) for line in part.review),
-        fingerprint=part.fingerprint,
+        review=tuple(shorten(line, 4 * SUMMARY_LENGTH) for line in part.review),
+        by_staff=by_staff,
         symptom=hashlib.sha256(symptom).hexdigest()[:12] if symptom else "",
     )
 

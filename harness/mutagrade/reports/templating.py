@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from mutagrade.reports import inert, wording
+from mutagrade.reports.causes import named
 from mutagrade.text import counted, printable
 
 
@@ -28,12 +29,19 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(wording=wording, counted=counted, asset=_asset, script_hash=_script_hash)
+    environment.globals.update(
+        wording=wording, counted=counted, named=named, anchor=_anchor, asset=_asset, script_hash=_script_hash
+    )
     return environment
 
 
 def _finalize(value: object) -> object:
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _anchor(*names: str) -> str:
+    """An id that is the same on every page, so that the dashboard can link to a result."""
+    return "r" + hashlib.sha256(ascii(names).encode()).hexdigest()[:10]
 
 
 @cache

@@ -51,7 +51,9 @@ class _Screen:
             yield f"{' ' * indent}{bar}{line}".rstrip()
 
 
-def render(report: Report, *, width: int = 100, colour: bool = False) -> str:
+def render(report: Report, *, width: int = 100, colour: bool = False, total: float | None = None) -> str:
+    """`total` is the mark after policy, where that is known."""
+    mark = wording.total(report) if total is None else wording.mark(total, report.max_score)
     screen = _Screen(max(width, _NARROWEST), colour)
     blocks = [list(_part(screen, part)) for part in report.parts]
     if report.repairs:
@@ -59,7 +61,7 @@ def render(report: Report, *, width: int = 100, colour: bool = False) -> str:
         blocks.insert(0, [*screen.prose("What we changed to run your work:", 0), *repairs])
     blocks.append(
         [
-            *screen.prose(f"{report.assignment}  total {wording.total(report)}", 0, style=_BOLD),
+            *screen.prose(f"{report.assignment}  total {mark}", 0, style=_BOLD),
             *screen.prose(wording.finality(report), 0),
         ]
     )

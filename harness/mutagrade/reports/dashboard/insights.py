@@ -1,14 +1,16 @@
 """What staff want to know about a class, worked out from its rows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from mutagrade.reports import wording
-from mutagrade.reports.standing import ClassRow, PartRow
+from mutagrade.reports import causes, wording
+from mutagrade.reports.standing import SUMMARY_LENGTH, ClassRow, PartRow
 from mutagrade.results import Verdict
+from mutagrade.text import shorten
 
 PENDING = "Mark pending"
+_HEADINGS = {"error": "Grader error", "refused": "Refused", "pending": PENDING}
 _MOST_BINS = 10
 
 
@@ -32,13 +34,18 @@ class Bin:
 
 @dataclass(frozen=True)
 class Difficulty:
-    """A check or a bug, and how many of the students who met it did not pass or catch it."""
+    """A check or a bug, and those of the students who met it who did not pass or catch it."""
 
     part: str
     name: str
     title: str
-    lost: int
     met: int
+    # The indexes of the rows that lost it.
+    losers: tuple[int, ...]
+
+    @property
+    def lost(self) -> int:
+        return len(self.losers)
 
 
 @dataclass(frozen=True)
@@ -80,15 +87,18 @@ def distribution(totals: Sequence[float], top: float) -> list[Bin]:
 
 
 def hardest_bugs(rows: Sequence[ClassRow]) -> list[Difficulty]:
-    return _hardest(
-        Counter(((p.id, name, title), caught) for _, p in _parts(rows) for _, name, title, caught in p.bugs)
-    )
+    return _hardest(rows, lambda part: (bug[1:] for bug in part.bugs))
 
 
 def hardest_checks(rows: Sequence[ClassRow]) -> list[Difficulty]:
-    outcomes = Counter(((p.id, name, ""), True) for _, p in _parts(rows) for name in p.passed)
-    outcomes.update(((p.id, name, ""), False) for _, p in _parts(rows) for name in p.failed)
-    return _hardest(outcomes)
+    return _hardest(
+        rows, lambda part: [(n, "", True) for n in part.passed] + [(n, "", False) for n in part.failed]
+    )
+
+
+def pending_marks(rows: Sequence[ClassRow]) -> int:
+    """How many marks, one for each student and part, wait for a person."""
+    return sum(part.verdict == Verdict.PENDING for _, part in _parts(rows))
 
 
 def matrices(rows: Sequence[ClassRow]) -> list[Matrix]:
@@ -102,14 +112,11 @@ def matrices(rows: Sequence[ClassRow]) -> list[Matrix]:
 def same_failures(rows: Sequence[ClassRow]) -> list[Group]:
     """Students who lost marks on a part in just the same way, largest group first. A team counts once."""
     groups: dict[tuple[str, str, tuple[str, ...]], list[tuple[ClassRow, PartRow]]] = defaultdict(list)
-    for row, part in _parts(rows):
-        verdict = Verdict(part.verdict)
-        lost = (
-            *part.failed,
-            *(f"Missed {name}: {title}" for _, name, title, caught in part.bugs if not caught),
-        )
-        if verdict.is_scored and verdict is not Verdict.PASSED and (lost or wording.state(verdict)):
-            groups[part.id, wording.state(verdict), lost].append((row, part))
+    for row in rows:
+        failed = (part for part in row.parts if _has_failed(part))
+        for parts in causes.grouped(failed, lambda p: p.id if _lost(p) else (p.verdict, p.message)).values():
+            ids, state = causes.named([part.id for part in parts]), wording.state(Verdict(parts[0].verdict))
+            groups[ids, state, _lost(parts[0])].append((row, parts[0]))
     found = [
         Group(_failure_heading(*key, entries), key[2], tuple(row for row, _ in entries))
         for key, entries in groups.items()
@@ -129,25 +136,15 @@ def needs_a_person(rows: Sequence[ClassRow]) -> list[Group]:
     return [Group(heading, (detail,), tuple(found.values())) for (heading, detail), found in ranked]
 
 
-def identical_sources(rows: Sequence[ClassRow]) -> list[Group]:
-    """Group the students with identical code. Work that earned nothing, like a bare starter, is left out."""
-    copies: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for index, row in enumerate(rows):
-        for part in row.parts:
-            if part.fingerprint and part.score != 0:
-                copies[part.id, part.fingerprint].append(index)
-    shared: dict[tuple[int, ...], list[str]] = defaultdict(list)
-    for (part_id, _), indexes in copies.items():
-        if _teams([rows[index] for index in indexes]) > 1:
-            shared[tuple(indexes)].append(part_id)
-    return [
-        Group(
-            "Identical sources",
-            (f"The same code for {wording.listed(ids)}.",),
-            tuple(rows[i] for i in indexes),
-        )
-        for indexes, ids in shared.items()
-    ]
+def _lost(part: PartRow) -> tuple[str, ...]:
+    return *part.failed, *(f"Missed {name}: {title}" for _, name, title, caught in part.bugs if not caught)
+
+
+def _has_failed(part: PartRow) -> bool:
+    verdict = Verdict(part.verdict)
+    if part.by_staff or not verdict.is_scored or verdict is Verdict.PASSED:
+        return False
+    return bool(wording.state(verdict) or _lost(part))
 
 
 def _parts(rows: Sequence[ClassRow]) -> Iterator[tuple[ClassRow, PartRow]]:
@@ -158,12 +155,23 @@ def _teams(rows: Sequence[ClassRow]) -> int:
     return len({(row.team, "" if row.team else row.student) for row in rows})
 
 
-def _hardest(outcomes: Counter[tuple[tuple[str, str, str], bool]]) -> list[Difficulty]:
-    lost = [
-        Difficulty(*key, count, count + outcomes[key, True])
-        for (key, won), count in outcomes.items()
-        if not won
-    ]
+def _hardest(
+    rows: Sequence[ClassRow], outcomes: Callable[[PartRow], Iterable[tuple[str, str, bool]]]
+) -> list[Difficulty]:
+    """`outcomes` gives each name and title in a part, and whether the student won it."""
+    met: Counter[tuple[str, str, str]] = Counter()
+    losers: dict[tuple[str, str, str], list[int]] = defaultdict(list)
+    for index, row in enumerate(rows):
+        for part in row.parts:
+            # The cases of one test share its name, and a student counts once.
+            won: dict[tuple[str, str, str], bool] = {}
+            for name, title, success in outcomes(part):
+                key = part.id, name, title
+                won[key] = success and won.get(key, True)
+            met.update(won.keys())
+            for key in (key for key, success in won.items() if not success):
+                losers[key].append(index)
+    lost = [Difficulty(*key, met[key], tuple(indexes)) for key, indexes in losers.items()]
     return sorted(lost, key=lambda entry: (-entry.lost / entry.met, -entry.lost))
 
 
@@ -187,10 +195,19 @@ def _failure_heading(
 
 def _reasons(row: ClassRow) -> Iterator[tuple[str, str]]:
     yield from (("Flagged", flag) for flag in row.flags)
-    for part in row.parts:
-        said = f"{part.id}: {part.message}" if part.message else part.id
-        if part.score is None:
-            yield "Grader error" if part.verdict == Verdict.ERROR else PENDING, said
-        elif part.verdict == Verdict.REFUSED:
-            yield "Refused", said
-        yield from (("To review", f"{part.id}: {line}") for line in part.review)
+    found = [(part, heading, text) for part in row.parts for heading, text in _part_reasons(part)]
+    # Each manual part is a job of its own, though all have the same message.
+    for alike in causes.grouped(found, lambda one: (one[0].kind == "manual" and one[0].id, one[1:])).values():
+        ids, (_, heading, text) = causes.named([part.id for part, _, _ in alike]), alike[0]
+        yield heading, f"{ids}: {text}" if text else ids
+
+
+def _part_reasons(part: PartRow) -> Iterator[tuple[str, str]]:
+    """A part that asks for review in the words of its message is listed once."""
+    repeated = [line for line in part.review if shorten(line, SUMMARY_LENGTH) == part.message]
+    heading = "" if part.by_staff else _HEADINGS.get(part.verdict, "")
+    if heading and not (heading == PENDING and repeated):
+        yield heading, part.message
+        yield from (("To review", line) for line in part.review if line not in repeated)
+    else:
+        yield from (("To review", line) for line in part.review)
