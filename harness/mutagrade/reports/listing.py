@@ -69,4 +69,4 @@ def _lexer(suffix: str) -> Lexer | None:
 
 @cache
 def _style(kind: _TokenType) -> str:
-    return next((style for family, style in _CLASSES if kind in family), "")
+    return next((style for family, style in _CLASSES if kind[: len(family)] == family), "")

@@ -3,6 +3,7 @@
 import json
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from mutagrade.classroom.sheets.gradebooks import Gradebook
 from mutagrade.classroom.sheets.marks import MARKS_HEADER, MARKS_SHEETS
 from mutagrade.classroom.sheets.tables import Cell, safe_csv
 from mutagrade.course.parts import Part
-from mutagrade.results import tidy
+from mutagrade.reports import json_format
+from mutagrade.results import Report, tidy
 from mutagrade.storage import digest
 
 
@@ -67,7 +69,7 @@ def export(marks: Marks, gradebook: Gradebook | None, folder: RunFolder) -> list
         json.dumps([marks.title, marks.unmatched]), *(r.fingerprint + r.written for r in marks.records)
     )
     if folder.settings.get("exported") != [made_from, signature(dashboard, archive)]:
-        save(dashboard, _dashboard(marks))
+        save(dashboard, _dashboard(marks, out))
         _zip_pages(marks.records, archive)
         folder.settings["exported"] = [made_from, signature(dashboard, archive)]
     return [out / "grades.csv", *([out / gradebook.file] if gradebook else []), archive, dashboard]
@@ -113,11 +115,20 @@ def _blank_marks(marks: Marks) -> Iterator[Sequence[Cell]]:
             yield label, names, part or "total", "", out_of[part], "", "", "", briefing
 
 
-def _dashboard(marks: Marks) -> str:
+def _dashboard(marks: Marks, out: Path) -> str:
     from mutagrade.reports import dashboard
 
+    stems = {record.student: record.stem for record in marks.records}
+
+    def report_of(student: str) -> Report | None:
+        with suppress(OSError, ValueError, KeyError):
+            return json_format.from_data(json.loads(files_of(out, stems[student])[0].read_bytes()))
+        return None
+
     rows = [r.class_row() for r in marks.records if r.status != "no submission" or r.score is not None]
-    return dashboard.render(marks.title, rows, absent=marks.absent, unmatched=marks.unmatched)
+    return dashboard.render(
+        marks.title, rows, absent=marks.absent, unmatched=marks.unmatched, report_of=report_of
+    )
 
 
 def _zip_pages(records: Sequence[Record], path: Path) -> None:

@@ -15,8 +15,8 @@ from mutagrade.classroom.policy.settle import settle, waives
 from mutagrade.course.model import Assignment
 from mutagrade.errors import MachineError
 from mutagrade.grading.inputs import harness_version
-from mutagrade.reports import json_format
-from mutagrade.reports.disclosure import disclose
+from mutagrade.reports import causes, json_format
+from mutagrade.reports.settled import as_settled
 from mutagrade.reports.standing import ClassRow, Standing, class_row
 from mutagrade.results import PartReport, Report, Verdict
 from mutagrade.storage import digest
@@ -116,11 +116,13 @@ def write_student(assignment: Assignment, draft: DraftRecord, folder: RunFolder)
     standing = replace(standing, line_comments=anchored(standing.line_comments, code))
     data, for_student, for_staff = files_of(out, draft.stem)
     save(data, json_format.render(report))
-    save(for_student, page.render(disclose(report, assignment.release), standing=standing))
-    save(for_staff, page.render(report, standing=standing, staff=True))
+    save(for_student, page.render(report, standing=standing, disclosure=assignment.release, code=code))
+    shown = _worth_reading(code, report, standing)
+    save(for_staff, page.render(report, standing=standing, staff=True, code=shown, back="../index.html"))
+    settled = as_settled(report, standing)
     score = standing.total if standing.redeemed is None else standing.redeemed
     open_parts = [part for part in report.parts if standing.marks[part.id] is None and part.score is None]
-    row = class_row(report, standing, page=for_staff.relative_to(out).as_posix())
+    row = class_row(settled, standing, page=for_staff.relative_to(out).as_posix())
     named = [(part.id, result.id, result.name) for part in report.parts for result in part.results]
     return Record(
         student=case.student,
@@ -132,7 +134,7 @@ def write_student(assignment: Assignment, draft: DraftRecord, folder: RunFolder)
         fingerprint="" if any(raw.has_error for raw in reports.values()) else draft.fingerprint,
         written=signature(data, for_student, for_staff),
         status=_status(case, score, open_parts),
-        causes=", ".join(f"{p.id}: {p.verdict}" for p in report.parts if p.verdict not in _ORDINARY),
+        causes=_causes(row),
         marks=standing.marks,
         score=score,
         days_late=standing.days_late,
@@ -154,6 +156,21 @@ def write_student(assignment: Assignment, draft: DraftRecord, folder: RunFolder)
     )
 
 
+def _worth_reading(code: dict[str, str], report: Report, standing: Standing) -> dict[str, str]:
+    """The files that were graded or commented on. Where there are none, staff need to see what came."""
+    wanted = [path for part in report.parts for path in part.files]
+    wanted += [comment.file for comment in standing.line_comments]
+    return {path: code[path] for path in wanted if path in code} or code
+
+
+def _causes(row: ClassRow) -> str:
+    stopped = (part for part in row.parts if not part.by_staff and part.verdict not in _ORDINARY)
+    return ", ".join(
+        f"{causes.named([part.id for part in parts])}: {verdict}"
+        for verdict, parts in causes.grouped(stopped, lambda part: part.verdict).items()
+    )
+
+
 def _status(case: Case, score: float | None, open_parts: list[PartReport]) -> str:
     if score is None and any(part.verdict is Verdict.ERROR for part in open_parts):
         return "error"
@@ -162,11 +179,9 @@ def _status(case: Case, score: float | None, open_parts: list[PartReport]) -> st
 
 def _notes(open_parts: list[PartReport], standing: Standing) -> Iterator[str]:
     if standing.total is None:
-        yield from (
-            f"{p.id}: {shorten(p.message, 400)}"
-            for p in open_parts
-            if p.kind != "manual" or p.verdict is Verdict.ERROR
-        )
+        noted = (part for part in open_parts if part.kind != "manual" or part.verdict is Verdict.ERROR)
+        for parts in causes.grouped(noted, lambda part: part.message).values():
+            yield f"{causes.named([part.id for part in parts])}: {shorten(parts[0].message, 400)}"
     yield from standing.flags
     if standing.ignored_commits:
         yield f"Later commits were ignored: {', '.join(standing.ignored_commits)}."

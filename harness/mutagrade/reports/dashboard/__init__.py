@@ -25,8 +25,8 @@ def render(
 ) -> str:
     """`absent` names the students who handed in nothing, and `unmatched` the files that match nobody.
 
-    `similar` counts the pairs in similarity.html, if there is one. `report_of` reads a student's report, for a sample
-    of a failure.
+    `similar` counts the pairs in similarity.html, if there is one. `report_of` reads a student's report,
+    for a sample of a failure.
     """
     spread = insights.spread(rows)
     attention = insights.needs_a_person(rows)
