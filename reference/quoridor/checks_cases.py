@@ -46,8 +46,8 @@ RULES = {
         Case("a2", "a1", "i1", "b1"),
     ],
     "A sideways jump is stopped by a wall beside the opponent, and by no other": [
-        Case("e5 e3h", "e4 d3v", "d4", "f4"),
-        Case("e5 e3h", "e4 d4v", "d4", "f4"),
+        Case("e5 e3h", "e4 d3v", "d4 e3", "f4"),
+        Case("e5 e3h", "e4 d4v", "d4 e3", "f4"),
         Case("e5 e3h", "e4 d5v", "", "d4"),
         Case("e2", "e1 d1v", "d1", "f1"),
     ],

@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from mutagrade.authoring.candidates import candidates
+from mutagrade.authoring.probing import probe
 from mutagrade.authoring.screening import Screen
 from mutagrade.authoring.survivors import Tally, accepted
 from mutagrade.course.load import assignment_names, load_assignment
@@ -171,3 +172,15 @@ def test_recorded_survivors_match_the_reference_and_the_manual(name):
 
 def manual():
     return (ROOT / "docs" / "mutants.md").read_text()
+
+
+def test_quoridor_refuses_a_straight_jump_between_two_walls():
+    assignment = bundled("quoridor")
+    sources = assignment.sources("python")
+    sources["quoridor_board.py"] = sources["quoridor_board.py"].replace(
+        "if behind else sides", "if behind else [side or step((), opponent, direction) for side in sides]"
+    )
+    results = (result for _, result in probe(grader_for(assignment), sources))
+    assert next(result for result in results if not result.credit).name.startswith(
+        "A sideways jump is stopped"
+    )

@@ -61,7 +61,7 @@ class Screen:
         self._mutator = mutator
         self._assignment = assignment
         self._reference = assignment.sources(self.language)
-        self._bench = Bench(grader, self.language, warm._bench if warm else None)
+        self._bench: Bench = Bench(grader, self.language, warm._bench if warm else None)
         self._units: list[_Unit] = [(check.marking.part, check) for check in grader.checks]
         self._units += [(part.id, None) for part in assignment.parts_of(SuitePart)]
         self._catches: defaultdict[object, Counter[int]] = defaultdict(Counter)
