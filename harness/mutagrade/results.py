@@ -123,7 +123,7 @@ class PartReport:
     review: tuple[str, ...] = ()
     # False where the full course may give another mark, as when a kit lacks hidden checks.
     final: bool = True
-    # A digest of the graded sources, by which identical work is found.
+    # A digest of the graded sources.
     fingerprint: str = ""
 
 

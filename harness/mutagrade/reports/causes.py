@@ -52,7 +52,7 @@ def _symptom(failure: Failure) -> Hashable:
     part, result = failure.part, failure.result
     if result is None:
         stopped = wording.state(part.verdict) and part.kind != "manual"
-        return (part.verdict, part.message, part.diagnostics) if stopped else part.id
+        return (part.verdict, part.score is None, part.message, part.diagnostics) if stopped else part.id
     example = result.counterexample
     if example and example.calls and result.verdict is Verdict.FAILED:
         return example.calls[-1].kind, example.calls[-1].name, repr(example.actual)

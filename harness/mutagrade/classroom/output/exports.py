@@ -4,7 +4,7 @@ import json
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mutagrade.classroom.files import replacing, save, signature
@@ -14,6 +14,7 @@ from mutagrade.classroom.output.records import Record, files_of, write_records
 from mutagrade.classroom.sheets.gradebooks import Gradebook
 from mutagrade.classroom.sheets.marks import MARKS_HEADER, MARKS_SHEETS
 from mutagrade.classroom.sheets.tables import Cell, safe_csv
+from mutagrade.classroom.similar import stored
 from mutagrade.course.parts import Part
 from mutagrade.reports import json_format
 from mutagrade.results import Report, tidy
@@ -65,11 +66,14 @@ def export(marks: Marks, gradebook: Gradebook | None, folder: RunFolder) -> list
         save(out / gradebook.file, gradebook.filled(final, marks.out_of))
     # These two take a while for a large class, so they are made only if something in them has changed.
     dashboard, archive = out / "index.html", out / "feedback.zip"
+    compared = stored.read(out)
+    similar = len(compared.matches) if compared else None
     made_from = digest(
-        json.dumps([marks.title, marks.unmatched]), *(r.fingerprint + r.written for r in marks.records)
+        json.dumps([marks.title, marks.unmatched, similar]),
+        *(r.fingerprint + r.written for r in marks.records),
     )
     if folder.settings.get("exported") != [made_from, signature(dashboard, archive)]:
-        save(dashboard, _dashboard(marks, out))
+        save(dashboard, _dashboard(marks, out, similar))
         _zip_pages(marks.records, archive)
         folder.settings["exported"] = [made_from, signature(dashboard, archive)]
     return [out / "grades.csv", *([out / gradebook.file] if gradebook else []), archive, dashboard]
@@ -115,7 +119,7 @@ def _blank_marks(marks: Marks) -> Iterator[Sequence[Cell]]:
             yield label, names, part or "total", "", out_of[part], "", "", "", briefing
 
 
-def _dashboard(marks: Marks, out: Path) -> str:
+def _dashboard(marks: Marks, out: Path, similar: int | None) -> str:
     from mutagrade.reports import dashboard
 
     stems = {record.student: record.stem for record in marks.records}
@@ -125,9 +129,11 @@ def _dashboard(marks: Marks, out: Path) -> str:
             return json_format.from_data(json.loads(files_of(out, stems[student])[0].read_bytes()))
         return None
 
+    # An absent student to whom staff have given a mark has an ordinary row.
     rows = [r.class_row() for r in marks.records if r.status != "no submission" or r.score is not None]
+    absent = replace(marks, records=[record for record in marks.records if record.score is None]).absent
     return dashboard.render(
-        marks.title, rows, absent=marks.absent, unmatched=marks.unmatched, report_of=report_of
+        marks.title, rows, absent=absent, unmatched=marks.unmatched, similar=similar, report_of=report_of
     )
 
 

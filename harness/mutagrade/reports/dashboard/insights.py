@@ -98,7 +98,7 @@ def hardest_checks(rows: Sequence[ClassRow]) -> list[Difficulty]:
 
 def pending_marks(rows: Sequence[ClassRow]) -> int:
     """How many marks, one for each student and part, wait for a person."""
-    return sum(part.verdict == Verdict.PENDING for _, part in _parts(rows))
+    return sum(part.verdict == Verdict.PENDING and part.score is None for _, part in _parts(rows))
 
 
 def matrices(rows: Sequence[ClassRow]) -> list[Matrix]:
@@ -205,7 +205,8 @@ def _reasons(row: ClassRow) -> Iterator[tuple[str, str]]:
 def _part_reasons(part: PartRow) -> Iterator[tuple[str, str]]:
     """A part that asks for review in the words of its message is listed once."""
     repeated = [line for line in part.review if shorten(line, SUMMARY_LENGTH) == part.message]
-    heading = "" if part.by_staff else _HEADINGS.get(part.verdict, "")
+    marked = part.by_staff or (part.score is not None and not Verdict(part.verdict).is_scored)
+    heading = "" if marked else _HEADINGS.get(part.verdict, "")
     if heading and not (heading == PENDING and repeated):
         yield heading, part.message
         yield from (("To review", line) for line in part.review if line not in repeated)
