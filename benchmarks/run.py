@@ -12,6 +12,7 @@ import click
 
 from benchmarks import breakdown, classes, commands, imported, rival
 from benchmarks.bench import Bench, Sizes, note
+from benchmarks.copies import accuracy, crowd
 from benchmarks.meter import BenchmarkError
 from benchmarks.students import FORMS
 from benchmarks.table import Row, markdown
@@ -28,6 +29,8 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "mixed": classes.mixed,
     "growth": classes.growth,
     "hang": classes.hang,
+    "copies": accuracy.against_copydetect,
+    "crowd": crowd.large_class,
     "extras": breakdown.extras,
     "games": breakdown.games,
 }

@@ -33,6 +33,9 @@ class Request:
     use: Mapping[str, str] = field(default_factory=dict)
     seed: int | None = None
     challenge: bool = False
+    similarity: bool = True
+    min_similarity: float | None = None
+    earlier: tuple[Path, ...] = ()
     jobs: int | None = None
     scheduler: str | None = None
     unconfined: bool = False
@@ -48,6 +51,12 @@ class Request:
                 raise UsageError(f"{path}: there is no such folder or file")
         if self.out.resolve() == self.submissions.resolve():
             raise UsageError(f"{self.out}: holds the submissions. Give --out a folder of its own.")
+        if not self.similarity and (self.earlier or self.min_similarity is not None):
+            raise UsageError(
+                "--earlier and --min-similarity are for the comparison that --no-similarity stops."
+            )
+        if self.submissions.resolve() in map(Path.resolve, self.earlier):
+            raise UsageError(f"{self.submissions}: is this class. Give --earlier another term's submissions.")
         if self.use and not self.only:
             raise UsageError("--use chooses a file for one student. Name them with --only.")
         if self.scheduler and self.jobs:

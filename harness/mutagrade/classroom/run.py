@@ -22,6 +22,9 @@ from mutagrade.classroom.request import Request, recall
 from mutagrade.classroom.runners.jobs import Job, Runner
 from mutagrade.classroom.runners.pool import LocalRunner
 from mutagrade.classroom.sheets.journal import in_force
+from mutagrade.classroom.similar import stored
+from mutagrade.classroom.similar.authors import of_class, of_earlier_term
+from mutagrade.classroom.similar.compare import compare
 from mutagrade.classroom.term import Term, read_term
 from mutagrade.course.model import Assignment
 from mutagrade.errors import MachineError, UsageError
@@ -52,6 +55,7 @@ def grade_class(assignment: Assignment, request: Request, display: Display) -> R
         folder.settings["places"] = {name: str(path.resolve()) for name, path in places.items()}
         term = read_term(assignment, request, display.notice)
         _take_choices(term, folder)
+        past = [one for path in request.earlier for one in of_earlier_term(path, term.parts, display.notice)]
         entries = _chosen(term, request, folder)
         earlier = records.read_records(folder)
         with _runner(assignment, request, display.notice) as runner:
@@ -77,6 +81,11 @@ def grade_class(assignment: Assignment, request: Request, display: Display) -> R
                     draft.case.student: records.write_student(assignment, draft, folder)
                     for draft in display.track(ready, len(stale), "Grading" if jobs else "Writing")
                 }
+        if not request.similarity:
+            stored.remove(folder.path)
+        elif not request.only:
+            authors = [*of_class(draft.case for draft in drafts), *past]
+            compare(assignment, authors, request, folder.fetch, display.notice)
         current = earlier | fresh
         students = current if request.only else [draft.case.student for draft in drafts]
         marks = Marks(
@@ -135,7 +144,9 @@ def _runner(
         from mutagrade.classroom.runners.cluster import connect
 
         return connect(request.scheduler, assignment, notice, unconfined=request.unconfined)
-    found = confinement([assignment.course, request.submissions, request.out, *request.sheets()])
+    found = confinement(
+        [assignment.course, request.submissions, request.out, *request.sheets(), *request.earlier]
+    )
     if found.level == "none" and not request.unconfined:
         raise MachineError(
             f"student code cannot be confined here, as {found.reason}. It could read the answers, and change "

@@ -12,6 +12,7 @@ import click
 from mutagrade.classroom.output import summary
 from mutagrade.classroom.request import Request
 from mutagrade.classroom.run import grade_class
+from mutagrade.classroom.similar import stored
 from mutagrade.cli.options import (
     challenge_option,
     course_option,
@@ -21,6 +22,7 @@ from mutagrade.cli.options import (
     part_option,
 )
 from mutagrade.reports import inert, terminal
+from mutagrade.text import counted, printable
 from mutagrade.reports.settled import as_settled
 
 T = TypeVar("T")
@@ -85,6 +87,22 @@ def _choices(context: click.Context, option: click.Parameter, values: tuple[str,
 @part_option
 @challenge_option
 @click.option("--seed", type=int, metavar="N", help="By default one is drawn for the folder, and kept.")
+@click.option(
+    "--similarity/--no-similarity", default=True, help="Look for similar work, for staff. On by default."
+)
+@click.option(
+    "--min-similarity",
+    type=click.FloatRange(0, 1),
+    metavar="SCORE",
+    help="List pairs from this score, not 0.4.",
+)
+@click.option(
+    "--earlier",
+    multiple=True,
+    type=_PATH,
+    metavar="PATH",
+    help="An earlier term's submissions, to compare the class with. May be repeated.",
+)
 @jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @click.option("--unconfined", is_flag=True, help="Go on even where student code cannot be confined.")
@@ -104,4 +122,7 @@ def command(assignment: str, course: Path | None, **options: Any) -> int:
             terminal.render(as_settled(report, standing), width=width, colour=colour, total=standing.total)
         )
     click.echo(inert.plain("\n".join(summary.lines(outcome))))
+    if not outcome.evidence and (found := stored.read(options["out"])) and found.matches:
+        page = printable(str(options["out"] / stored.INDEX))
+        click.echo(inert.plain(f"Similar work: {page} ({counted(len(found.matches), 'pair')})"))
     return 3 if any(record.status == "error" for record in summary.shown(outcome)) else 0

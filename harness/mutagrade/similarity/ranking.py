@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from mutagrade.similarity.runs import Files, distinct_runs
 
-# A pair that scores less is not listed.
+# By default, a pair that scores less is not listed.
 LEAST_SCORE = 0.4
 # Work that weighs less, counted in runs that only two share, is too short to score 1.
 _ENOUGH = 60
@@ -20,6 +20,8 @@ _RING = 5
 # Each work is scored against this many others, which are found by reading this many holders of its runs.
 _CANDIDATES = 12
 _HOLDERS_READ = 4000
+# Among this few works, every pair is affordable.
+_ALL_PAIRS_UP_TO = 80
 _SLICES = 16
 
 
@@ -73,20 +75,20 @@ class Corpus:
     def _whole(self, one: int, other: int) -> float:
         return max(min(self._totals[one], self._totals[other]), _ENOUGH)
 
-    def pairs(self, groups: Sequence[object]) -> list[Pair]:
+    def pairs(self, groups: Sequence[object], least: float = LEAST_SCORE) -> list[Pair]:
         """The similar pairs, the most similar first. Two works with equal `groups` are never a pair."""
         found: dict[tuple[int, int], float] = {}
         for work in range(len(self._runs)):
+            if self._totals[work] < _ENOUGH * least:
+                continue
             others = [other for other in self._candidates(work, groups) if (other, work) not in found]
             for other, score in zip(others, self.scores(work, others), strict=True):
                 found[min(work, other), max(work, other)] = round(score, 3)
-        pairs = (Pair(*places, score) for places, score in found.items() if score >= LEAST_SCORE)
+        pairs = (Pair(*places, score) for places, score in found.items() if score and score >= least)
         return sorted(pairs, key=lambda pair: (-pair.score, pair))
 
     def _candidates(self, work: int, groups: Sequence[object]) -> list[int]:
         """The works that have most of this one's rarest runs. Scoring every pair would take too long."""
-        if self._totals[work] < _ENOUGH * LEAST_SCORE:
-            return []
         read = array("I")
         for holders in sorted(map(self._holders.__getitem__, self._runs[work]), key=len):
             read += holders
@@ -94,7 +96,7 @@ class Corpus:
                 break
         hits = Counter(read)
         strangers = (other for other in hits if groups[other] != groups[work])
-        return nlargest(_CANDIDATES, strangers, key=hits.__getitem__)
+        return nlargest(max(_CANDIDATES, _ALL_PAIRS_UP_TO**2 // len(groups)), strangers, key=hits.__getitem__)
 
 
 def _shared(works: Sequence[Sequence[int]]) -> Iterator[tuple[int, int]]:

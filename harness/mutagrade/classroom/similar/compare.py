@@ -4,35 +4,35 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from mutagrade.classroom.files import save
-from mutagrade.classroom.policy.settle import Case
+from mutagrade.classroom.request import Request
 from mutagrade.classroom.sheets.tables import safe_csv
 from mutagrade.classroom.similar import pages, stored
-from mutagrade.classroom.similar.authors import Author, Code, code_of, of_class
+from mutagrade.classroom.similar.authors import Author
+from mutagrade.classroom.similar.code import Code, Fetch, code_of
 from mutagrade.classroom.similar.pages import Evidence, Side
 from mutagrade.classroom.similar.stored import Match
 from mutagrade.course.model import Assignment
 from mutagrade.grading.inputs import harness_version
 from mutagrade.intake.pool import originals_of
 from mutagrade.languages.registry import LANGUAGES
-from mutagrade.similarity.ranking import Corpus
+from mutagrade.similarity.ranking import LEAST_SCORE, Corpus
 from mutagrade.storage import digest
 
 # Nobody reads more pairs than this. The rest are in the sheet.
 MOST_PAGES = 200
 
 
-def compare_class(
+def compare(
     assignment: Assignment,
-    cases: Sequence[Case],
-    earlier: Sequence[Author],
-    out: Path,
+    authors: Sequence[Author],
+    request: Request,
+    fetch: Fetch,
     notice: Callable[[str], None],
 ) -> None:
     """Bring the folder's comparison up to date. If none of its inputs has changed, nothing is read."""
-    authors = [*of_class(cases), *earlier]
-    parts = assignment.choose_parts(cases[0].parts if cases else ())
+    out, least = request.out, LEAST_SCORE if request.min_similarity is None else request.min_similarity
     made_from = digest(
-        *(harness_version(), assignment.digest, assignment.title),
+        *(harness_version(), assignment.digest, assignment.title, str(least)),
         *(repr((author.name, author.people, author.version)) for author in authors),
     )
     last = stored.read(out)
@@ -41,17 +41,19 @@ def compare_class(
     tasks: dict[tuple[str, str], list[Side]] = {}
     for author in authors:
         try:
-            codes = code_of(author, assignment, parts)
+            codes = code_of(author, assignment, fetch)
         except Exception as error:  # Whatever it is, it must not cost the class its marks.
             notice(f"{author.name} could not be read for similarity: {error!r}")
             continue
         for part, code in codes.items():
             tasks.setdefault((part, code.language), []).append(Side(author, code))
-    found = sorted(_evidence(assignment, tasks), key=lambda evidence: -evidence.score)
+    found = sorted(_evidence(assignment, tasks, least), key=lambda evidence: -evidence.score)
     _write(assignment.title, found, out, made_from)
 
 
-def _evidence(assignment: Assignment, tasks: Mapping[tuple[str, str], Sequence[Side]]) -> Iterator[Evidence]:
+def _evidence(
+    assignment: Assignment, tasks: Mapping[tuple[str, str], Sequence[Side]], least: float
+) -> Iterator[Evidence]:
     """Each similar pair. Where several parts mark the same files, it is given for the first."""
     compared: list[Sequence[Side]] = []
     listed: dict[tuple[str, str], list[tuple[Code, Code]]] = {}
@@ -65,7 +67,8 @@ def _evidence(assignment: Assignment, tasks: Mapping[tuple[str, str], Sequence[S
         }
         corpus = Corpus((_words(side.code) for side in sides), _words(Code(language, starter)))
         # Earlier terms are one group, as they are not compared with each other.
-        for pair in corpus.pairs([None if side.author.earlier else side.author.name for side in sides]):
+        groups = [None if side.author.earlier else side.author.name for side in sides]
+        for pair in corpus.pairs(groups, least):
             first, second = sides[pair.first], sides[pair.second]
             codes = listed.setdefault((first.author.name, second.author.name), [])
             if (first.code, second.code) not in codes:

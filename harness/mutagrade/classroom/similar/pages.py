@@ -3,15 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-
-from mutagrade.classroom.similar.authors import Author, Code
+from mutagrade.classroom.similar.authors import Author
+from mutagrade.classroom.similar.code import Code
 from mutagrade.classroom.similar.stored import Match
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.similarity.passages import passages
 from mutagrade.text import counted, printable, shorten
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 _MOST_PASSAGES = 100
 _LONGEST_LINE = 400
@@ -91,7 +93,9 @@ def _render(template: str, **values: object) -> str:
 
 
 @cache
-def _environment() -> Environment:
+def _environment() -> "Environment":
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(__package__), PackageLoader("mutagrade.reports")]),
         autoescape=True,
