@@ -45,7 +45,7 @@ def lazy_attempts(grader: Grader, failures: Failures) -> Iterator[Attempt]:
     assignment = grader.assignment
     for part in assignment.parts_of(BugsPart):
         for language in assignment.languages:
-            bugs = assignment.select(language, "bug", "graded")
+            bugs = assignment.select(language, "bug", part.bugs)
             failed = {bug: list(failures[bug][language].values()) for bug in bugs}
             yield from _LazyStudent(grader, part, language).attempts(failed)
 

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from mutagrade.authoring.examples import examples, surprises
 from mutagrade.authoring.lazy import lazy_attempts
+from mutagrade.authoring.prediction import unpractised
 from mutagrade.authoring.probing import as_submission, probe_mutant
 from mutagrade.checks.outcomes import alike
 from mutagrade.course.model import Mutant
@@ -236,8 +237,9 @@ def _hollow_files(grader: Grader, name: str, part: ImplementationPart) -> dict[s
 def _library_faults(grader: Grader) -> Iterator[str]:
     assignment = grader.assignment
     for language in assignment.languages:
-        if not assignment.select(language, "bug", "graded"):
-            yield f"{language}: a tests part needs at least one graded bug"
+        for group in dict.fromkeys(part.bugs for part in assignment.parts_of(BugsPart)):
+            if not assignment.select(language, "bug", group):
+                yield f"{language}: a tests part needs at least one {group} bug"
         if len(assignment.select(language, "twin", "graded")) < _TWINS:
             yield f"{language}: a tests part needs at least {_TWINS} graded twins"
         reference = version_build(grader, language).code
@@ -262,12 +264,24 @@ def _library_proofs(grader: Grader) -> Iterator[Proof]:
         yield _untried("There are no mutants for the checks to judge")
     elif assignment.parts_of(ImplementationPart):
         yield from _mutant_proofs(failed)
+        yield from _practice_proofs(failed)
     else:
         yield _untried("There are no checks to show that the bugs are wrong and the twins right")
     if faults:
         yield _untried("A lazy student's tests were not tried: mend the bugs and twins first")
     elif faults is not None:
         yield from _lazy_proofs(grader, failed)
+
+
+def _practice_proofs(failed: dict[Mutant, dict[str, Failed]]) -> Iterator[Proof]:
+    """A gap misleads students, but changes no mark, so it is only noted."""
+    bugs = {mutant: sides for mutant, sides in failed.items() if mutant.kind == "bug"}
+    if not {"graded", "practice"} <= {bug.set for bug in bugs}:
+        return
+    if notes := [*unpractised(bugs)]:
+        yield Proof("Tests that catch every practice bug may still miss these graded ones", (), notes)
+    else:
+        yield Proof("The practice bugs cover the rules of the graded ones", ())
 
 
 def _lazy_proofs(grader: Grader, failed: dict[Mutant, dict[str, Failed]]) -> Iterator[Proof]:

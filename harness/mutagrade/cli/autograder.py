@@ -34,7 +34,7 @@ def prepare(root: Path) -> None:
         for language in assignment.languages:
             _try_libraries(grader, language)
             adapter_code(grader, language)
-            used = [m for m in assignment.mutants if m.set == "graded" and m.covers(language)]
+            used = [m for m in assignment.mutants if m.is_marked and m.covers(language)]
             for mutant in (None, *used):
                 version_build(grader, language, mutant)
 

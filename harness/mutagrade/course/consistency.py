@@ -21,6 +21,7 @@ _KINDS_WITH_KEY = {
     "starter_points": ("implementation",),
     "settings": ("implementation",),
     "own_code": ("tests",),
+    "bugs": ("tests",),
     "false_alarm": ("tests",),
     "time_limits_catch": ("tests",),
     "ceiling": ("tests",),
@@ -42,7 +43,7 @@ def check_part_keys(path: Path, settings: dict[str, Any]) -> None:
                 raise CourseError(f"{where}: does not go with shared_process = true or program = false")
             if key in ("tests", "kit") and not table.get("shared_process"):
                 raise CourseError(f"{where}: only a part with shared_process = true takes this key")
-            if key == "time_limits_catch" and "own_code" in table:
+            if key in ("bugs", "time_limits_catch") and "own_code" in table:
                 raise CourseError(f"{where}: does not go with own_code, which has no bugs to catch")
             if isinstance(value, dict) and key not in (*_PART_TABLES, *settings["languages"]):
                 raise CourseError(f"{where}: {key} is not among the assignment's languages")
@@ -110,7 +111,9 @@ def _mutant_faults(assignment: Assignment, mutant: Mutant) -> Iterator[str]:
             yield f"edit[{index}].replace: is the same as find"
     if mutant.hints and mutant.kind != "bug":
         yield "hints: only bugs have hints"
-    if mutant.kind == "bug" and mutant.set == "graded":
+    if mutant.set == "plain" and mutant.kind != "bug":
+        yield "set: only a bug can be plain. The graded twins serve every part"
+    if mutant.kind == "bug" and mutant.is_marked:
         for language in assignment.languages:
             if not mutant.covers(language):
                 yield f"edit: a graded bug must cover every language, and this one has no {language} edit"

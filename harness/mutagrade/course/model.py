@@ -58,12 +58,17 @@ class Mutant:
     path: Path
     title: str
     kind: Literal["bug", "twin", "latitude"]
-    set: Literal["graded", "practice", "challenge"] = "graded"
+    set: Literal["graded", "plain", "practice", "challenge"] = "graded"
     weight: float = 1
     hints: tuple[str, ...] = ()
     edits: tuple[Edit, ...] = ()
     # In a kit there are no edits. These are the languages in which it comes ready-made.
     packed: tuple[str, ...] = ()
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether marks may depend on it."""
+        return self.set in ("graded", "plain")
 
     def covers(self, language: str) -> bool:
         return language in self.packed or any(edit.file.startswith(f"{language}/") for edit in self.edits)

@@ -144,6 +144,8 @@ class StudentTestsPart(Part):
 class BugsPart(StudentTestsPart):
     """Marks the student's tests by the bugs that they catch."""
 
+    # The set of mutants whose bugs earn the marks.
+    bugs: Literal["graded", "plain"] = "graded"
     # A test that runs out of its own time on a bug catches it.
     time_limits_catch: bool = False
 

@@ -76,7 +76,7 @@ def _refuse_graded_copy(assignment: Assignment, language: str, mutant: Mutant) -
     def gist(version: Mutant | None) -> list[str]:
         return [LANGUAGES[language].syntax.gist(source) for source in _sources(assignment, language, version)]
 
-    graded = [other for other in assignment.mutants if other.set == "graded" and other.covers(language)]
+    graded = [other for other in assignment.mutants if other.is_marked and other.covers(language)]
     own = gist(mutant)
     for other in (None, *graded):
         if gist(other) == own:

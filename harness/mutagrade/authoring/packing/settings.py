@@ -15,7 +15,7 @@ from mutagrade.course.parts import (
 )
 
 # These are about the graded bugs, the private suite or marking by hand.
-_PRIVATE_KEYS = ("ceiling", "thresholds", "shared_process", "kit", "settings", "tests", "rubric")
+_PRIVATE_KEYS = ("bugs", "ceiling", "thresholds", "shared_process", "kit", "settings", "tests", "rubric")
 
 
 def kit_settings(assignment: Assignment, shown: Visible) -> str:

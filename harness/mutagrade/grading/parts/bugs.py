@@ -45,9 +45,10 @@ def grade_tests(
 ) -> PartReport:
     """Unless it is to `explain`, it makes only the runs on which the mark depends."""
     assignment, language = workbench.assignment, selection.project.language
-    bugs = assignment.select(language, "bug", "graded")
+    bugs = assignment.select(language, "bug", part.bugs)
     if not bugs:
-        raise CourseError(f"{assignment.course / 'mutants' / assignment.name}: {part.id} needs a graded bug")
+        folder = assignment.course / "mutants" / assignment.name
+        raise CourseError(f"{folder}: {part.id} needs a {part.bugs} bug")
     bugs += assignment.select(language, "bug", "challenge") if workbench.challenge else ()
     campaign = Campaign(workbench, part, selection)
     first = campaign.run_all([*campaign.correct, *map(Run, bugs)], stop=True)
@@ -160,13 +161,13 @@ def _false_alarm_report(part: BugsPart, alarms: dict[str, Result], correct: Sequ
 def _bug_result(
     number: int, bug: Mutant, trial: Trial, trusted: frozenset[str], caught: Sequence[str]
 ) -> Result:
-    graded = bug.set == "graded"
+    label = "Bug" if bug.set == "graded" else f"{bug.set.title()} bug"
     result = Result(
         id=bug.id,
         kind="bug",
-        name=f"Bug {number}" if graded else f"Challenge bug {number}",
+        name=f"{label} {number}",
         verdict=Verdict.FAILED,
-        weight=bug.weight if graded else 0,
+        weight=bug.weight if bug.is_marked else 0,
         title=bug.title,
         hints=bug.hints,
     )
