@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mutagrade.similarity.passages import passages
+from mutagrade.similarity.passages import joined, passages
 from mutagrade.similarity.ranking import Corpus, Pair
 
 
@@ -59,6 +59,12 @@ def test_passages_are_found_in_any_order_and_leave_out_what_does_not_count():
     first, second = starter + one + two, starter + two + one
     found = passages(first, second, Corpus([[first], [second]], [starter]).counts)
     assert [(p.first, p.second, len(p.offsets)) for p in found] == [(50, 90, 30), (80, 50, 40)]
+
+
+def test_a_small_edit_does_not_part_a_passage():
+    first, second = text(1, 40), [*text(1, 40)[:20], "new", *text(1, 40)[20:]]
+    found = joined(passages(first, second, lambda run: True))
+    assert found == [(list(range(40)), [*range(20), *range(21, 41)])]
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

@@ -82,6 +82,10 @@ def recall(request: Request, settings: dict[str, Any], notice: Callable[[str], N
         return replace(request, **{name: _restored(name, last[name]) for name in last.keys() - given.keys()})
     if dropped := [flag for name, flag in _TERMS.items() if name in (last or ()) and name not in given]:
         notice(f"The last run in {request.out} had {', '.join(dropped)}, and this one does not.")
+    if settings.pop("earlier", False) and request.similarity and not request.earlier:
+        notice(f"The last run in {request.out} had --earlier, and this one does not.")
+    if request.earlier:
+        settings["earlier"] = True
     settings["options"] = given
     if request.seed is not None:
         settings["seed"] = request.seed

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from mutagrade.similarity.runs import RUN_LENGTH, runs
 
 _SHORTEST = 8
+# The tokens of a small edit, such as one more statement.
+_EDIT = 16
 # A run that repeats is tried at this many places, which keeps the search linear.
 _MOST_PLACES = 8
 
@@ -38,6 +40,19 @@ def passages(first: Sequence[str], second: Sequence[str], counts: Callable[[int]
             taken_right.update(range(there + free[0], there + free[-1] + 1))
             found.append(Passage(here, there, free))
     return sorted(found, key=lambda passage: passage.first + passage.offsets[0])
+
+
+def joined(found: Sequence[Passage]) -> list[tuple[list[int], list[int]]]:
+    """The places of each passage's tokens in both works. Passages that only a small edit parts become one."""
+    rows: list[tuple[list[int], list[int]]] = []
+    for passage in found:
+        here, there = ([start + at for at in passage.offsets] for start in (passage.first, passage.second))
+        if rows and 0 < here[0] - rows[-1][0][-1] <= _EDIT and 0 < there[0] - rows[-1][1][-1] <= _EDIT:
+            rows[-1][0].extend(here)
+            rows[-1][1].extend(there)
+        else:
+            rows.append((here, there))
+    return rows
 
 
 def _matches(

@@ -9,7 +9,7 @@ from mutagrade.classroom.similar.authors import Author
 from mutagrade.classroom.similar.code import Code
 from mutagrade.classroom.similar.stored import Match
 from mutagrade.languages.registry import LANGUAGES
-from mutagrade.similarity.passages import passages
+from mutagrade.similarity.passages import joined, passages
 from mutagrade.text import counted, printable, shorten
 
 if TYPE_CHECKING:
@@ -51,9 +51,9 @@ class _Listing:
         self._places = [(path, line) for path, tokens in files.items() for line in tokens.lines]
         self._matched: set[tuple[str, int]] = set()
 
-    def mark(self, start: int, offsets: Iterable[int]) -> list[Excerpt]:
+    def mark(self, tokens: Iterable[int]) -> list[Excerpt]:
         """Note that these tokens match, and give the lines from the first of them to the last."""
-        places = [self._places[start + offset] for offset in offsets]
+        places = [self._places[token] for token in tokens]
         self._matched.update(places)
         spans = ((path, [line for _, line in group]) for path, group in groupby(places, lambda p: p[0]))
         return [self._excerpt(path, lines[0], lines[-1]) for path, lines in spans]
@@ -71,8 +71,8 @@ class _Listing:
 def pair(title: str, evidence: Evidence) -> str:
     left, right = _Listing(evidence.first.code), _Listing(evidence.second.code)
     rows = [
-        (left.mark(passage.first, passage.offsets), right.mark(passage.second, passage.offsets))
-        for passage in passages(left.words, right.words, evidence.counts)
+        (left.mark(here), right.mark(there))
+        for here, there in joined(passages(left.words, right.words, evidence.counts))
     ]
     return _render(
         "pair.html",
