@@ -7,7 +7,7 @@ from pathlib import Path
 from mutagrade.classroom.handins import git
 from mutagrade.classroom.handins.layouts import discover
 from mutagrade.classroom.handins.sources import Commit, SubmissionSource
-from mutagrade.classroom.policy.settle import Case
+from mutagrade.classroom.policy.case import Case
 from mutagrade.errors import UsageError
 
 
