@@ -178,7 +178,7 @@ def test_the_reference_is_tried_once_for_a_whole_class(tmp_path):
 
 
 def test_code_that_does_not_load_is_not_blamed_where_the_reference_does_not_either(tmp_path):
-    work = code("python", top="import absent_library")
+    work = code("python", top="import absent_library\nabsent_library.start()")
     assignment = own_course(tmp_path, HEAD + "def test_it(student): student.new('Counter')", work)
     assert marked(assignment, work).verdict == "error"
 
