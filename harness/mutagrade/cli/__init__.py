@@ -17,6 +17,7 @@ COMMANDS = {
     "list": "List the course's assignments and their parts.",
     "check": "Mark one submission and explain the result.",
     "grade": "Mark a whole class.",
+    "mark": "Mark a graded class by hand, in the browser.",
     "collect": "Clone or fetch the repositories of a roster.",
     "verify": "Prove that an assignment is sound.",
     "validate": "Check recorded games.",

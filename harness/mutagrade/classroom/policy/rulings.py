@@ -87,7 +87,7 @@ def resolve(
     ruled = dict.fromkeys(ruling.subject for ruling in rulings if not ruling.part or ruling.part in work)
     result = Resolution(decisions=[_left_of(row, student, ruled) for row in rows])
     for subject in ruled:
-        if not (opinions := standing.get(subject)) or subject.kind == "points":
+        if not (opinions := standing.get(subject)) or subject.kind in ("points", "shares"):
             continue
         last = opinions[-1]
         if subject.kind == "mark":

@@ -6,6 +6,7 @@ A ruling names those that it replaces, so files combine in any order, and no mac
 import json
 import math
 import os
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from typing import Any, NamedTuple
 from mutagrade.classroom.files import writing
 from mutagrade.classroom.names import file_name, fold
 from mutagrade.errors import UsageError
+from mutagrade.storage import write_atomically
 from mutagrade.text import decode
 
 JOURNAL_FORMAT = 1
@@ -48,6 +50,8 @@ _VALUES: dict[str, Callable[[Any], bool]] = {
     "use": lambda value: isinstance(value, str),
     # The key is a rubric item's id, and `was` is what the assignment gave for it at the time.
     "points": lambda value: _has(value) and _is_number(value.get("now")) and _is_number(value.get("was")),
+    # Each tutor, and where their share of the class begins.
+    "shares": lambda value: _has(value) and _is_texts(list(value.values())),
 }
 
 
@@ -122,8 +126,6 @@ class Journal:
             self._forget()
         for path, data in files.items():
             known = self._read.get(path, b"")
-            if len(data) == len(known):
-                continue
             for ruling in self._parse(path, decode(data[len(known) :]), known.count(b"\n")):
                 self._by_student[ruling.student][ruling.id] = ruling
                 changed.add(ruling.student)
@@ -177,6 +179,9 @@ class Journal:
         path = self.folder / f"{file_name(fold(marker))}.jsonl"
         with writing(path):
             self.folder.mkdir(exist_ok=True)
+            # An editor may have saved it in another encoding, which new lines must not be mixed with.
+            if path.exists() and (data := path.read_bytes()).startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+                write_atomically(path, decode(data))
             with path.open("a+b") as stream:
                 # A full disk may have cut the last line short, and the next must not run into it.
                 stream.seek(max(0, stream.tell() - 1))

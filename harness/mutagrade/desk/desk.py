@@ -1,0 +1,160 @@
+"""The class as the desk sees it: who is whose to mark, and how far each has got."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from mutagrade.classroom.files import signature
+from mutagrade.classroom.names import fold
+from mutagrade.classroom.output.snapshot import Seat, snapshot_path
+from mutagrade.classroom.policy.rulings import Resolution, resolve, with_sheet
+from mutagrade.classroom.sheets.journal import EVERYONE, Ruling, Subject, in_force
+from mutagrade.classroom.sheets.marks import unread_sheets
+from mutagrade.desk.opening import open_run
+from mutagrade.desk.sharing import handle, tutors_of
+from mutagrade.errors import UsageError
+
+State = Literal["unmarked", "disputed", "marked", "absent"]
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """Who is at one browser tab. `share` is the tutor whose students they go through; empty for all."""
+
+    marker: str
+    share: str = ""
+    hide_names: bool = False
+
+
+class Desk:
+    """A run folder and what is worked out from it. Hold `lock`, and `refresh`, before anything else."""
+
+    def __init__(self, out: Path, course: Path | None) -> None:
+        self.out, self._course = out, course
+        self.lock = threading.Lock()
+        self._open()
+        self.refresh()
+
+    def _open(self) -> None:
+        opened = signature(snapshot_path(self.out))
+        self.run = open_run(self.out, self._course)
+        self._opened = opened
+        self.handles = {student: handle(self.run, student) for student in self.run.seats}
+        self.by_handle = {self.handles[student]: seat for student, seat in self.run.seats.items()}
+        self._resolutions: dict[str, Resolution] = {}
+        self._tutors: dict[str, str] | None = None
+
+    def refresh(self) -> None:
+        """Take in what other markers, an edit of the marks sheet or a run of `grade` have changed."""
+        if signature(snapshot_path(self.out)) != self._opened:
+            self._open()
+        changed = self.run.refresh()
+        if EVERYONE in changed:
+            self._resolutions, self._tutors = {}, None
+        for student in changed:
+            self._resolutions.pop(student, None)
+
+    @property
+    def is_old(self) -> bool:
+        """Whether release 1.0.0 graded any of the class."""
+        return not all(seat.case for seat in self.run.seats.values())
+
+    def notices(self) -> Iterator[str]:
+        if self.is_old:
+            yield (
+                "An earlier release graded this class, and did not keep the graded code. Your decisions are "
+                "saved. Run `mutagrade grade` again to see the code, and to update totals and exports."
+            )
+        yield from self.run.journal.notices
+        options = self.run.folder.settings.get("options", {}).values()
+        # The folder may have been copied, with the roster in it.
+        given = [self.out / Path(value).name for value in options if isinstance(value, str)]
+        yield from unread_sheets(self.out, given)
+
+    def seat(self, code: str) -> Seat:
+        if code not in self.by_handle:
+            raise UsageError("That student is no longer in the class.")
+        return self.by_handle[code]
+
+    def label(self, seat: Seat, visitor: Visitor) -> str:
+        if visitor.hide_names:
+            return f"Student {self.handles[seat.student][:5]}"
+        return f"{seat.name} ({seat.student})" if seat.name else seat.student
+
+    def team(self, seat: Seat) -> list[Seat]:
+        """The student's teammates."""
+        seats = self.run.seats.values() if seat.team else ()
+        return [other for other in seats if fold(other.team) == fold(seat.team) and other is not seat]
+
+    def history(self, student: str) -> list[Ruling]:
+        rulings = self.run.journal.about(student)
+        return with_sheet(student, self.run.sheet.about(student) if student else (), rulings)
+
+    def standing(self, student: str) -> dict[Subject, list[Ruling]]:
+        """The rulings in force for a student, and those for the whole class."""
+        return in_force(self.history(EVERYONE)) | in_force(self.history(student))
+
+    def resolution(self, seat: Seat) -> Resolution:
+        run, student = self.run, seat.student
+        if student not in self._resolutions:
+            work = {part.id: seat.work.get(part.id, "") for part in run.parts}
+            rows, rulings = run.sheet.about(student), run.rulings(student)
+            self._resolutions[student] = resolve(run.assignment, student, rows, rulings, work)
+        return self._resolutions[student]
+
+    def state(self, seat: Seat) -> State:
+        decided = self.resolution(seat)
+        given = {decision.part for decision in decided.decisions if decision.mark is not None}
+        if decided.flags:
+            return "disputed"
+        if "" not in given and (decided.unsettled or set(seat.unscored) - given):
+            return "unmarked"
+        return "absent" if seat.absent and not given else "marked"
+
+    @property
+    def tutors(self) -> dict[str, str]:
+        """Each student's tutor, or nothing."""
+        if self._tutors is None:
+            self._tutors = tutors_of(self.run)
+        return self._tutors
+
+    def share_of(self, marker: str) -> str:
+        return next((tutor for tutor in set(self.tutors.values()) if fold(tutor) == fold(marker)), "")
+
+    def queue(self, visitor: Visitor) -> list[Seat]:
+        """The visitor's students, in order. With names hidden, the order must not give them away."""
+        seats = [seat for seat in self.run.seats.values() if visitor.share in ("", self.tutors[seat.student])]
+        return sorted(seats, key=lambda seat: self.handles[seat.student]) if visitor.hide_names else seats
+
+    def following(self, visitor: Visitor, seat: Seat | None, step: int = 1) -> Sequence[Seat]:
+        """The rest of the queue, going round from a student, forwards or backwards."""
+        seats = self.queue(visitor)[::step]
+        if seat not in seats:
+            return seats
+        at = seats.index(seat)
+        return seats[at + 1 :] + seats[:at]
+
+    def next_unmarked(self, visitor: Visitor, seat: Seat | None) -> Seat | None:
+        later = self.following(visitor, seat)
+        return next((other for other in later if self.state(other) in ("unmarked", "disputed")), None)
+
+    def progress(self) -> dict[str, Counter[State]]:
+        """How many students are in each state, by tutor."""
+        counts: dict[str, Counter[State]] = {tutor: Counter() for tutor in sorted(set(self.tutors.values()))}
+        for student, seat in self.run.seats.items():
+            counts[self.tutors[student]][self.state(seat)] += 1
+        return counts
+
+    def earlier_comments(self) -> list[str]:
+        """What anybody has written to a student, the commonest first."""
+        texts = Counter(
+            ruling.value["text"]
+            for student in self.run.journal.students()
+            for subject, rulings in in_force(self.run.journal.about(student)).items()
+            for ruling in rulings
+            if subject.kind == "comment"
+        )
+        return [text for text, _ in texts.most_common(2000)]

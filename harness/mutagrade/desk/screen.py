@@ -1,0 +1,149 @@
+"""Gather what one student's screen shows."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mutagrade.classroom.output.snapshot import Seat
+from mutagrade.classroom.output.work import Work, anchored, read_work, versions
+from mutagrade.classroom.policy.rulings import points_of, rubric_of
+from mutagrade.classroom.sheets.journal import EVERYONE, Ruling, Subject
+from mutagrade.course.rubrics import RubricItem, starting_mark
+from mutagrade.desk import reading
+from mutagrade.desk.desk import Desk, Visitor
+from mutagrade.desk.sharing import name_mask
+from mutagrade.reports.marking import LineComment
+from mutagrade.reports.wording import number
+from mutagrade.results import PartReport, Verdict
+from mutagrade.text import counted, shorten
+
+
+@dataclass(frozen=True, kw_only=True)
+class Card:
+    """One part, as it is marked. `opinions` are the marks in force: several, if markers disagree."""
+
+    part: PartReport
+    title: str
+    mark: float | None
+    opinions: Sequence[Ruling]
+    items: Sequence[RubricItem]
+    disputed_items: set[str]
+    given: Sequence[str] | None
+    start: float
+    # The files that could be graded for it, by number, where there is a choice.
+    choices: Mapping[int, str]
+
+
+def student_screen(desk: Desk, seat: Seat, visitor: Visitor, query: Mapping[str, str]) -> dict[str, Any]:
+    """The values for student.html. `query` may name a `work`, a `file` in it, and a `view`."""
+    run, standing = desk.run, desk.standing(seat.student)
+    report, final = run.settled(seat)
+    works = {key: work for key in versions(report, seat.work) if (work := read_work(desk.out, key))}
+    key = query["work"] if query.get("work") in works else next(iter(works), "")
+    work, team = works.get(key, Work()), desk.team(seat)
+    authors = {entry.author for entry in work.history}
+    mask: Callable[[str], str] = name_mask([seat, *team], authors) if visitor.hide_names else str
+    tabs = reading.tabs(run.assignment, report, work)
+    tab = next((tab for tab in tabs if str(tab.number) == query.get("file")), tabs[0] if tabs else None)
+    text = mask(work.files[tab.path]) if tab and tab.is_text else ""
+    given = {d.part: d.mark for d in desk.resolution(seat).decisions if d.mark is not None}
+    marks = final.marks if final else {part.id: given.get(part.id, part.score) for part in report.parts}
+    return {
+        "seat": seat,
+        "team": team,
+        "report": report,
+        "final": final,
+        "flags": final.flags if final else desk.resolution(seat).flags,
+        "standing": standing,
+        "cards": [
+            _card(desk, seat, part, marks[part.id], standing, works.get(seat.work.get(part.id, ""), Work()))
+            for part in report.parts
+        ],
+        "works": works,
+        "work_key": key,
+        "work": work,
+        "tabs": tabs,
+        "tab": tab,
+        "view": query.get("view", ""),
+        "lines": reading.lines(tab, text, changes=query.get("view") == "changes") if tab and text else [],
+        "unshown": max(0, text.count("\n") - reading.MOST_LINES),
+        "comments": _comments(standing, work),
+        "commits": reading.by_author(
+            work.history, lambda n, name: f"Author {n}" if visitor.hide_names else name
+        ),
+        "history": desk.history(seat.student),
+        "describe": lambda ruling: mask(_describe(desk, ruling, standing)),
+        "mask": mask,
+    }
+
+
+def _card(
+    desk: Desk,
+    seat: Seat,
+    part: PartReport,
+    mark: float | None,
+    standing: Mapping[Subject, Sequence[Ruling]],
+    work: Work,
+) -> Card:
+    assignment = desk.run.assignment
+    opinions = standing.get(Subject(seat.student, "mark", part.id), [])
+    items, disputed = rubric_of(assignment, part.id, standing)
+    lists = [ruling.value for ruling in opinions if isinstance(ruling.value, list)]
+    agreed = lists and all(each == lists[0] for each in lists)
+    return Card(
+        part=part,
+        title=assignment.part(part.id).title or part.id,
+        mark=mark,
+        opinions=opinions,
+        items=items,
+        disputed_items=disputed,
+        given=[item.id for item in items if item.id in lists[0]] if agreed else None,
+        start=starting_mark(assignment.rubrics.get(part.id, ()), part.max_score),
+        choices=_choices(part, work, chosen=Subject(seat.student, "use", part.id) in standing),
+    )
+
+
+def _choices(part: PartReport, work: Work, *, chosen: bool) -> dict[int, str]:
+    """The files that a tie names, or after a choice, all with the suffix of the one that was graded."""
+    paths = dict(enumerate(work.files))
+    if part.verdict is Verdict.PENDING and "--use" in part.message:
+        named = {number: path for number, path in paths.items() if f" {path}" in part.message}
+        return named if len(named) > 1 else paths
+    suffixes = tuple(path[path.rfind(".") :] for path in part.files) or ("",)
+    return {number: path for number, path in paths.items() if chosen and path.endswith(suffixes)}
+
+
+def _comments(
+    standing: Mapping[Subject, Sequence[Ruling]], work: Work
+) -> dict[tuple[str, int], list[Ruling]]:
+    """By file and line. Those on the whole work, or on a line that has gone, are under ("", 0)."""
+    placed = defaultdict(list)
+    for ruling in (
+        each for subject, found in standing.items() if subject.kind == "comment" for each in found
+    ):
+        where = {key: ruling.value[key] for key in ("file", "line", "text", "quote")}
+        (comment,) = anchored([LineComment(**where)], work.files)
+        placed[(comment.file, comment.line) if comment.line else ("", 0)].append(ruling)
+    return dict(placed)
+
+
+def _describe(desk: Desk, ruling: Ruling, standing: Mapping[Subject, Sequence[Ruling]]) -> str:
+    """A ruling in a few words."""
+    value, assignment, about = ruling.value, desk.run.assignment, ruling.part or "total"
+    if ruling.kind == "comment":
+        return f"comment: {shorten(value['text'], 80)}" if value else "comment removed"
+    if value is None:
+        return f"{about}: {ruling.kind} taken back"
+    if ruling.kind == "mark" and isinstance(value, list):
+        items = rubric_of(assignment, ruling.part, standing)[0]
+        points = points_of(assignment, ruling, items) if items else None
+        titles = "; ".join(item.title for item in items if item.id in value) or "no items"
+        return f"{about}: {'unfinished' if points is None else points} ({titles})"
+    if ruling.kind == "mark":
+        return f"{about}: {number(value)}"
+    if ruling.kind == "late":
+        return f"{counted(value, 'day')} late"
+    if ruling.kind == "waiver":
+        return f"{about}: waived {ruling.key}{' for everybody' if ruling.student == EVERYONE else ''}"
+    return f"{about}: {value['now']:+g} for {ruling.key}" if ruling.kind == "points" else f"{about}: {value}"

@@ -1,0 +1,60 @@
+"""Share a class out among tutors, and hide who its students are."""
+
+import bisect
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from mutagrade.classroom.names import fold
+from mutagrade.classroom.output.snapshot import Seat
+from mutagrade.classroom.resettle import StoredRun
+from mutagrade.classroom.sheets.journal import EVERYONE, Subject, in_force
+from mutagrade.storage import digest
+
+SHARES = Subject(EVERYONE, "shares")
+
+
+def handle(run: StoredRun, name: str) -> str:
+    """What stands for a student in an address. It is the same on every copy of the folder."""
+    return digest(run.assignment.name, name)[:16]
+
+
+def _place(run: StoredRun, seat: Seat) -> str:
+    return handle(run, fold(seat.team) or seat.student)
+
+
+def even_shares(run: StoredRun, tutors: Iterable[str]) -> dict[str, str]:
+    """Each tutor, and where their share begins in a shuffled order of the hand-ins that have no tutor.
+
+    A team stays together, and a student who comes later moves nobody else.
+    """
+    names = sorted({fold(tutor): tutor for tutor in tutors}.values(), key=fold)
+    places = sorted({_place(run, seat) for seat in run.seats.values() if not seat.tutor and not seat.absent})
+    return {name: places[index * len(places) // len(names)] for index, name in enumerate(names) if places}
+
+
+def tutors_of(run: StoredRun) -> dict[str, str]:
+    """Each student's tutor: the roster's, else by the last even sharing, else nobody."""
+    shared = in_force(run.journal.about(EVERYONE)).get(SHARES)
+    shares = sorted((start, name) for name, start in (shared[-1].value if shared else {}).items())
+    starts = [start for start, _ in shares]
+    tutors, spellings = {}, dict[str, str]()
+    for student, seat in run.seats.items():
+        tutor = seat.tutor
+        if shares and not tutor:
+            tutor = shares[max(0, bisect.bisect_right(starts, _place(run, seat)) - 1)][1]
+        tutors[student] = tutor and spellings.setdefault(fold(tutor), tutor)
+    return tutors
+
+
+def name_mask(seats: Sequence[Seat], authors: Iterable[str]) -> Callable[[str], str]:
+    """A function that blanks these people's names and ids in a text, and keeps its lines."""
+    names = [*(seat.name for seat in seats), *authors]
+    whole = [*names, *(text for seat in seats for text in (seat.student, seat.team, *seat.aliases))]
+    # One word of a name counts only as it is capitalised there, or `max` and `mark` would go from the code.
+    words = [word for name in names for word in re.findall(r"\w+", name) if not word.islower()]
+    patterns = [
+        *(f"(?i:{re.escape(text)})" for text in sorted(set(whole), key=len, reverse=True) if len(text) > 2),
+        *(re.escape(word) for word in set(words) if len(word) > 2),
+    ]
+    found = re.compile(rf"(?<![^\W_])(?:{'|'.join(patterns) or '(?!)'})(?![^\W_])")
+    return lambda text: found.sub("[hidden]", text)
