@@ -165,7 +165,7 @@ class Routes:
         if proposal.kind == "use" and seat and not is_old:
             warning = regrade(folder, seat.student, self.options.course, unconfined=self.options.unconfined)
             return jsonify(warning=warning)
-        return jsonify()
+        return jsonify(warning="")
 
     def export(self) -> Response:
         marks, written = self.exporter.now()

@@ -56,8 +56,13 @@ async function show(address, { remember = true } = {}) {
   const scrolls = $$("[data-scrolls]").map(pane => [pane.id, pane.scrollTop]);
   const opened = $$("details[open]").map(each => each.id);
   const focused = $$("#page button").indexOf(document.activeElement);
-  $("#progress", fresh).replaceWith($("#progress"));
-  $("#page").replaceWith($("#page", fresh));
+  if (sameFile && !remember && $("#document") && $("#document", fresh)) {
+    // A document that is loaded again loses its place.
+    $("#marks").replaceWith($("#marks", fresh));
+  } else {
+    $("#progress", fresh).textContent = $("#progress").textContent;
+    $("#page").replaceWith($("#page", fresh));
+  }
   document.title = fresh.title;
   if (remember && response.url !== location.href) history.pushState(null, "", response.url);
   if (!sameStudent) part = null;
@@ -84,15 +89,15 @@ async function showAside() {
   const aside = await (await request(shown.dataset.aside)).json();
   if (!shown.isConnected) return;
   $("#progress").textContent = `${aside.marked} of ${aside.of} marked`;
-  for (const pair of aside.similar) {
-    $("#similar").append(make("a", { href: pair.link, textContent: pair.text, target: "_blank" }), " ");
-    $("#similar").hidden = false;
-  }
+  if (!aside.similar.length) return;
+  const links = aside.similar.map(pair => make("a", { href: pair.link, textContent: pair.text, target: "_blank" }));
+  $("#similar").replaceChildren("Similar work:", ...links);
+  $("#similar").hidden = false;
 }
 
 let documentAddress = "";
 async function showDocument() {
-  const holder = $("#document");
+  const holder = $("#document:empty");
   if (!holder) return;
   const { source, type } = holder.dataset;
   // The type is the server's, from a short list, so the browser never takes the file for a page.
