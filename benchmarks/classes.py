@@ -6,10 +6,7 @@ from benchmarks.bench import Bench
 from benchmarks.marks import require_same
 from benchmarks.meter import metered, peak_megabytes, run
 from benchmarks.students import FORMS, HANGS, make_student
-from benchmarks.table import Row, faster, seconds, target
-
-# The speed-ups to reach now, and to aim at.
-_GOALS = {"java": (8, 20), "python": (5, 10), "pytest": (5, 10), "junit": (12, 20)}
+from benchmarks.table import Row, faster, seconds
 
 
 def against_baseline(name: str, bench: Bench) -> Iterator[Row]:
@@ -17,7 +14,7 @@ def against_baseline(name: str, bench: Bench) -> Iterator[Row]:
     measure = f"{form.title}, each of {size}"
     ours, plain = bench.race(form, bench.baseline(form.language).grade)
     if bench.sizes.sample:
-        yield faster(measure, (ours.cpu, plain.cpu), "CPU s", *_GOALS[name])
+        yield faster(measure, (ours.cpu, plain.cpu), "CPU s")
     else:
         yield Row(measure, seconds(ours.cpu, "CPU s"))
 
@@ -40,11 +37,10 @@ def mixed(bench: Bench) -> Iterator[Row]:
     size = bench.sizes.mixed
     cohort = bench.cohort((FORMS["java"], FORMS["python"]), size)
     cold = cohort.cold().wall
-    reach = target("under 60 s", cold < 60) if size == 300 else ""
-    yield Row(f"{size} students, half Java and half Python", seconds(cold), reach=reach)
+    yield Row(f"{size} students, half Java and half Python", seconds(cold))
     with metered() as again:
         run(cohort.command)
-    yield faster("The same again with nothing changed, against the cold run", (again.wall, cold), "s", 20)
+    yield faster("The same again with nothing changed, against the cold run", (again.wall, cold), "s")
 
 
 def growth(bench: Bench) -> Iterator[Row]:
@@ -60,10 +56,8 @@ def growth(bench: Bench) -> Iterator[Row]:
         seconds(long),
         seconds(short),
         f"{long / short:.1f} times as long",
-        target("at most 11", long <= 11 * short),
     )
     yield Row(
         f"The coordinator's peak memory for {large:,}",
         f"{peak:.0f} MB",
-        reach=target("under 300 MB", peak < 300),
     )

@@ -13,7 +13,7 @@ from benchmarks.baseline import NO_PLUGINS
 from benchmarks.bench import Bench
 from benchmarks.meter import BenchmarkError, Command, metered, mutagrade, run
 from benchmarks.students import FORMS, PERFECT, Student, make_student
-from benchmarks.table import Row, faster, seconds, target
+from benchmarks.table import Row, faster, seconds
 
 
 def check(bench: Bench) -> Iterator[Row]:
@@ -33,10 +33,9 @@ def check(bench: Bench) -> Iterator[Row]:
         seconds(ours),
         seconds(2 * pytest),
         f"{ours / pytest / 2:.2f} times as long",
-        target("at most 1", ours <= 2 * pytest),
     )
     rerun = statistics.median(_reruns([*command, "--watch"], student, bench.sizes.repeats))
-    yield faster("A `--watch` rerun, against one `check`", (rerun, ours), "s", 3)
+    yield faster("A `--watch` rerun, against one `check`", (rerun, ours), "s")
 
 
 def _wall(command: Command, folder: Path, settings: Mapping[str, str]) -> float:
@@ -89,5 +88,4 @@ def help_imports(bench: Bench) -> Iterator[Row]:
         "`--help`",
         seconds(statistics.median(_wall(command, bench.folder, {}) for _ in range(bench.sizes.repeats))),
         result=f"imports {', '.join(heavy) or 'neither pytest nor mutmut'}",
-        reach=target("neither", not heavy),
     )

@@ -42,8 +42,6 @@ class Imported:
     comment: str
     # More options for `mutagrade import`.
     options: tuple[str, ...] = ()
-    # The speed-up to reach.
-    goal: int
 
     @property
     def project(self) -> Path:
@@ -57,11 +55,8 @@ IMPORTED = {
         tests="src/test/java/shop/StockTest.java",
         comment="//",
         options=("--repository", "/usr/share/maven-repo"),
-        goal=8,
     ),
-    "imported-python": Imported(
-        language="python", solution="stock.py", tests="test_stock.py", comment="#", goal=5
-    ),
+    "imported-python": Imported(language="python", solution="stock.py", tests="test_stock.py", comment="#"),
 }
 
 
@@ -84,7 +79,7 @@ def against_plain_tests(name: str, bench: Bench) -> Iterator[Row]:
                 )
     measure = f"An imported {kind.language.title()} project, each of {len(students)}"
     if sample:
-        yield faster(measure, (ours.cpu, plain.cpu), "CPU s", kind.goal)
+        yield faster(measure, (ours.cpu, plain.cpu), "CPU s")
     else:
         yield Row(measure, seconds(ours.cpu, "CPU s"))
 

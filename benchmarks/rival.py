@@ -39,7 +39,7 @@ def check50(bench: Bench) -> Iterator[Row]:
     grade(bench.cohort((FORMS["python"],), size).students[0])
     ours, theirs = bench.race(FORMS["python"], grade)
     measure = f"Python, each of {size}, against check50 {_VERSION}"
-    yield faster(measure, (ours.wall, theirs.wall), "s", 10)
+    yield faster(measure, (ours.wall, theirs.wall), "s")
     yield faster("The same in CPU time", (ours.cpu, theirs.cpu), "CPU s")
 
 

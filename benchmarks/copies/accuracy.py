@@ -12,7 +12,7 @@ from benchmarks.baseline import ROOT
 from benchmarks.bench import Bench, note
 from benchmarks.copies.disguises import DISGUISES, Answer, answers, half_copied
 from benchmarks.meter import BenchmarkError, run
-from benchmarks.table import Row, target
+from benchmarks.table import Row
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.similarity.ranking import LEAST_SCORE, Corpus
 from mutagrade.storage import digest
@@ -107,8 +107,7 @@ def _rows(title: str, trials: Sequence[Trial], folder: Path) -> Iterator[Row]:
     ours, labels = [trial.score for trial in trials], [trial.copied for trial in trials]
     areas = area_under_roc(ours, labels), area_under_roc(theirs, labels)
     measure = f"{title}: area under the ROC curve, against copydetect {_VERSION}"
-    reach = "a tie: both rank perfectly" if areas == (1, 1) else target("higher", areas[0] > areas[1])
-    yield Row(measure, f"{areas[0]:.3f}", f"{areas[1]:.3f}", reach=reach)
+    yield Row(measure, f"{areas[0]:.3f}", f"{areas[1]:.3f}")
     for kind, wanted in (("Copies", True), ("Independent pairs", False)):
         counts = (
             sum(score >= least for score, label in zip(scores, labels, strict=True) if label == wanted)

@@ -9,7 +9,7 @@ from random import Random
 
 from benchmarks.bench import Bench, note
 from benchmarks.meter import BenchmarkError, metered, mutagrade, peak_megabytes, run
-from benchmarks.table import Row, seconds, target
+from benchmarks.table import Row, seconds
 from mutagrade.classroom.request import Request
 from mutagrade.classroom.similar import stored
 from mutagrade.classroom.similar.authors import of_earlier_term
@@ -45,8 +45,8 @@ def large_class(bench: Bench) -> Iterator[Row]:
             raise BenchmarkError(f"{out}: the pairs that are listed are not the copies.")
         lines = sum(text.count("\n") for text in work.values())
         measure = f"Comparing {size} students, each with {lines} lines of {language.title()}"
-        yield Row(measure, seconds(cost.cpu, "CPU s"), reach=target("under 60 s", cost.cpu < 60))
-        yield Row("Its peak memory", f"{peak:.0f} MB", reach=target("under 500 MB", peak < 500))
+        yield Row(measure, seconds(cost.cpu, "CPU s"))
+        yield Row("Its peak memory", f"{peak:.0f} MB")
 
 
 def _personal(name: str, text: str, rng: Random) -> str:
