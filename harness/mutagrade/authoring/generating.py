@@ -1,75 +1,30 @@
-"""Choose the candidates that are hardest to expose, and write them as mutant files."""
+"""From a reference and its checks to graded bugs, practice bugs and twins."""
 
-import math
-from dataclasses import asdict, dataclass
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import tomlkit
+from mutagrade.authoring.choosing.choice import Find, choose, stand_in
+from mutagrade.authoring.choosing.files import bug_table, free_path, mutants_folder, write_edits
+from mutagrade.authoring.choosing.pool import Pool
+from mutagrade.authoring.choosing.wording import UNSEEN, Words, words
+from mutagrade.authoring.twins import proved_twins
+from mutagrade.course.model import Assignment, Mutant
+from mutagrade.grading.grader import Grader
 
-from mutagrade.authoring.candidates import Candidate
-from mutagrade.authoring.screening import Screen, Screening
-from mutagrade.authoring.survivors import Tally
-from mutagrade.course.model import Assignment
-from mutagrade.results import Verdict
+# The names of generated bugs begin with these, by their set.
+_PREFIXES = {"graded": "generated", "challenge": "generated", "practice": "practice"}
+_TWINS = {"graded": 2, "practice": 1}
 
 
 @dataclass(frozen=True)
-class Find:
-    """A candidate, with every check that it fails."""
+class Bug:
+    """A chosen find, with its set and its words."""
 
-    candidate: Candidate
-    outcome: Screening
-
-    @property
-    def ease(self) -> tuple[int, int]:
-        """Harder means that fewer checks fail, and then that more calls come before the first failure."""
-        examples = [result.counterexample for result in self.outcome.failures.values()]
-        return len(examples), -min(len(example.calls) if example else 0 for example in examples)
-
-
-class Shortlist:
-    """The hardest candidates so far, of which no two behave alike, nor any like one of the course's bugs."""
-
-    def __init__(self, assignment: Assignment, screen: Screen, size: int) -> None:
-        self.tally = Tally()
-        self.merged = 0
-        self.finds: list[Find] = []
-        self._assignment = assignment
-        self._screen = screen
-        self._size = size
-        self._known = {
-            _behaviour(screen.run(assignment.sources(screen.language, bug), enough=math.inf))
-            for bug in assignment.select(screen.language, "bug")
-        }
-
-    def consider(self, candidate: Candidate) -> None:
-        # Once a candidate has failed more checks than the last on a full list, the rest need not run.
-        enough = self.finds[-1].ease[0] + 1 if len(self.finds) == self._size else math.inf
-        outcome = self._screen.judge(candidate, enough=enough)
-        self.tally.add(candidate, outcome)
-        if outcome.hangs or outcome.broke or not 0 < len(outcome.failures) < enough:
-            return
-        if any(result.verdict is Verdict.CRASHED for result in outcome.failures.values()):
-            return
-        if (behaviour := _behaviour(outcome)) in self._known:
-            self.merged += 1
-            return
-        self._known.add(behaviour)
-        if not mutant_path(self._assignment, candidate).exists():
-            ranked = sorted([*self.finds, Find(candidate, outcome)], key=lambda find: find.ease)
-            self.finds = ranked[: self._size]
-
-
-def _behaviour(outcome: Screening) -> frozenset[str]:
-    """Two versions behave alike if they fail the same checks, at the same calls, with the same values."""
-    return frozenset(
-        repr((key, example.calls, example.actual) if (example := result.counterexample) else key)
-        for key, result in outcome.failures.items()
-    )
-
-
-def mutant_path(assignment: Assignment, candidate: Candidate) -> Path:
-    return assignment.course / "mutants" / assignment.name / f"generated-{candidate.id}.toml"
+    find: Find
+    group: str
+    words: Words
 
 
 def generated_set(assignment: Assignment) -> str:
@@ -77,15 +32,82 @@ def generated_set(assignment: Assignment) -> str:
     return "graded" if len(assignment.languages) == 1 else "challenge"
 
 
-def write_mutant(assignment: Assignment, find: Find) -> None:
-    candidate = find.candidate
-    hints = [f"The fault is in the code for {candidate.function.strip('_').replace('_', ' ')}."]
-    visible = [result.name for _, result in sorted(find.outcome.failures.items()) if not result.hidden]
-    hints += [f"Test this rule: {name}" for name in visible[:1]]
-    title = f"In {candidate.function}, `{candidate.before}` becomes `{candidate.after}`"
-    table = {"format": 1, "title": title, "kind": "bug", "set": generated_set(assignment), "hints": hints}
-    text = tomlkit.dumps(table | {"edit": [asdict(candidate.edit)]})
-    path = mutant_path(assignment, candidate)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("x", encoding="utf-8", newline="\n") as file:
-        file.write(text)
+def known_bugs(pool: Pool, assignment: Assignment, language: str) -> dict[Mutant, Find]:
+    """The course's own bugs, which the pool then knows."""
+    return {
+        bug: pool.know(bug.id, assignment.sources(language, bug)) for bug in assignment.select(language, "bug")
+    }
+
+
+def chosen_bugs(pool: Pool, assignment: Assignment, known: Mapping[Mutant, Find], count: int) -> list[Bug]:
+    """Up to `count` new bugs for marks, and then the practice bugs that stand in for them."""
+    group = generated_set(assignment)
+    behaviours = {find.behaviour for find in known.values()}
+    edits = {bug.edits for bug in known}
+    spares = [
+        find
+        for find, candidate in pool.candidates.items()
+        if (candidate.edit,) not in edits and not _is_written(assignment, find)
+    ]
+    earlier = [find for bug, find in known.items() if bug.id.startswith(f"{_PREFIXES[group]}-")]
+    finds = [find for find in spares if find.behaviour not in behaviours]
+    while unsound := [find for find in choose(finds, count, earlier) if not pool.is_sound(find)]:
+        finds = [find for find in finds if find not in unsound]
+    chosen = choose(finds, count, earlier)
+    spares = [find for find in spares if find not in chosen] if group == "graded" else []
+    return list(worded(pool, chosen, group, spares))
+
+
+def worded(pool: Pool, finds: Sequence[Find], group: str, spares: Sequence[Find]) -> Iterator[Bug]:
+    """Each find as a bug, followed by the one of `spares` that stands in for it in practice, if any can."""
+    shared = Counter(test for find in finds for test in find.tests)
+    breadth = Counter(test for find in pool.candidates for test in find.tests)
+    left = list(spares)
+    for find in finds:
+        evidence = pool.evidence[find]
+        telling = {test for test in find.tests if pool.outside.case(test, evidence.outcome.failures[test]).words}
+        tests = frozenset(telling or find.tests)
+        while (spare := stand_in(find, left, tests)) and not pool.is_sound(spare):
+            left.remove(spare)
+        # The test that catches the fewest other bugs says the most about this one.
+        ranked = sorted(tests & spare.tests if spare else tests, key=lambda t: (shared[t], breadth[t], t))
+        own = words(pool.outside, find, evidence, ranked[0]) if ranked else UNSEEN
+        yield Bug(find, group, own)
+        if spare:
+            left.remove(spare)
+            theirs = words(pool.outside, spare, pool.evidence[spare], ranked[0])
+            yield Bug(spare, "practice", replace(theirs, rule=own.rule))
+
+
+def bug_path(assignment: Assignment, find: Find, group: str) -> Path:
+    """Students can see the name, so it has the method that they call, and no helper."""
+    steps = _PREFIXES[group], find.method.strip("_"), find.id.rpartition("-")[2]
+    return mutants_folder(assignment) / f"{'-'.join(filter(None, steps))}.toml"
+
+
+def _is_written(assignment: Assignment, find: Find) -> bool:
+    return any(bug_path(assignment, find, group).exists() for group in _PREFIXES)
+
+
+def write_bug(assignment: Assignment, pool: Pool, bug: Bug) -> None:
+    path = bug_path(assignment, bug.find, bug.group)
+    write_edits(path, bug_table(bug.words, bug.group), [pool.candidates[bug.find].edit])
+
+
+def lacking_twins(assignment: Assignment, language: str) -> list[str]:
+    """The set of each twin that a tests part and its kit still need."""
+    return [
+        group
+        for group, wanted in _TWINS.items()
+        for _ in range(wanted - len(assignment.select(language, "twin", group)))
+    ]
+
+
+def write_twins(grader: Grader, language: str) -> list[Path]:
+    """Write as many of the lacking twins as can be proved."""
+    groups = lacking_twins(grader.assignment, language)
+    paths = []
+    for group, twin in zip(groups, proved_twins(grader, language, len(groups)), strict=False):
+        paths.append(free_path(grader.assignment, "twin" if group == "graded" else "practice-twin"))
+        write_edits(paths[-1], {"title": twin.title, "kind": "twin", "set": group}, twin.edits)
+    return paths

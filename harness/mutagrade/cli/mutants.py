@@ -7,7 +7,10 @@ from pathlib import Path
 import click
 
 from mutagrade.authoring.candidates import Candidate
-from mutagrade.authoring.generating import Shortlist, generated_set, mutant_path, write_mutant
+from mutagrade.authoring.choosing.pool import Pool
+from mutagrade.authoring.generating import Bug, bug_path, chosen_bugs, generated_set, known_bugs, lacking_twins, write_bug, write_twins
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import BugsPart
 from mutagrade.authoring.screening import Screen
 from mutagrade.authoring.showing import describe, find_mutant, table
 from mutagrade.authoring.survivors import accepted, survivors_path
@@ -61,36 +64,68 @@ def show(name: str, wanted: tuple[str, ...], language: str | None, course: Path 
 @command.command("generate")
 @click.argument("name", metavar="ASSIGNMENT")
 @click.option(
-    "--count", type=click.IntRange(min=1), default=10, metavar="N", help="Bugs to write. By default 10."
+    "--count", type=click.IntRange(min=1), default=10, metavar="N", help="The most bugs to mark. By default 10."
 )
 @click.option("--dry-run", is_flag=True, help="Print the choice, and write nothing.")
 @course_option
 def generate(name: str, count: int, dry_run: bool, course: Path | None) -> int:
-    """Make bugs from the reference, and write those that are hardest to expose."""
+    """Make bugs from the reference, and write those worth marking, with practice bugs and twins."""
     assignment = open_assignment(course, name)
     kinds = accepted(assignment)
     with Grader(assignment, confine(assignment.course)) as grader:
         screen = Screen(grader)
-        candidates = screen.candidates()
-        shortlist = Shortlist(assignment, screen, count)
-        for candidate in with_progress(candidates):
-            shortlist.consider(candidate)
-    for line in (shortlist.tally.score(), *shortlist.tally.lines(kinds, survivors_path(assignment))):
-        click.echo(printable(line))
-    click.echo(f"Merged: {shortlist.merged} that behave like another candidate, or like one of the bugs.")
-    chosen = counted(len(shortlist.finds), f"{generated_set(assignment)} bug")
-    click.echo(
-        f"{'Would write' if dry_run else 'Writing'} {chosen}{', hardest first:' if shortlist.finds else '.'}"
-    )
-    for find in shortlist.finds:
-        if not dry_run:
-            write_mutant(assignment, find)
-        failed = counted(len(find.outcome.failures), "check")
-        click.echo(printable(f"{mutant_path(assignment, find.candidate)}  fails {failed}"))
-        click.echo(printable(f"  - {find.candidate.before}\n  + {find.candidate.after}"))
-    if shortlist.finds and generated_set(assignment) == "graded" and not dry_run:
-        notice("These bugs count for marks. Reword their titles and hints, then run `mutagrade verify`.")
+        pool = Pool(grader, screen, count)
+        known = known_bugs(pool, assignment, screen.language)
+        for candidate in with_progress(screen.candidates()):
+            pool.consider(candidate)
+        bugs = chosen_bugs(pool, assignment, known, count)
+        for line in (pool.tally.score(), *pool.tally.lines(kinds, survivors_path(assignment))):
+            click.echo(printable(line))
+        click.echo(f"Merged: {pool.merged} that behave like another candidate, or like one of the bugs.")
+        click.echo(f"Too easy: {pool.crashing} that fail a test with no assertion.")
+        _offer(assignment, pool, bugs, dry_run=dry_run)
+        for language in assignment.languages:
+            _complete_twins(grader, language, dry_run=dry_run)
+    if bugs and generated_set(assignment) == "graded" and not dry_run:
+        notice(_next_step(assignment))
     return 0
+
+
+def _offer(assignment: Assignment, pool: Pool, bugs: Sequence[Bug], *, dry_run: bool) -> None:
+    practice = sum(bug.group == "practice" for bug in bugs)
+    chosen = counted(len(bugs) - practice, f"{generated_set(assignment)} bug")
+    chosen += f" and {counted(practice, 'practice bug')}" if practice else ""
+    click.echo(f"{'Would write' if dry_run else 'Writing'} {chosen}{', hardest first:' if bugs else '.'}")
+    for bug in bugs:
+        if not dry_run:
+            write_bug(assignment, pool, bug)
+        candidate = pool.candidates[bug.find]
+        lines = [
+            f"{bug_path(assignment, bug.find, bug.group)}  fails {counted(len(bug.find.tests), 'check')}",
+            f"  - {candidate.before}",
+            f"  + {candidate.after}",
+            f"  {bug.words.title}",
+            f"  Hint: {bug.words.hints[0]}",
+        ]
+        click.echo(printable("\n".join(lines)))
+
+
+def _complete_twins(grader: Grader, language: str, *, dry_run: bool) -> None:
+    lacking = len(lacking_twins(grader.assignment, language))
+    if lacking and dry_run:
+        click.echo(f"Would write {counted(lacking, f'{language} twin')}.")
+    elif lacking:
+        paths = write_twins(grader, language)
+        click.echo(printable("\n".join([f"Writing {counted(len(paths), f'{language} twin')}:", *map(str, paths)])))
+        if len(paths) < lacking:
+            notice(f"No more twins pass the checks, so write {lacking - len(paths)} by hand.")
+
+
+def _next_step(assignment: Assignment) -> str:
+    if not assignment.parts_of(BugsPart):
+        return 'To mark tests by these bugs, add a part with kind = "tests". Then run `mutagrade verify`.'
+    examples = ", those of the example submissions too" if assignment.examples_folder.is_dir() else ""
+    return f"These bugs change marks{examples}. Run `mutagrade verify`."
 
 
 def with_progress(candidates: Sequence[Candidate]) -> Iterator[Candidate]:

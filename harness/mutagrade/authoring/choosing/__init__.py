@@ -1,0 +1,1 @@
+"""Choose the bugs that are worth marking, put them into words, and write them."""

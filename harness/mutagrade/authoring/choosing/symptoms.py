@@ -1,0 +1,139 @@
+"""Say how a fault shows, and what kind of input sets it off, without a word of the code or of a test."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Sequence
+from enum import Enum
+
+from mutagrade.results import Call, Result
+
+
+class Symptom(Enum):
+    """What the method does, to follow its name, and what a test must look at. `{}` is the method to read."""
+
+    ACCEPTS = "accepts what it should refuse", "Assert that the call fails, and with which exception."
+    OTHER_ERROR = "fails with the wrong error", "Assert the exception's type and its message."
+    RAISES = "fails on input that it should accept", "Assert what {} gives, too."
+    OPPOSITE = "gives the opposite answer", "Assert what {} says, both where it should be true and false."
+    OFF_BY_ONE = "is off by one", "Work out the number by hand, and compare it exactly with what {} gives."
+    SIGN = "gets the sign wrong", "Compare the number from {} exactly, sign and all."
+    NUMBER = "gives a wrong number", "Work out the number by hand, and compare it with what {} gives."
+    CAPITALS = "gets capital letters wrong", "Compare the text from {} exactly, capitals included."
+    SPACING = "gets the spacing wrong", "Compare the text from {} exactly, spaces and line ends included."
+    TEXT = "gives the wrong text", "Compare the whole text from {}, and not only a piece of it."
+    ORDER = "puts the right items in the wrong order", "Compare the order of the items from {} too."
+    LENGTH = "gives too many or too few items", "Compare all the items from {}, so that none can be extra."
+    ITEMS = "gives a wrong item", "Compare every item from {}, and not only how many there are."
+    WRONG = "gives a wrong result", "Work out the result by hand, and compare all of it with what {} gives."
+
+    def __init__(self, fault: str, advice: str) -> None:
+        self.fault = fault
+        self.advice = advice
+
+
+# How pytest, unittest, JUnit and AssertJ word their failures.
+_NOT_RAISED = re.compile(
+    r"not raised|DID NOT RAISE|nothing was thrown|to raise a throwable|Expected exception: |should have raised"
+)
+_OTHER_ERROR = re.compile(
+    r"[Uu]nexpected exception|Expecting (?:actual )?(?:throwable|message)|does not match|Regex pattern did not"
+)
+_TRUTH = re.compile(r"(?i)\b(?:true|false) (?:is not|is|but was:?) (?:true|false)\b|assert (?:not )?(?:true|false)\b")
+_PAIRS = (
+    re.compile(r"(?s)expected: ?<(.*)> but was: ?<(.*)>"),
+    re.compile(r"(?s)expected: (.*?)\s+but was: (.*)"),
+    re.compile(r"(?s)Expecting actual:\s+(.*?)\s+to (?:contain exactly[^:]*|be equal to|be close to):\s+(.*?)(?:\n\S|$)"),
+    re.compile(r"(?:Error: )(?:\w+ differ: |assert )?(.*?) (?:!=|==) (.*?)(?: within .*)?(?:\n|$)"),
+)
+_COLLECTION = re.compile(r"(?:Lists|Tuples|Sequences) differ|array contents differ|contain exactly|Items in the")
+_LENGTH = re.compile(r"additional elements|lengths differ|Expected size|Expecting empty|counts were not equal")
+_PLACE = re.compile(r" \([^()]*, line \d+\)$")
+_CONSTANTS = {"true": True, "false": False, "null": None}
+
+_TOKEN = re.compile(r"\w+|[<>=!+*-]=|&&|\|\||\S")
+_AT_A_LIMIT = "Try a value that lies right on a limit, and the values on each side of it."
+# A kind of input, for a change that adds or takes away all of these tokens.
+_INPUTS = (
+    (({"<", "<="}, {">", ">="}), _AT_A_LIMIT),
+    (({"and", "or"}, {"&&", "||"}), "Where a rule has several conditions, try input that meets only one."),
+    (({"lower"}, {"upper"}, {"toLowerCase"}, {"toUpperCase"}), "Try input that mixes capital and small letters."),
+    (({"strip"}, {"lstrip"}, {"rstrip"}, {"trim"}), "Try input with something to spare at its start or its end."),
+    (({"break"}, {"continue"}, {"+=", "="}), "Try input with several items, of which more than one matters."),
+)
+
+
+def symptom(failure: Result, *, raised: bool) -> Symptom:
+    """How the fault showed in one test, where the code may have `raised` an exception."""
+    if raised:
+        return Symptom.RAISES
+    message = _PLACE.sub("", failure.message)
+    if _NOT_RAISED.search(message):
+        return Symptom.ACCEPTS
+    if example := failure.counterexample:
+        if isinstance(example.expected, dict) and "$raised" in example.expected:
+            return Symptom.ACCEPTS
+        return _difference(example.expected, example.actual)
+    if _OTHER_ERROR.search(message):
+        return Symptom.OTHER_ERROR
+    if _TRUTH.search(message):
+        return Symptom.OPPOSITE
+    pair = next(filter(None, (pattern.search(message) for pattern in _PAIRS)), None)
+    found = _difference(_value(pair[1]), _value(pair[2])) if pair else Symptom.WRONG
+    if found is Symptom.WRONG and _LENGTH.search(message):
+        return Symptom.LENGTH
+    return Symptom.ITEMS if found is Symptom.WRONG and _COLLECTION.search(message) else found
+
+
+def _value(text: str) -> object:
+    """The value that a message shows. Ellipsis stands for one that cannot be read back."""
+    text = text.strip()
+    try:
+        return _CONSTANTS[text] if text in _CONSTANTS else ast.literal_eval(re.sub(r"(?<=\d)[Lf]$", "", text))
+    except (SyntaxError, ValueError, TypeError):
+        return ...
+
+
+def _difference(one: object, other: object) -> Symptom:
+    """Either may be the right one, as test authors put them in either order."""
+    match one, other:
+        case bool(), bool():
+            return Symptom.OPPOSITE
+        case (int() | float() as first, int() | float() as second) if first != second:
+            if first == -second:
+                return Symptom.SIGN
+            return Symptom.OFF_BY_ONE if abs(first - second) == 1 else Symptom.NUMBER
+        case str(first), str(second):
+            if first.lower() == second.lower():
+                return Symptom.CAPITALS
+            return Symptom.SPACING if "".join(first.split()) == "".join(second.split()) else Symptom.TEXT
+        case [*ours], [*theirs]:
+            if sorted(map(repr, ours)) == sorted(map(repr, theirs)):
+                return Symptom.ORDER
+            return Symptom.ITEMS if len(ours) == len(theirs) else Symptom.LENGTH
+    return Symptom.WRONG
+
+
+def input_for_change(before: str, after: str) -> str:
+    """A sentence on the kind of input that such a change to the code affects, if there is one."""
+    old, new = (Counter(_TOKEN.findall(line)) for line in (before, after))
+    changed = set((old - new) | (new - old))
+    if changed and all(map(str.isdecimal, changed)) and not old.keys().isdisjoint({"<", "<=", ">", ">="}):
+        return _AT_A_LIMIT
+    return next((advice for signs, advice in _INPUTS if any(sign <= changed for sign in signs)), "")
+
+
+def input_for_calls(calls: Sequence[Call]) -> str:
+    """A sentence on what is special about the last of these calls of one method, if anything is."""
+    for argument in calls[-1].args if calls else ():
+        match argument:
+            case bool():
+                continue
+            case 0:
+                return "Try it with zero."
+            case int() | float() if argument < 0:
+                return "Try it with a negative number."
+            case "" | []:
+                return "Try it with empty input."
+    is_repeated = any(call.target is not None and call.target == calls[-1].target for call in calls[:-1])
+    return "Call it several times on one object." if is_repeated else ""

@@ -1,0 +1,58 @@
+"""A bug's title and hints. They name only what a student can call, and never a hidden test."""
+
+from dataclasses import dataclass
+
+from mutagrade.authoring.choosing.choice import Find
+from mutagrade.authoring.choosing.outside import Outside
+from mutagrade.authoring.choosing.pool import Evidence
+from mutagrade.authoring.choosing.symptoms import Symptom, input_for_calls, input_for_change, symptom
+
+_ANY_INPUT = "Try each kind of input that the handout describes, the smallest and the largest too."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Words:
+    """`rule` is what a graded bug shares with the practice bug that stands in for it."""
+
+    title: str
+    hints: tuple[str, ...]
+    rule: str
+
+
+# For an instructor's faulty version that no test catches.
+UNSEEN = Words(title="The code breaks a rule of the handout", hints=(_ANY_INPUT,), rule="")
+
+
+def words(outside: Outside, find: Find, evidence: Evidence, test: str) -> Words:
+    """The words for a find, as one of the tests that catch it met it."""
+    failure = evidence.outcome.failures[test]
+    case = outside.case(test, failure)
+    culprit, witness = outside.methods(find.function, case)
+    sign = symptom(failure, raised=test in evidence.outcome.raised)
+    calls = failure.counterexample.calls if failure.counterexample else ()
+    own = [call for call in calls if _bare(call.name) == _bare(culprit)]
+    kind = input_for_change(*evidence.change) or input_for_calls(own)
+    subject, shown = _spelt(culprit, outside), _spelt(witness, outside)
+    if culprit == witness or sign in (Symptom.ACCEPTS, Symptom.OTHER_ERROR, Symptom.RAISES):
+        title, task = f"{subject} {sign.fault}", f"Test {subject}"
+    else:
+        title, task = f"After {subject}, {shown} {sign.fault}", f"Test {subject} and then {shown}"
+    if case.words:
+        hints = [f'{task} on this case: "{case.words}".', *filter(None, [kind])]
+    else:
+        hints = [f"{task}. {kind or _ANY_INPUT}"]
+    return Words(
+        title=title[0].upper() + title[1:],
+        hints=(*hints, sign.advice.format(shown)),
+        rule=case.words or culprit,
+    )
+
+
+def _spelt(name: str, outside: Outside) -> str:
+    if not name:
+        return "the code"
+    return f"making a new `{name}`" if name in outside.classes else f"`{name}`"
+
+
+def _bare(name: str) -> str:
+    return name.replace("_", "").lower()
