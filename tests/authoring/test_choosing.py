@@ -16,7 +16,13 @@ from mutagrade.results import Call, Result, Verdict
 
 def find(method, tests, behaviour=""):
     name = f"{method} {tests} {behaviour}".strip()
-    return Find(id=name, method=method, function=method, tests=frozenset(tests), behaviour=frozenset([behaviour or name]))
+    return Find(
+        id=name,
+        method=method,
+        function=method,
+        tests=frozenset(tests),
+        behaviour=frozenset([behaviour or name]),
+    )
 
 
 def ids(finds):
@@ -27,7 +33,9 @@ def ids(finds):
 def test_no_bug_is_caught_by_every_test_that_catches_another(seed):
     rng = random.Random(seed)
     for _ in range(100):
-        finds = [find(rng.choice("fgh"), "".join(rng.sample("abcdefg", rng.randint(1, 5)))) for _ in range(20)]
+        finds = [
+            find(rng.choice("fgh"), "".join(rng.sample("abcdefg", rng.randint(1, 5)))) for _ in range(20)
+        ]
         count = rng.randint(1, 6)
         first = choose(finds, count)
         assert 1 <= len(first) <= count
@@ -68,7 +76,10 @@ def test_a_practice_bug_is_another_that_much_the_same_tests_catch():
         ('AssertionFailedError: \nexpected: "a b"\n but was: "ab"', Symptom.SPACING),
         ("AssertionFailedError: \nExpecting value to be true but was false", Symptom.OPPOSITE),
         ("AssertionError: \nExpecting code to raise a throwable.", Symptom.ACCEPTS),
-        ("AssertionError: \nExpecting actual:\n  [1]\nto contain exactly (and in same order):\n  [1, 2]\nbut", Symptom.LENGTH),
+        (
+            "AssertionError: \nExpecting actual:\n  [1]\nto contain exactly (and in order):\n  [1, 2]\nbut",
+            Symptom.LENGTH,
+        ),
         ("AssertionError: {[ != ((", Symptom.WRONG),
     ],
 )
@@ -94,7 +105,9 @@ def test_the_kind_of_input_follows_the_change(before, after, word):
 
 def test_the_kind_of_input_follows_the_calls():
     def advice(*arguments):
-        return input_for_calls([Call(id=1, kind="method", name="add", args=(a,), target=0) for a in arguments])
+        return input_for_calls(
+            [Call(id=1, kind="method", name="add", args=(a,), target=0) for a in arguments]
+        )
 
     assert [advice(0), advice(-7), advice(""), advice(False), advice(7), advice(7, 7)] == [
         "Try it with zero.",
@@ -114,6 +127,10 @@ def test_names_become_words():
 def test_any_edit_is_read_back_as_it_was_written(tmp_path):
     rng = random.Random(0)
     pieces = ["\n", "\r\n", '"', '"""', "\\", "'", " ", "\t", "é", "x", "\x1b"]
-    edits = [Edit(file="f", find="".join(rng.choices(pieces, k=rng.randint(1, 9))), replace="") for _ in range(500)]
+    edits = [
+        Edit(file="f", find="".join(rng.choices(pieces, k=rng.randint(1, 9))), replace="") for _ in range(500)
+    ]
     write_edits(tmp_path / "bug.toml", {}, edits)
-    assert [Edit(**each) for each in tomllib.loads((tmp_path / "bug.toml").read_text("utf-8"))["edit"]] == edits
+    assert [
+        Edit(**each) for each in tomllib.loads((tmp_path / "bug.toml").read_text("utf-8"))["edit"]
+    ] == edits

@@ -35,7 +35,8 @@ def generated_set(assignment: Assignment) -> str:
 def known_bugs(pool: Pool, assignment: Assignment, language: str) -> dict[Mutant, Find]:
     """The course's own bugs, which the pool then knows."""
     return {
-        bug: pool.know(bug.id, assignment.sources(language, bug)) for bug in assignment.select(language, "bug")
+        bug: pool.know(bug.id, assignment.sources(language, bug))
+        for bug in assignment.select(language, "bug")
     }
 
 
@@ -65,7 +66,9 @@ def worded(pool: Pool, finds: Sequence[Find], group: str, spares: Sequence[Find]
     left = list(spares)
     for find in finds:
         evidence = pool.evidence[find]
-        telling = {test for test in find.tests if pool.outside.case(test, evidence.outcome.failures[test]).words}
+        telling = {
+            test for test in find.tests if pool.outside.case(test, evidence.outcome.failures[test]).words
+        }
         tests = frozenset(telling or find.tests)
         while (spare := stand_in(find, left, tests)) and not pool.is_sound(spare):
             left.remove(spare)

@@ -1,14 +1,17 @@
 """`mutagrade import`."""
 
 import shlex
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
 
 from mutagrade.authoring.importing.draft import Draft, Request, draft
 from mutagrade.authoring.importing.install import measured, written
+from mutagrade.authoring.importing.tests_part import with_tests_part
 from mutagrade.authoring.scaffold import require_free
 from mutagrade.authoring.verify import verify
+from mutagrade.cli.mutants import with_progress
 from mutagrade.cli.options import confine, notice, open_assignment
 from mutagrade.cli.verify import show_proof
 from mutagrade.errors import UsageError
@@ -37,6 +40,10 @@ _ROLES = {"files": "Students write", "provide": "Supplied", "replace": "Always y
     "--jars", type=_EXISTING, metavar="DIR", help="Jars, in place of the build file's dependencies."
 )
 @click.option("--repository", default="", metavar="URL", help="The Maven repository, which may be a folder.")
+@click.option("--tests", is_flag=True, help="Also mark students' tests, by bugs made from the solution.")
+@click.option(
+    "--bugs", type=_EXISTING, metavar="DIR", help="As --tests, by the faulty versions in DIR's folders."
+)
 def command(
     project: Path,
     name: str,
@@ -45,6 +52,8 @@ def command(
     starter: Path | None,
     jars: Path | None,
     repository: str,
+    tests: bool,
+    bugs: Path | None,
 ) -> int:
     """Make an assignment of a project or a Gradescope autograder that has a solution and tests.
 
@@ -63,6 +72,7 @@ def command(
         starter=starter,
         jars=jars,
         repository=repository,
+        bugs=bugs,
     )
     notes = Notes()
     drafted = draft(request, notes)
@@ -70,7 +80,10 @@ def command(
         written(request, drafted) as folder,
         Grader(open_assignment(course, name), confine(course)) as grader,
     ):
-        proofs = [proof for proof in verify(measured(grader, drafted, notes)) if not proof.is_vacuous]
+        code = measured(grader, drafted, notes)
+        whole = with_tests_part(code, bugs, notes, with_progress) if tests or bugs else nullcontext(code)
+        with whole as finished:
+            proofs = [proof for proof in verify(finished) if not proof.is_vacuous]
     _describe(folder, drafted, notes)
     click.echo("Verified")
     for proof in proofs:

@@ -8,13 +8,22 @@ import click
 
 from mutagrade.authoring.candidates import Candidate
 from mutagrade.authoring.choosing.pool import Pool
-from mutagrade.authoring.generating import Bug, bug_path, chosen_bugs, generated_set, known_bugs, lacking_twins, write_bug, write_twins
-from mutagrade.course.model import Assignment
-from mutagrade.course.parts import BugsPart
+from mutagrade.authoring.generating import (
+    Bug,
+    bug_path,
+    chosen_bugs,
+    generated_set,
+    known_bugs,
+    lacking_twins,
+    write_bug,
+    write_twins,
+)
 from mutagrade.authoring.screening import Screen
 from mutagrade.authoring.showing import describe, find_mutant, table
 from mutagrade.authoring.survivors import accepted, survivors_path
 from mutagrade.cli.options import confine, course_option, notice, open_assignment
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import BugsPart
 from mutagrade.errors import UsageError
 from mutagrade.grading.grader import Grader
 from mutagrade.languages.registry import LANGUAGES
@@ -64,7 +73,11 @@ def show(name: str, wanted: tuple[str, ...], language: str | None, course: Path 
 @command.command("generate")
 @click.argument("name", metavar="ASSIGNMENT")
 @click.option(
-    "--count", type=click.IntRange(min=1), default=10, metavar="N", help="The most bugs to mark. By default 10."
+    "--count",
+    type=click.IntRange(min=1),
+    default=10,
+    metavar="N",
+    help="The most bugs to mark. By default 10.",
 )
 @click.option("--dry-run", is_flag=True, help="Print the choice, and write nothing.")
 @course_option
@@ -116,7 +129,9 @@ def _complete_twins(grader: Grader, language: str, *, dry_run: bool) -> None:
         click.echo(f"Would write {counted(lacking, f'{language} twin')}.")
     elif lacking:
         paths = write_twins(grader, language)
-        click.echo(printable("\n".join([f"Writing {counted(len(paths), f'{language} twin')}:", *map(str, paths)])))
+        click.echo(
+            printable("\n".join([f"Writing {counted(len(paths), f'{language} twin')}:", *map(str, paths)]))
+        )
         if len(paths) < lacking:
             notice(f"No more twins pass the checks, so write {lacking - len(paths)} by hand.")
 

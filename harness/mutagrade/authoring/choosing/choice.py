@@ -23,7 +23,7 @@ class Find:
 
 
 def choose(finds: Sequence[Find], count: int, taken: Sequence[Find] = ()) -> list[Find]:
-    """Up to `count` bugs, spread over the methods, each apart from the rest and from those that are `taken`."""
+    """Up to `count` bugs, spread over the methods, each apart from the rest and from the `taken`."""
     free = [find for find in finds if all(map(find.is_apart_from, taken))]
     free.sort(key=lambda find: len(find.tests))
     hardest = [find for find in free if not any(other.tests < find.tests for other in free)]

@@ -27,7 +27,9 @@ def free_path(assignment: Assignment, prefix: str) -> Path:
 
 
 def write_edits(path: Path, table: Mapping[str, object], edits: Sequence[Edit]) -> None:
-    _write(path, {**table, "edit": [{key: _text(text) for key, text in asdict(edit).items()} for edit in edits]})
+    _write(
+        path, {**table, "edit": [{key: _text(text) for key, text in asdict(edit).items()} for edit in edits]}
+    )
 
 
 def write_whole_files(path: Path, table: Mapping[str, object], files: Mapping[str, str]) -> None:

@@ -45,7 +45,9 @@ class Outside:
                 self._uses[name].update(used for line in lines for used in line)
         self._cases: dict[str, Case] = {}
         for part in assignment.parts_of(SuitePart):
-            bodies = {path: self._bodies(assignment.texts.get(path, "")) for path in part.languages[language].suite}
+            bodies = {
+                path: self._bodies(assignment.texts.get(path, "")) for path in part.languages[language].suite
+            }
             helpers = {name: lines for each in bodies.values() for name, lines in each.items()}
             for test in suite_tests(grader, part.id, language):
                 own = helpers | bodies.get(test.file, {})
@@ -81,7 +83,7 @@ class Outside:
         return culprit, culprit if culprit in last and culprit in methods else methods[-1]
 
     def changed_function(self, sources: Mapping[str, str]) -> tuple[str, tuple[str, str]]:
-        """The first function that a version changes, with its code before and after. Comments do not count."""
+        """The first function that a version changes, with its code before and after."""
         for path, text in self._reference.items():
             theirs = self._code(sources[path]) if sources[path] != text else {}
             for name, ours in self._code(text).items():
@@ -129,7 +131,9 @@ class Outside:
 
     def _telling(self, words: str) -> str:
         """The words, unless they only number the test or name a method, as in `test_push_2`."""
-        rest = [word for word in spelt_out(words).lower().split() if word not in _FILLER and not word.isdigit()]
+        rest = [
+            word for word in spelt_out(words).lower().split() if word not in _FILLER and not word.isdigit()
+        ]
         names = {name.replace("_", "").lower() for name in (*self._uses, *self.classes)}
         return "" if "".join(rest) in ("", *names) else " ".join(words.split()).rstrip(".")
 

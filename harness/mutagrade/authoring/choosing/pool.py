@@ -66,7 +66,9 @@ class Pool:
         if outcome.raised or any(result.verdict is Verdict.CRASHED for result in outcome.failures.values()):
             self.crashing += 1
         elif len(outcome.failures) < enough:
-            find = self._find(candidate.id, candidate.function, Evidence(outcome, (candidate.before, candidate.after)))
+            find = self._find(
+                candidate.id, candidate.function, Evidence(outcome, (candidate.before, candidate.after))
+            )
             self.candidates[find] = candidate
             if find.behaviour in self._behaviours:
                 self.merged += 1
@@ -82,7 +84,9 @@ class Pool:
         if find not in self._trusted:
             candidate = self.candidates[find]
             repeats = self._screen.judge(candidate, enough=math.inf).failures.keys() == find.tests
-            self._trusted[find] = repeats and not (self._bare and self._bare.judge(candidate, enough=1).failures)
+            self._trusted[find] = repeats and not (
+                self._bare and self._bare.judge(candidate, enough=1).failures
+            )
         return self._trusted[find]
 
     @cached_property
@@ -93,9 +97,13 @@ class Pool:
         paths = [path for part in parts for path in part.languages[language.name].suite]
         strip = language.rewriter().without_assertions
         try:
-            texts = {path: strip(assignment.texts[path]) for path in paths if path.endswith(language.syntax.suffix)}
-            bare = replace(assignment, texts={**assignment.texts, **texts}, digest=digest(assignment.digest, "bare"))
-            return Screen(self._grader.sibling(bare), language.name) if texts else None
+            texts = {
+                path: strip(assignment.texts[path]) for path in paths if path.endswith(language.syntax.suffix)
+            }
+            bare = replace(
+                assignment, texts={**assignment.texts, **texts}, digest=digest(assignment.digest, "bare")
+            )
+            return Screen(self._grader.sibling(bare), language.name, warm=self._screen) if texts else None
         except (ValueError, CourseError):
             return None
 
@@ -108,7 +116,11 @@ class Pool:
             function=function,
             tests=frozenset(evidence.outcome.failures),
             behaviour=frozenset(
-                repr((key, example.calls, example.actual) if (example := result.counterexample) else (key, result.message))
+                repr(
+                    (key, example.calls, example.actual)
+                    if (example := result.counterexample)
+                    else (key, result.message)
+                )
                 for key, result in failures
             ),
         )

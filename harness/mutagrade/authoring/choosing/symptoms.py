@@ -34,20 +34,28 @@ class Symptom(Enum):
 
 # How pytest, unittest, JUnit and AssertJ word their failures.
 _NOT_RAISED = re.compile(
-    r"not raised|DID NOT RAISE|nothing was thrown|to raise a throwable|Expected exception: |should have raised"
+    r"not raised|DID NOT RAISE|nothing was thrown|to raise a throwable|Expected exception: "
 )
 _OTHER_ERROR = re.compile(
-    r"[Uu]nexpected exception|Expecting (?:actual )?(?:throwable|message)|does not match|Regex pattern did not"
+    r"[Uu]nexpected exception|Expecting (?:actual )?(?:throwable|message)|does not match|Regex pattern"
 )
-_TRUTH = re.compile(r"(?i)\b(?:true|false) (?:is not|is|but was:?) (?:true|false)\b|assert (?:not )?(?:true|false)\b")
+_TRUTH = re.compile(
+    r"(?i)\b(?:true|false) (?:is not|is|but was:?) (?:true|false)\b|assert (?:not )?(?:true|false)\b"
+)
 _PAIRS = (
     re.compile(r"(?s)expected: ?<(.*)> but was: ?<(.*)>"),
     re.compile(r"(?s)expected: (.*?)\s+but was: (.*)"),
-    re.compile(r"(?s)Expecting actual:\s+(.*?)\s+to (?:contain exactly[^:]*|be equal to|be close to):\s+(.*?)(?:\n\S|$)"),
+    re.compile(
+        r"(?s)actual:\s+(.*?)\s+to (?:contain exactly|be equal|be close)[^:]*:\s+(.*?)(?:\n\S|$)"
+    ),
     re.compile(r"(?:Error: )(?:\w+ differ: |assert )?(.*?) (?:!=|==) (.*?)(?: within .*)?(?:\n|$)"),
 )
-_COLLECTION = re.compile(r"(?:Lists|Tuples|Sequences) differ|array contents differ|contain exactly|Items in the")
-_LENGTH = re.compile(r"additional elements|lengths differ|Expected size|Expecting empty|counts were not equal")
+_COLLECTION = re.compile(
+    r"(?:Lists|Tuples|Sequences) differ|array contents differ|contain exactly|Items in the"
+)
+_LENGTH = re.compile(
+    r"additional elements|lengths differ|Expected size|Expecting empty|counts were not equal"
+)
 _PLACE = re.compile(r" \([^()]*, line \d+\)$")
 _CONSTANTS = {"true": True, "false": False, "null": None}
 
@@ -57,8 +65,14 @@ _AT_A_LIMIT = "Try a value that lies right on a limit, and the values on each si
 _INPUTS = (
     (({"<", "<="}, {">", ">="}), _AT_A_LIMIT),
     (({"and", "or"}, {"&&", "||"}), "Where a rule has several conditions, try input that meets only one."),
-    (({"lower"}, {"upper"}, {"toLowerCase"}, {"toUpperCase"}), "Try input that mixes capital and small letters."),
-    (({"strip"}, {"lstrip"}, {"rstrip"}, {"trim"}), "Try input with something to spare at its start or its end."),
+    (
+        ({"lower"}, {"upper"}, {"toLowerCase"}, {"toUpperCase"}),
+        "Try input that mixes capital and small letters.",
+    ),
+    (
+        ({"strip"}, {"lstrip"}, {"rstrip"}, {"trim"}),
+        "Try input with something to spare at its start or its end.",
+    ),
     (({"break"}, {"continue"}, {"+=", "="}), "Try input with several items, of which more than one matters."),
 )
 
@@ -71,8 +85,11 @@ def symptom(failure: Result, *, raised: bool) -> Symptom:
     if _NOT_RAISED.search(message):
         return Symptom.ACCEPTS
     if example := failure.counterexample:
-        if isinstance(example.expected, dict) and "$raised" in example.expected:
-            return Symptom.ACCEPTS
+        match example.expected, example.actual:
+            case {"$": "raised"}, {"$": "raised"}:
+                return Symptom.OTHER_ERROR
+            case {"$": "raised"}, _:
+                return Symptom.ACCEPTS
         return _difference(example.expected, example.actual)
     if _OTHER_ERROR.search(message):
         return Symptom.OTHER_ERROR

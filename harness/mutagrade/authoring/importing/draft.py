@@ -31,6 +31,7 @@ class Request:
     starter: Path | None = None
     jars: Path | None = None
     repository: str = ""
+    bugs: Path | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +66,8 @@ class Draft:
 
 def draft(request: Request, notes: Notes) -> Draft:
     """Read the project. Raises UsageError if no assignment can be made of it."""
-    found = survey(request.project, request.solution, request.starter, request.course, notes)
+    skipped = [request.course, request.course / "reference", request.bugs]
+    found = survey(request.project, request.solution, request.starter, skipped, notes)
     language = found.project.language
     roles = assign_roles(found, notes)
     folders = {

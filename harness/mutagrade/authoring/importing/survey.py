@@ -72,8 +72,11 @@ class Survey:
         return names if all(re.fullmatch(r"[\w-]+\.\w+", name) for name in names) else set()
 
 
-def survey(project: Path, solution: Path | None, starter: Path | None, course: Path, notes: Notes) -> Survey:
-    named = tuple(path for path in (solution, starter, course, course / "reference") if path)
+def survey(
+    project: Path, solution: Path | None, starter: Path | None, skipped: list[Path | None], notes: Notes
+) -> Survey:
+    """`skipped` are folders that may lie in the project, and are no part of it."""
+    named = tuple(path for path in (solution, starter, *skipped) if path)
     files = read_files(project, named)
     scripts = [path for path in files if posixpath.basename(path) == AUTOGRADER]
     if len(scripts) > 1 and AUTOGRADER not in scripts:

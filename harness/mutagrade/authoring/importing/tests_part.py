@@ -34,7 +34,9 @@ Progress = Callable[[Sequence[Candidate]], Iterable[Candidate]]
 
 
 @contextmanager
-def with_tests_part(grader: Grader, faulty: Path | None, notes: Notes, progress: Progress) -> Iterator[Grader]:
+def with_tests_part(
+    grader: Grader, faulty: Path | None, notes: Notes, progress: Progress
+) -> Iterator[Grader]:
     """A grader for the assignment with the part. The mutants are taken away again if the import is cut short.
 
     The graded bugs are the versions in the folder `faulty`, or else generated ones.
@@ -79,13 +81,16 @@ def _add_part(grader: Grader, faulty: Path | None, notes: Notes, progress: Progr
         settings.write(_PART.format(name=assignment.name, points=points))
     practice = sum(bug.group == "practice" for bug in bugs)
     notes.guessed.append(
-        f"The part `tests` is worth as much as the code. It has {counted(len(bugs) - practice, 'graded bug')}, "
-        f"{counted(practice, 'practice bug')} and {counted(len(twins), 'twin')}, in {mutants_folder(assignment)}."
+        f"The part `tests` is worth as much as the code. {mutants_folder(assignment)} has "
+        f"{counted(len(bugs) - practice, 'graded bug')}, {counted(practice, 'practice bug')} and "
+        f"{counted(len(twins), 'twin')}."
     )
     notes.left_out.append("The handout must ask for tests, and state every rule that the suite tests.")
 
 
-def _write(grader: Grader, pool: Pool, bugs: Sequence[Bug], versions: Mapping[str, Mapping[str, str]]) -> None:
+def _write(
+    grader: Grader, pool: Pool, bugs: Sequence[Bug], versions: Mapping[str, Mapping[str, str]]
+) -> None:
     assignment = grader.assignment
     (language,) = assignment.languages
     for bug in bugs:

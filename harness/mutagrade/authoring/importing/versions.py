@@ -37,7 +37,9 @@ def _differences(where: Path, tree: Tree, reference: Mapping[str, str]) -> dict[
     if not ours:
         raise UsageError(f"{where}: has no file of the solution, which is {listed(sorted(reference))}.")
     if len(set(ours.values())) < len(ours):
-        raise UsageError(f"{where}: has two files for one of the solution's: {listed([s.path for s in ours])}.")
+        raise UsageError(
+            f"{where}: has two files for one of the solution's: {listed([s.path for s in ours])}."
+        )
     changed = [
         source
         for source, path in ours.items()
