@@ -55,6 +55,11 @@ def test_a_method_with_only_easy_bugs_costs_another_at_most_one():
     assert ids(choose([hard[0], find("g", "ad")], 9)) == ["f a"]
 
 
+def test_one_bug_that_only_a_broad_test_catches_gives_way_to_several():
+    assert ids(choose([find("f", "z"), find("f", "az"), find("f", "bz")], 9)) == ["f az", "f bz"]
+    assert ids(choose([find("f", "z"), find("f", "az"), find("f", "bz")], 1)) == ["f z"]
+
+
 def test_a_practice_bug_is_another_that_much_the_same_tests_catch():
     bug, alike, near, far = find("f", "ab", "1"), find("g", "ab", "1"), find("f", "abc"), find("f", "acde")
     assert stand_in(bug, [alike, far, near], bug.tests) == near

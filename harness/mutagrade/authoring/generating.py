@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from mutagrade.authoring.choosing.choice import Find, choose, stand_in
@@ -74,12 +74,10 @@ def worded(pool: Pool, finds: Sequence[Find], group: str, spares: Sequence[Find]
             left.remove(spare)
         # The test that catches the fewest other bugs says the most about this one.
         ranked = sorted(tests & spare.tests if spare else tests, key=lambda t: (shared[t], breadth[t], t))
-        own = words(pool.outside, find, evidence, ranked[0]) if ranked else UNSEEN
-        yield Bug(find, group, own)
+        yield Bug(find, group, words(pool.outside, find, evidence, ranked[0]) if ranked else UNSEEN)
         if spare:
             left.remove(spare)
-            theirs = words(pool.outside, spare, pool.evidence[spare], ranked[0])
-            yield Bug(spare, "practice", replace(theirs, rule=own.rule))
+            yield Bug(spare, "practice", words(pool.outside, spare, pool.evidence[spare], ranked[0]))
 
 
 def bug_path(assignment: Assignment, find: Find, group: str) -> Path:

@@ -1,7 +1,7 @@
 """Choose among faulty versions, by nothing but where they lie and which tests catch them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 
@@ -26,12 +26,20 @@ def choose(finds: Sequence[Find], count: int, taken: Sequence[Find] = ()) -> lis
     """Up to `count` bugs, spread over the methods, each apart from the rest and from the `taken`."""
     free = [find for find in finds if all(map(find.is_apart_from, taken))]
     free.sort(key=lambda find: len(find.tests))
-    hardest = [find for find in free if not any(other.tests < find.tests for other in free)]
-    chosen = _in_turn(hardest, count, taken)
+    # One bug that only a broad test catches can rule out all others, so easier layers are tried too.
+    chosen = max((_in_turn(layer, count, taken) for layer in _layers(free)), key=len, default=[])
     for find in free:
         if all(find.method != other.method for other in (*chosen, *taken)):
             chosen = _with_room_for(find, chosen, count)
     return sorted(chosen, key=lambda find: len(find.tests))
+
+
+def _layers(finds: list[Find]) -> Iterator[list[Find]]:
+    """The hardest finds, then the hardest of the rest, and so on."""
+    while finds:
+        hardest = [find for find in finds if not any(other.tests < find.tests for other in finds)]
+        yield hardest
+        finds = [find for find in finds if find not in hardest]
 
 
 def _in_turn(finds: list[Find], count: int, taken: Sequence[Find]) -> list[Find]:
@@ -59,9 +67,10 @@ def _with_room_for(find: Find, chosen: list[Find], count: int) -> list[Find]:
 def stand_in(bug: Find, spares: Iterable[Find], tests: frozenset[str]) -> Find | None:
     """The spare that best foretells whether a student will catch `bug`. One of `tests` catches both."""
 
-    def merit(spare: Find) -> tuple[bool, float, bool]:
+    def merit(spare: Find) -> tuple[bool, bool, bool, float]:
+        is_within = spare.tests <= bug.tests
         likeness = len(spare.tests & bug.tests) / len(spare.tests | bug.tests)
         # One that the tests cannot tell from the graded bug may be that very bug, in other words.
-        return spare.behaviour != bug.behaviour, likeness, spare.function == bug.function
+        return is_within or likeness >= 1 / 2, spare.behaviour != bug.behaviour, is_within, likeness
 
     return max((spare for spare in spares if spare.tests & tests), key=merit, default=None)

@@ -16,9 +16,8 @@ def mutants_folder(assignment: Assignment) -> Path:
 
 
 def bug_table(words: Words, group: str) -> dict[str, object]:
-    rule = {"rule": words.rule} if words.rule else {}
     hints = tomlkit.item(list(words.hints)).multiline(True)
-    return {"title": words.title, "kind": "bug", "set": group, **rule, "hints": hints}
+    return {"title": words.title, "kind": "bug", "set": group, "hints": hints}
 
 
 def free_path(assignment: Assignment, prefix: str) -> Path:

@@ -18,6 +18,7 @@ _STRING = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""")
 # A name that is called, or that is reached through a dot or passed on.
 _USE = re.compile(r"(\w+)\s*\(|(?:\.|::)(\w+)|(\w+)\s*[,)]")
 _CAMEL_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+_CONSTRUCTORS = ("__new__", "__init__", "__post_init__")
 _FILLER = {"test", "tests", "case", "check", "example", "basic", "simple", "works", "part", "q", "question"}
 
 
@@ -43,6 +44,8 @@ class Outside:
             self.classes.update(self._language.syntax.classes(Source(path=path, name=path, text=text)))
             for name, lines in self._bodies(text).items():
                 self._uses[name].update(used for line in lines for used in line)
+        for name in self.classes:
+            self._uses[name].update(_CONSTRUCTORS)
         self._cases: dict[str, Case] = {}
         for part in assignment.parts_of(SuitePart):
             bodies = {
@@ -77,6 +80,9 @@ class Outside:
         if not names:
             return "", ""
         methods = [name for name in names if name not in self.classes] or names
+        # An operator's method is called without its name. A constructor goes by its class's.
+        if function.startswith("__") and function.endswith("__") and function not in _CONSTRUCTORS:
+            return function, function if methods[-1] in self.classes else methods[-1]
         leading = [name for name in names if function in self._reached(name)]
         culprit = function if function in names else (leading or methods)[-1]
         last = next(line for line in reversed(case.lines) if methods[-1] in line)
@@ -122,7 +128,7 @@ class Outside:
         """A test's uses of the reference, with those of the suite's own helpers in their places."""
         rest = {other: lines for other, lines in bodies.items() if other != name}
         for line in bodies.get(name, ()):
-            ours = [used for used in line if used != name and (used in self._uses or used in self.classes)]
+            ours = [used for used in line if used != name and used in self._uses]
             for used in line:
                 if used not in ours:
                     yield from self._followed(used, rest) if used in rest else ()
@@ -134,7 +140,7 @@ class Outside:
         rest = [
             word for word in spelt_out(words).lower().split() if word not in _FILLER and not word.isdigit()
         ]
-        names = {name.replace("_", "").lower() for name in (*self._uses, *self.classes)}
+        names = {name.replace("_", "").lower() for name in self._uses}
         return "" if "".join(rest) in ("", *names) else " ".join(words.split()).rstrip(".")
 
 

@@ -45,9 +45,7 @@ _TRUTH = re.compile(
 _PAIRS = (
     re.compile(r"(?s)expected: ?<(.*)> but was: ?<(.*)>"),
     re.compile(r"(?s)expected: (.*?)\s+but was: (.*)"),
-    re.compile(
-        r"(?s)actual:\s+(.*?)\s+to (?:contain exactly|be equal|be close)[^:]*:\s+(.*?)(?:\n\S|$)"
-    ),
+    re.compile(r"(?s):\n +<?(.*?)>?\nto (?:contain exactly|be equal|be close)[^:]*:\s+<?(.*?)>?(?:\n\S|$)"),
     re.compile(r"(?:Error: )(?:\w+ differ: |assert )?(.*?) (?:!=|==) (.*?)(?: within .*)?(?:\n|$)"),
 )
 _COLLECTION = re.compile(
@@ -56,6 +54,7 @@ _COLLECTION = re.compile(
 _LENGTH = re.compile(
     r"additional elements|lengths differ|Expected size|Expecting empty|counts were not equal"
 )
+_TEXT = re.compile(r"""(?:^\w+:|^\w+: assert|expected:|Expecting(?: actual)?:)\s+<?["']""")
 _PLACE = re.compile(r" \([^()]*, line \d+\)$")
 _CONSTANTS = {"true": True, "false": False, "null": None}
 
@@ -97,9 +96,11 @@ def symptom(failure: Result, *, raised: bool) -> Symptom:
         return Symptom.OPPOSITE
     pair = next(filter(None, (pattern.search(message) for pattern in _PAIRS)), None)
     found = _difference(_value(pair[1]), _value(pair[2])) if pair else Symptom.WRONG
-    if found is Symptom.WRONG and _LENGTH.search(message):
-        return Symptom.LENGTH
-    return Symptom.ITEMS if found is Symptom.WRONG and _COLLECTION.search(message) else found
+    if found is not Symptom.WRONG:
+        return found
+    # A long value is cut short, but the words around it may still tell its kind.
+    kinds = (_TEXT, Symptom.TEXT), (_LENGTH, Symptom.LENGTH), (_COLLECTION, Symptom.ITEMS)
+    return next((kind for pattern, kind in kinds if pattern.search(message)), found)
 
 
 def _value(text: str) -> object:

@@ -12,15 +12,14 @@ _ANY_INPUT = "Try each kind of input that the handout describes, the smallest an
 
 @dataclass(frozen=True, kw_only=True)
 class Words:
-    """`rule` is what a graded bug shares with the practice bug that stands in for it."""
+    """The hints are shown one by one, so the first stands alone."""
 
     title: str
     hints: tuple[str, ...]
-    rule: str
 
 
 # For an instructor's faulty version that no test catches.
-UNSEEN = Words(title="The code breaks a rule of the handout", hints=(_ANY_INPUT,), rule="")
+UNSEEN = Words(title="The code breaks a rule of the handout", hints=(_ANY_INPUT,))
 
 
 def words(outside: Outside, find: Find, evidence: Evidence, test: str) -> Words:
@@ -32,26 +31,18 @@ def words(outside: Outside, find: Find, evidence: Evidence, test: str) -> Words:
     calls = failure.counterexample.calls if failure.counterexample else ()
     own = [call for call in calls if _bare(call.name) == _bare(culprit)]
     kind = input_for_change(*evidence.change) or input_for_calls(own)
-    subject, shown = _spelt(culprit, outside), _spelt(witness, outside)
+    subject, shown = (f"`{name}`" if name else "the code" for name in (culprit, witness))
     if culprit == witness or sign in (Symptom.ACCEPTS, Symptom.OTHER_ERROR, Symptom.RAISES):
         title, task = f"{subject} {sign.fault}", f"Test {subject}"
+    elif culprit in outside.classes:
+        title, task = f"On a new {subject}, {shown} {sign.fault}", f"Make a new {subject} and test {shown}"
     else:
         title, task = f"After {subject}, {shown} {sign.fault}", f"Test {subject} and then {shown}"
     if case.words:
         hints = [f'{task} on this case: "{case.words}".', *filter(None, [kind])]
     else:
         hints = [f"{task}. {kind or _ANY_INPUT}"]
-    return Words(
-        title=title[0].upper() + title[1:],
-        hints=(*hints, sign.advice.format(shown)),
-        rule=case.words or culprit,
-    )
-
-
-def _spelt(name: str, outside: Outside) -> str:
-    if not name:
-        return "the code"
-    return f"making a new `{name}`" if name in outside.classes else f"`{name}`"
+    return Words(title=title[0].upper() + title[1:], hints=(*hints, sign.advice.format(shown)))
 
 
 def _bare(name: str) -> str:
