@@ -8,7 +8,7 @@ import pytest
 from mutagrade.errors import UsageError
 from mutagrade.languages.importing import Notes, Supplies
 from mutagrade.languages.registry import LANGUAGES
-from mutagrade.languages.source_model import Source
+from mutagrade.languages.source.model import Source
 
 POM = """<?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0">

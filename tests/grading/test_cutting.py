@@ -2,9 +2,9 @@
 
 import pytest
 
-from mutagrade.languages.cutting import Cut, Member
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.registry import LANGUAGES
+from mutagrade.languages.source.cutting import Cut, Member
 from mutagrade.results import Diagnostic
 
 PYTEST = """\

@@ -12,7 +12,7 @@ from mutagrade.languages.java.source.declarations import read_declarations
 from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.java.source.tree import leaves, parse
 from mutagrade.languages.java.tokens import only_code
-from mutagrade.languages.parsing import MAX_CHARACTERS
+from mutagrade.languages.source.parsing import MAX_CHARACTERS
 
 SOUND = '''/* é 😀 class Not { */ package a . b;
 import static c.D.*; import e.F;

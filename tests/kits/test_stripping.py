@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mutagrade.languages.python.comments import without_comments
-from mutagrade.languages.stripping import strip
+from mutagrade.languages.source.stripping import strip
 
 HELPERS = "import json\nSHOWN = 1\n# A secret comment.\nSECRET = json.dumps(2)\n"
 TEST = "def test_a():\n    return {}\n"

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from mutagrade.checks.outcomes import alike
-from mutagrade.checks.transcript import Transcript
+from mutagrade.checks.showing.transcript import Transcript
 from mutagrade.course.model import Dialect
 from mutagrade.languages.values import Array, Frame, Items, MapOf, Record, SetOf
 

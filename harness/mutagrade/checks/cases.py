@@ -1,8 +1,8 @@
 """Run one case of a console program."""
 
-from mutagrade.checks.difference import TextMismatch
 from mutagrade.checks.matching import first_difference
 from mutagrade.checks.proxy import Code, Output
+from mutagrade.checks.showing.difference import TextMismatch
 from mutagrade.course.parts import Case, Tolerance
 from mutagrade.errors import CourseError, Stopped
 from mutagrade.results import Verdict

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from mutagrade.checks import first_format, reading, shrinking
+from mutagrade.checks import shrinking
 from mutagrade.checks.judging import Judge
-from mutagrade.checks.likeness import MOST_ITEMS, TOLERANCE, Likeness, alike
 from mutagrade.checks.outcomes import Interrupted, Mismatch
 from mutagrade.checks.proxy import Code
 from mutagrade.checks.script import Batch, Script, Step, steps_of
 from mutagrade.checks.sides import Recorded, Running, Side
+from mutagrade.checks.values import first_format, reading
+from mutagrade.checks.values.likeness import MOST_ITEMS, TOLERANCE, Likeness, alike
 from mutagrade.errors import CourseError, Stopped
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.values import Absent, Remote, Unusual, without_effects

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
-from mutagrade.checks.likeness import Likeness, alike
 from mutagrade.checks.outcomes import Mismatch
-from mutagrade.checks.reading import Expected
 from mutagrade.checks.script import Step
+from mutagrade.checks.values.likeness import Likeness, alike
+from mutagrade.checks.values.reading import Expected
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.values import VOID, Absent, Effects, MapOf, Remote, SetOf, parse_value
 

@@ -5,9 +5,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from mutagrade.checks.likeness import TOLERANCE, Likeness, alike
-from mutagrade.checks.natives import for_comparing
 from mutagrade.checks.script import Step
+from mutagrade.checks.values.likeness import TOLERANCE, Likeness, alike
+from mutagrade.checks.values.natives import for_comparing
 from mutagrade.errors import Stopped
 from mutagrade.languages.faults import Fault
 from mutagrade.results import Verdict

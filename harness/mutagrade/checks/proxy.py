@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from mutagrade.checks import first_format
-from mutagrade.checks.likeness import MOST_ITEMS
-from mutagrade.checks.live import Readable, as_native
-from mutagrade.checks.natives import as_value
 from mutagrade.checks.outcomes import Missing, Raised
 from mutagrade.checks.script import Caller, Handle, Script, Step, encode_all, renumber, steps_of
 from mutagrade.checks.sides import Remembered, Side
+from mutagrade.checks.values import first_format
+from mutagrade.checks.values.likeness import MOST_ITEMS
+from mutagrade.checks.values.live import Readable, as_native
+from mutagrade.checks.values.natives import as_value
 from mutagrade.errors import CourseError, Stopped
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.registry import LANGUAGES

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from mutagrade.checks.natives import Held, as_value
+from mutagrade.checks.values.natives import Held, as_value
 from mutagrade.languages.values import Keywords, as_data
 from mutagrade.results import CallKind
 

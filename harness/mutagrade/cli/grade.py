@@ -22,8 +22,8 @@ from mutagrade.cli.options import (
     part_option,
 )
 from mutagrade.reports import inert, terminal
-from mutagrade.text import counted, printable
 from mutagrade.reports.settled import as_settled
+from mutagrade.text import counted, printable
 
 T = TypeVar("T")
 _PATH = click.Path(path_type=Path)

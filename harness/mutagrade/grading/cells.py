@@ -8,7 +8,7 @@ from typing import Any
 from mutagrade.intake.model import Submission
 from mutagrade.intake.pool import sources_of
 from mutagrade.languages.project import Project
-from mutagrade.languages.source_model import Source
+from mutagrade.languages.source.model import Source
 from mutagrade.results import Diagnostic, PartReport
 
 

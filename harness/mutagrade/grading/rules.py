@@ -12,7 +12,7 @@ from mutagrade.grading.grader import Grader, remembered
 from mutagrade.grading.scoring import scored
 from mutagrade.languages.project import Project
 from mutagrade.languages.registry import LANGUAGES
-from mutagrade.languages.usage import Link, Routine, Use
+from mutagrade.languages.source.usage import Link, Routine, Use
 from mutagrade.results import PartReport, Result, Verdict
 from mutagrade.text import printable, shorten
 

@@ -12,7 +12,7 @@ from mutagrade.intake.choose import Chooser
 from mutagrade.intake.names import listed
 from mutagrade.intake.notebooks import is_notebook
 from mutagrade.intake.scope.related import related
-from mutagrade.languages.source_model import Source, loose
+from mutagrade.languages.source.model import Source, loose
 
 _ANSWERS = (re.compile(r"""["']BUG(?:\\n|%n)?["']"""), re.compile(r"""["']CORRECT(?:\\n|%n)?["']"""))
 _ASSERTS = re.compile(r"\b(?:assert|raises\(|fail\()")

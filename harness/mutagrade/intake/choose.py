@@ -14,7 +14,7 @@ from mutagrade.intake.names import listed, same_name
 from mutagrade.intake.notebooks import as_source_path, is_notebook
 from mutagrade.intake.pool import Pool
 from mutagrade.intake.scope.layout import copies_of, models, spelt_out
-from mutagrade.languages.source_model import Source, common_folder, loose
+from mutagrade.languages.source.model import Source, common_folder, loose
 from mutagrade.results import Verdict
 
 _SPARE = re.compile(r"(?<![a-z])(?:old|backups?|bak|copy|draft|bug|bugs|buggy|bugged|mutants?|zip)(?![a-z])")

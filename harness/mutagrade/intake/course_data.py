@@ -13,7 +13,7 @@ from mutagrade.intake.data import is_data, is_document
 from mutagrade.intake.names import listed
 from mutagrade.languages.project import Project
 from mutagrade.languages.registry import LANGUAGES, SUFFIXES
-from mutagrade.languages.source_model import is_inside, upwards
+from mutagrade.languages.source.model import is_inside, upwards
 
 _ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".7z", ".rar")
 

@@ -8,7 +8,7 @@ from mutagrade.intake.model import Submission
 from mutagrade.intake.names import listed, plain_name
 from mutagrade.intake.notebooks import is_notebook
 from mutagrade.languages.registry import LANGUAGES, SUFFIXES
-from mutagrade.languages.source_model import is_inside, relative, upwards
+from mutagrade.languages.source.model import is_inside, relative, upwards
 
 _BUILD_FILES = frozenset(name for language in LANGUAGES.values() for name in language.project_files)
 # These could steer the test runner or be loaded as code.

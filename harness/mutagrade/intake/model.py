@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from mutagrade.languages.project import Project
-from mutagrade.languages.source_model import Source
+from mutagrade.languages.source.model import Source
 from mutagrade.results import Verdict
 
 

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from mutagrade.languages.source_model import loose
+from mutagrade.languages.source.model import loose
 from mutagrade.text import printable
 
 _COPY = re.compile(r"(?: ?\(\d{1,3}\)|-\d{1,3}| \d{1,2}|(?: -)? copy)\Z", re.IGNORECASE)

@@ -5,8 +5,8 @@ import posixpath
 import re
 from typing import Any
 
-from mutagrade.languages.source_model import MAX_SOURCE_MB, Source
-from mutagrade.languages.syntax import CellJoiner
+from mutagrade.languages.source.model import MAX_SOURCE_MB, Source
+from mutagrade.languages.source.syntax import CellJoiner
 from mutagrade.text import decode
 
 # Outputs count here, and are mostly pictures.

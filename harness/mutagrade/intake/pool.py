@@ -13,8 +13,8 @@ from mutagrade.intake.names import plain_name
 from mutagrade.intake.notebooks import MAX_NOTEBOOKS_MB, as_source_path, is_notebook, read_notebook
 from mutagrade.intake.scope.layout import is_called, layout_of, models
 from mutagrade.languages.registry import LANGUAGES
-from mutagrade.languages.source_model import MAX_SOURCE_MB, Layout, Source
-from mutagrade.languages.syntax import Syntax
+from mutagrade.languages.source.model import MAX_SOURCE_MB, Layout, Source
+from mutagrade.languages.source.syntax import Syntax
 from mutagrade.text import decode, encoding_of
 
 # The most text of one language that is read. Past it, the largest files are left unread.

@@ -22,7 +22,7 @@ from mutagrade.intake.scope.layout import is_called, models
 from mutagrade.intake.scope.related import with_helpers
 from mutagrade.intake.swap import swap_notes
 from mutagrade.languages.registry import LANGUAGES
-from mutagrade.languages.source_model import Order, Source, is_inside
+from mutagrade.languages.source.model import Order, Source, is_inside
 from mutagrade.results import Verdict
 from mutagrade.text import printable, shorten
 

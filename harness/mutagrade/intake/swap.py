@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from mutagrade.intake.names import listed, same_name
 from mutagrade.intake.pool import Pool
-from mutagrade.languages.source_model import MAX_NAMESAKES, Source
+from mutagrade.languages.source.model import MAX_NAMESAKES, Source
 
 
 def swap_notes(pool: Pool, withheld: Sequence[Source], tests: Sequence[Source]) -> Iterator[str]:

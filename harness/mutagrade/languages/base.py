@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from mutagrade.course.model import Dialect
-from mutagrade.languages.cutting import Cutter
 from mutagrade.languages.importing import Importer
 from mutagrade.languages.rewriting import Rewriter
 from mutagrade.languages.runtime import Runtime
-from mutagrade.languages.syntax import Syntax
-from mutagrade.languages.usage import Usage
+from mutagrade.languages.source.cutting import Cutter
+from mutagrade.languages.source.syntax import Syntax
+from mutagrade.languages.source.usage import Usage
 from mutagrade.results import Call
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from mutagrade.languages.source_model import Source
+from mutagrade.languages.source.model import Source
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from mutagrade.grading.grader import Grader
 from mutagrade.grading.suites.reference import suite_tests
 from mutagrade.grading.versions import version_project
 from mutagrade.languages.registry import LANGUAGES
-from mutagrade.languages.source_model import Source
+from mutagrade.languages.source.model import Source
 from mutagrade.results import Result
 
 _STRING = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""")

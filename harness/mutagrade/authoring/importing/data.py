@@ -10,7 +10,7 @@ from mutagrade.authoring.importing.survey import AUTOGRADER, Survey, Tree
 from mutagrade.intake.data import is_data, is_document
 from mutagrade.intake.names import listed
 from mutagrade.languages.importing import Notes
-from mutagrade.languages.source_model import Source, is_inside
+from mutagrade.languages.source.model import Source, is_inside
 
 _DATA_FOLDER = re.compile(r"(?:^|/)(?:resources|res|data|assets)/")
 _TEST_DATA_FOLDER = re.compile(r"(?:^|/)(?:fixtures|test[-_]?(?:data|files|cases))/", re.IGNORECASE)

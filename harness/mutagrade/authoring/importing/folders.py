@@ -9,7 +9,7 @@ from mutagrade.errors import Stopped, UsageError
 from mutagrade.intake import archives
 from mutagrade.intake.clutter import VENV_MARK, is_clutter
 from mutagrade.intake.limits import MB, Budget
-from mutagrade.languages.source_model import common_folder, is_inside, relative
+from mutagrade.languages.source.model import common_folder, is_inside, relative
 
 Files = dict[str, bytes]
 

@@ -9,7 +9,7 @@ from mutagrade.authoring.importing.survey import Survey, Tree
 from mutagrade.errors import Stopped, UsageError
 from mutagrade.intake.names import listed
 from mutagrade.languages.importing import Notes
-from mutagrade.languages.source_model import Source, reach
+from mutagrade.languages.source.model import Source, reach
 
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:\w+[-_])?(?:tests?|testing)/", re.IGNORECASE)
 _TEST_HELPER = re.compile(r"conftest|test_\w+|\w*Tests?(?:Utils?|Helpers?|Base|Case|Support)?")

@@ -12,7 +12,7 @@ from mutagrade.intake.names import listed
 from mutagrade.languages.base import Language
 from mutagrade.languages.importing import Notes
 from mutagrade.languages.registry import LANGUAGES
-from mutagrade.languages.source_model import Source, is_inside
+from mutagrade.languages.source.model import Source, is_inside
 from mutagrade.text import decode
 
 AUTOGRADER = "run_autograder"

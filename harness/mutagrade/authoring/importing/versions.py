@@ -10,7 +10,7 @@ from mutagrade.authoring.importing.survey import Tree
 from mutagrade.errors import UsageError
 from mutagrade.intake.names import listed
 from mutagrade.languages.base import Language
-from mutagrade.languages.source_model import Source
+from mutagrade.languages.source.model import Source
 
 
 def faulty_versions(top: Path, language: Language, reference: Mapping[str, str]) -> dict[str, dict[str, str]]:

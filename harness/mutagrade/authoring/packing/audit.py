@@ -24,9 +24,9 @@ from mutagrade.course.parts import (
 )
 from mutagrade.errors import CourseError, MachineError
 from mutagrade.grading.grader import Grader
-from mutagrade.languages.cutting import Member
 from mutagrade.languages.registry import LANGUAGES, SUFFIXES
-from mutagrade.languages.source_model import Source
+from mutagrade.languages.source.cutting import Member
+from mutagrade.languages.source.model import Source
 from mutagrade.storage import write_atomically
 from mutagrade.text import decode, shorten
 

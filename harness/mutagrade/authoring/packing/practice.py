@@ -10,7 +10,7 @@ from mutagrade.errors import CourseError, UsageError
 from mutagrade.grading.grader import Grader
 from mutagrade.languages.project import Project
 from mutagrade.languages.registry import LANGUAGES
-from mutagrade.languages.source_model import Source
+from mutagrade.languages.source.model import Source
 
 
 def practice(grader: Grader) -> tuple[dict[str, Any], bytes]:

@@ -11,8 +11,8 @@ from mutagrade.grading.suites.catalogue import SuiteTest
 from mutagrade.grading.suites.files import suite_data, suite_sources
 from mutagrade.grading.suites.recorded import SUITES, as_file
 from mutagrade.grading.suites.reference import on_reference, suite_tests
-from mutagrade.languages.cutting import Member
 from mutagrade.languages.registry import LANGUAGES
+from mutagrade.languages.source.cutting import Member
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.pool import originals_of
 from mutagrade.intake.read import submission_from
 from mutagrade.intake.select import select
-from mutagrade.languages.stripping import Place, strings_in, strip
+from mutagrade.languages.source.stripping import Place, strings_in, strip
 from mutagrade.languages.values import as_data
 from mutagrade.results import Verdict
 from mutagrade.text import decode

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from mutagrade.checks.difference import Difference, TextMismatch
 from mutagrade.checks.differential import Standard
 from mutagrade.checks.outcomes import Interrupted, Mismatch, Raised, alike
 from mutagrade.checks.proxy import Code, stop_for
 from mutagrade.checks.script import Step
+from mutagrade.checks.showing.difference import Difference, TextMismatch
+from mutagrade.checks.showing.transcript import MOST_LINES, Transcript, as_calls, leading_to_last
 from mutagrade.checks.sides import Running, Side
-from mutagrade.checks.transcript import MOST_LINES, Transcript, as_calls, leading_to_last
 from mutagrade.errors import Stopped
 from mutagrade.grading.grader import Grader
 from mutagrade.languages.faults import Fault

@@ -15,7 +15,7 @@ from mutagrade.intake.notebooks import is_notebook
 from mutagrade.intake.pool import pool_of
 from mutagrade.intake.scope.held import held
 from mutagrade.languages.registry import SUFFIXES
-from mutagrade.languages.source_model import loose
+from mutagrade.languages.source.model import loose
 from mutagrade.results import PartReport, Result, Verdict
 from mutagrade.text import decode
 

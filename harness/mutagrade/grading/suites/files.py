@@ -10,7 +10,7 @@ from mutagrade.course.parts import Part
 from mutagrade.intake.clutter import is_clutter
 from mutagrade.languages.project import Project
 from mutagrade.languages.registry import LANGUAGES, SUFFIXES
-from mutagrade.languages.source_model import is_inside, upwards
+from mutagrade.languages.source.model import is_inside, upwards
 
 _FOLDER = "suite/"
 

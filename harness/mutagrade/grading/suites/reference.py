@@ -14,7 +14,7 @@ from mutagrade.grading.suites.recorded import recorded
 from mutagrade.grading.versions import version_project
 from mutagrade.languages.protocol import Labels, RunOptions
 from mutagrade.languages.registry import LANGUAGES
-from mutagrade.languages.source_model import Source
+from mutagrade.languages.source.model import Source
 
 
 @remembered

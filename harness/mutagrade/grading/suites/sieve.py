@@ -7,11 +7,11 @@ from mutagrade.errors import Stopped
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.runs.trials import Trial
 from mutagrade.grading.suites.catalogue import SuiteTest
-from mutagrade.languages.cutting import Cut
 from mutagrade.languages.project import Project
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.runtime import Build
 from mutagrade.languages.session import Session
+from mutagrade.languages.source.cutting import Cut
 
 
 class Sieve:

@@ -9,7 +9,7 @@ from mutagrade.errors import Stopped
 from mutagrade.intake.choose import chosen_path
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import listed, safe_path
-from mutagrade.languages.source_model import loose
+from mutagrade.languages.source.model import loose
 from mutagrade.results import Verdict
 
 

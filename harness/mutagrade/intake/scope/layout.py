@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from mutagrade.course.model import Assignment
 from mutagrade.course.parts import PartFiles
-from mutagrade.languages.source_model import Layout, Source
-from mutagrade.languages.syntax import Syntax
+from mutagrade.languages.source.model import Layout, Source
+from mutagrade.languages.source.syntax import Syntax
 
 
 def is_called(source: Source, name: str) -> bool:

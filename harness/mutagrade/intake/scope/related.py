@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from mutagrade.intake.pool import Pool
-from mutagrade.languages.source_model import Source, loose
+from mutagrade.languages.source.model import Source, loose
 
 
 def related(pool: Pool, tests: Sequence[Source], code: Iterable[Source]) -> list[Source]:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 from mutagrade.course.model import Dialect
 from mutagrade.languages.base import Language, Mutator, Needs
-from mutagrade.languages.cutting import Cutter
 from mutagrade.languages.importing import Importer
 from mutagrade.languages.java.course_jars import from_the_machine
 from mutagrade.languages.java.libraries import LIBRARIES
@@ -15,7 +14,8 @@ from mutagrade.languages.java.spelling import JavaSpeller
 from mutagrade.languages.java.toolchain import OLDEST_JDK, release_of, versions
 from mutagrade.languages.rewriting import Rewriter
 from mutagrade.languages.runtime import Runtime
-from mutagrade.languages.usage import Usage
+from mutagrade.languages.source.cutting import Cutter
+from mutagrade.languages.source.usage import Usage
 
 # The releases that Debian and Ubuntu package for longer than a few months.
 _LONG_TERM = (17, 21, 25)

@@ -6,7 +6,7 @@ from mutagrade.errors import CourseError
 from mutagrade.languages.base import Function
 from mutagrade.languages.java.operators import changes
 from mutagrade.languages.java.source.tree import parse
-from mutagrade.languages.parsing import Tree
+from mutagrade.languages.source.parsing import Tree
 from mutagrade.storage import digest
 
 _SPARED = "pragma: no mutate"

@@ -2,7 +2,7 @@
 
 import re
 
-from mutagrade.languages.source_model import blank
+from mutagrade.languages.source.model import blank
 
 # Every alternative ends in something optional, so none backtracks on an unclosed comment or string.
 COMMENT_OR_LITERAL = re.compile(

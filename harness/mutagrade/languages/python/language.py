@@ -5,14 +5,14 @@ from collections.abc import Mapping
 
 from mutagrade.course.model import Dialect
 from mutagrade.languages.base import Language, Mutator, Needs
-from mutagrade.languages.cutting import Cutter
 from mutagrade.languages.importing import Importer
 from mutagrade.languages.python.source.syntax import PythonSyntax
 from mutagrade.languages.python.spelling import PythonSpeller
 from mutagrade.languages.python.toolchain import versions
 from mutagrade.languages.rewriting import Rewriter
 from mutagrade.languages.runtime import Runtime
-from mutagrade.languages.usage import Usage
+from mutagrade.languages.source.cutting import Cutter
+from mutagrade.languages.source.usage import Usage
 
 # Sources of chance, and the ways to reach one without naming it.
 _CHANCE = (

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from mutagrade.languages.python.scopes import Expression, File, Instance, Scope, Value
-from mutagrade.languages.usage import MAX_HOPS, MAX_NESTING
+from mutagrade.languages.source.usage import MAX_HOPS, MAX_NESTING
 
 _LITERALS = {
     **dict.fromkeys(("list", "list_comprehension"), "list"),

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from mutagrade.languages.parsing import Tree
-from mutagrade.languages.usage import Routine
+from mutagrade.languages.source.parsing import Tree
+from mutagrade.languages.source.usage import Routine
 
 _COMPREHENSIONS = (
     *("list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression"),

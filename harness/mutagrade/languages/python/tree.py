@@ -6,8 +6,8 @@ from functools import cache
 import tree_sitter_python
 from tree_sitter import Language
 
-from mutagrade.languages.parsing import MAX_CHARACTERS, Tree, parse_until_error
-from mutagrade.languages.source_model import blank
+from mutagrade.languages.source.model import blank
+from mutagrade.languages.source.parsing import MAX_CHARACTERS, Tree, parse_until_error
 
 # Comments that end any string which is still open, and statements that no open bracket can take in.
 _PADDING = b"\n#'''\n#\"\"\"\n" + b"pass\n" * 4

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from mutagrade.languages.python.meanings import Library, Meaning, Meanings, Perhaps
 from mutagrade.languages.python.scopes import Expression, File, Mention, Scope
 from mutagrade.languages.python.tree import parse
-from mutagrade.languages.usage import Link, Usage, Use
+from mutagrade.languages.source.usage import Link, Usage, Use
 
 _CONSTRUCTS = {
     "for_statement": ("for", "loop"),

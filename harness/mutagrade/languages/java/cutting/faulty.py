@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from mutagrade.languages.cutting import Cut, Member
 from mutagrade.languages.java.cutting.pieces import Piece, pieces
-from mutagrade.languages.source_model import blank
+from mutagrade.languages.source.cutting import Cut, Member
+from mutagrade.languages.source.model import blank
 from mutagrade.results import Diagnostic
 from mutagrade.text import shorten
 

@@ -9,7 +9,7 @@ from mutagrade.languages.java.importing.setup import java_setup
 from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.java.source.syntax import JavaSyntax
 from mutagrade.languages.java.tokens import WORD, drop_comments
-from mutagrade.languages.source_model import Source, reach
+from mutagrade.languages.source.model import Source, reach
 
 _TOOLING = re.compile(
     r"(?:^|/)(?:gradle/|buildSrc/|(?:gradlew|mvnw)[.\w]*$|(?:pom|build)\.xml$|gradle\.properties$"

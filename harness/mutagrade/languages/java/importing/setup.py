@@ -13,7 +13,7 @@ from mutagrade.languages.java.importing.build import Build, Dependency
 from mutagrade.languages.java.importing.gradle import read_gradle
 from mutagrade.languages.java.importing.maven import read_maven
 from mutagrade.languages.java.source.scan import Outline
-from mutagrade.languages.source_model import Source
+from mutagrade.languages.source.model import Source
 
 _USUAL_RELEASE = 17
 # The driver runs tests through the machine's JUnit, so a project's own copy is never taken.

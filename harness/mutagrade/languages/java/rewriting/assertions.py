@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from mutagrade.languages.java.rewriting.splicing import enclosing, inserted, instead, parsed, spliced
-from mutagrade.languages.parsing import Tree
 from mutagrade.languages.rewriting.styles import fresh_name
-from mutagrade.languages.source_model import Edit
+from mutagrade.languages.source.model import Edit
+from mutagrade.languages.source.parsing import Tree
 
 # Those that are left out ask only that a call ends.
 _ASSERTION = re.compile(r"assert(?!DoesNotThrow|Timeout|All$)\w*|fail|verify\w*")

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from tree_sitter import Node
 
 from mutagrade.languages.java.source.tree import parse
-from mutagrade.languages.parsing import Tree
-from mutagrade.languages.source_model import Edit
+from mutagrade.languages.source.model import Edit
+from mutagrade.languages.source.parsing import Tree
 
 
 def parsed(source: str) -> Tree:

@@ -9,9 +9,9 @@ from tree_sitter import Node
 
 from mutagrade.languages.java.rewriting.splicing import enclosing, inserted, instead, parsed, spliced
 from mutagrade.languages.java.source.tree import leaves
-from mutagrade.languages.parsing import Tree
 from mutagrade.languages.rewriting.styles import Style, fresh_name, styles
-from mutagrade.languages.source_model import Edit
+from mutagrade.languages.source.model import Edit
+from mutagrade.languages.source.parsing import Tree
 
 # Gives edits that do not overlap.
 _Rule = Callable[[Tree], Iterator[Edit]]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from mutagrade.languages.java.source.tree import leaves
 from mutagrade.languages.java.tokens import WORD
-from mutagrade.languages.parsing import Tree
+from mutagrade.languages.source.parsing import Tree
 
 if TYPE_CHECKING:
     from tree_sitter import Node

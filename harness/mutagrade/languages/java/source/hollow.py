@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from mutagrade.languages.java.source.tree import parse
-from mutagrade.languages.parsing import Tree
+from mutagrade.languages.source.parsing import Tree
 
 _CONSTRUCTORS = ("constructor_declaration", "compact_constructor_declaration")
 _ZEROS = {

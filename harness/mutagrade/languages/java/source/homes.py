@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mutagrade.languages.java.source.links import Links, package_of, top_names
 from mutagrade.languages.java.source.scan import Outline
-from mutagrade.languages.source_model import Source
+from mutagrade.languages.source.model import Source
 
 
 def homes_of(links: Links, used: Sequence[Source]) -> dict[Source, str]:

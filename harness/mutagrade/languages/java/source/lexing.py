@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from mutagrade.languages.java.tokens import COMMENT_OR_LITERAL
-from mutagrade.languages.lexing import COMMON_TOKENS, Tokens, anonymous
+from mutagrade.languages.source.lexing import COMMON_TOKENS, Tokens, anonymous
 
 _TOKEN = re.compile(
     rf"{COMMENT_OR_LITERAL.pattern}|(?:import|package)\s[\w$.\s*]{{1,300}};|this\s*\.|{COMMON_TOKENS}",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from mutagrade.languages.java.source.declarations import Import
 from mutagrade.languages.java.source.scan import Outline
-from mutagrade.languages.source_model import MAX_NAMESAKES, Order, Source, loose
+from mutagrade.languages.source.model import MAX_NAMESAKES, Order, Source, loose
 
 # No class of a student's may stand in one of these packages, where it would hide the real one.
 _FRAMEWORKS = (

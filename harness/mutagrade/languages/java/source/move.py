@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from mutagrade.languages.java.source.links import Uses, imported_package
 from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.java.tokens import DOTTED_NAME
-from mutagrade.languages.source_model import Edit, Source
+from mutagrade.languages.source.model import Edit, Source
 
 # The package in which each file is built.
 Homes = Mapping[Source, str]

@@ -17,7 +17,7 @@ from mutagrade.languages.java.source.declarations import (
 )
 from mutagrade.languages.java.source.tree import parse
 from mutagrade.languages.java.tokens import DOTTED_NAME, USED_MEMBER, WORD, drop_comments, only_code
-from mutagrade.languages.source_model import blank, edited
+from mutagrade.languages.source.model import blank, edited
 
 
 @dataclass(frozen=True, kw_only=True)

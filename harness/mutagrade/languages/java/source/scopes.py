@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from mutagrade.languages.parsing import Tree
-from mutagrade.languages.usage import Routine
+from mutagrade.languages.source.parsing import Tree
+from mutagrade.languages.source.usage import Routine
 
 _CLASSES = ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration")
 _METHODS = ("method_declaration", "constructor_declaration", "compact_constructor_declaration")

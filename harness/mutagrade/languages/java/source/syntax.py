@@ -10,9 +10,9 @@ from mutagrade.languages.java.source.homes import hiding_classes, homes_of
 from mutagrade.languages.java.source.links import Links, imported_package, package_of, top_names
 from mutagrade.languages.java.source.move import Homes, import_edits, name_edits, package_edits
 from mutagrade.languages.java.source.scan import Outline
-from mutagrade.languages.lexing import Tokens
 from mutagrade.languages.project import Project
-from mutagrade.languages.source_model import (
+from mutagrade.languages.source.lexing import Tokens
+from mutagrade.languages.source.model import (
     Assembly,
     Edit,
     Layout,
@@ -24,7 +24,7 @@ from mutagrade.languages.source_model import (
     reach,
     relative,
 )
-from mutagrade.languages.syntax import CellJoiner
+from mutagrade.languages.source.syntax import CellJoiner
 from mutagrade.results import Diagnostic
 
 _RESOURCES = ("src/test/resources", "src/main/resources", "resources", "res")

@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from mutagrade.languages.java.tokens import hollow_literals
-from mutagrade.languages.parsing import MAX_CHARACTERS, Tree, parse_until_error
+from mutagrade.languages.source.parsing import MAX_CHARACTERS, Tree, parse_until_error
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from mutagrade.languages.java.source.scopes import File, Method, Scope
 from mutagrade.languages.java.source.tree import parse
-from mutagrade.languages.usage import MAX_HOPS, MAX_NESTING, Link, Usage, Use
+from mutagrade.languages.source.usage import MAX_HOPS, MAX_NESTING, Link, Usage, Use
 
 _CONSTRUCTS = {
     "for_statement": ("for", "loop"),

@@ -3,12 +3,12 @@
 import ast
 from collections.abc import Collection, Mapping, Sequence
 
-from mutagrade.languages.cutting import Cut, Member
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.python.cutting.absent import without_absent
 from mutagrade.languages.python.cutting.members import FUNCTIONS, members
 from mutagrade.languages.python.cutting.reached import only_reached
-from mutagrade.languages.stripping import strings_in
+from mutagrade.languages.source.cutting import Cut, Member
+from mutagrade.languages.source.stripping import strings_in
 from mutagrade.results import Diagnostic
 
 

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from mutagrade.languages.cutting import Cut, Member
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.python.cutting.members import (
     Holder,
@@ -16,7 +15,8 @@ from mutagrade.languages.python.cutting.members import (
     members,
     replaced,
 )
-from mutagrade.languages.stripping import bound, names_in
+from mutagrade.languages.source.cutting import Cut, Member
+from mutagrade.languages.source.stripping import bound, names_in
 
 _MESSAGES = (
     ("ImportError", r"cannot import name '(?P<name>\w+)' from '(?P<module>[\w.]+)'"),

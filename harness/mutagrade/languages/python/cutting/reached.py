@@ -4,7 +4,6 @@ import ast
 import posixpath
 from collections.abc import Collection, Iterator, Mapping
 
-from mutagrade.languages.cutting import Member
 from mutagrade.languages.python.cutting.members import (
     FUNCTIONS,
     fixtures_named,
@@ -12,7 +11,8 @@ from mutagrade.languages.python.cutting.members import (
     is_implicit,
     members,
 )
-from mutagrade.languages.stripping import Place, names_in, strip
+from mutagrade.languages.source.cutting import Member
+from mutagrade.languages.source.stripping import Place, names_in, strip
 
 # unittest and pytest read these from a class.
 _SETTINGS = {"maxDiff", "longMessage", "failureException", "pytestmark", "__test__"}

@@ -10,7 +10,7 @@ from mutagrade.languages.importing import Importer, Notes, Setup, Supplies
 from mutagrade.languages.python.importing.requirements import libraries
 from mutagrade.languages.python.source.scan import Outline
 from mutagrade.languages.python.source.syntax import PythonSyntax
-from mutagrade.languages.source_model import Source, is_inside, relative, upwards
+from mutagrade.languages.source.model import Source, is_inside, relative, upwards
 
 _TOOLING = re.compile(
     r"(?:^|/)(?:setup\.(?:py|cfg)|pyproject\.toml|Pipfile|MANIFEST\.in|noxfile\.py|(?:pytest|tox)\.ini"

@@ -4,7 +4,7 @@ import keyword
 import re
 from collections.abc import Mapping
 
-from mutagrade.languages.lexing import COMMON_TOKENS, Tokens, anonymous
+from mutagrade.languages.source.lexing import COMMON_TOKENS, Tokens, anonymous
 
 # Every string ends in something optional, so none backtracks when it is not closed.
 _TOKEN = re.compile(

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from mutagrade.languages.python.source.scan import Import, Outline
-from mutagrade.languages.source_model import MAX_NAMESAKES, Edit, Order, Source, is_inside, loose, relative
+from mutagrade.languages.source.model import MAX_NAMESAKES, Edit, Order, Source, is_inside, loose, relative
 
 Steps = tuple[str, ...]
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from mutagrade.languages.python.source.scan import Outline
-from mutagrade.languages.source_model import Layout, Order, Source, is_inside, relative
+from mutagrade.languages.source.model import Layout, Order, Source, is_inside, relative
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from mutagrade.languages.source_model import blank
+from mutagrade.languages.source.model import blank
 
 # Every alternative ends in something optional, so none backtracks on an unclosed string.
 _NOT_CODE = re.compile(

@@ -5,14 +5,14 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from mutagrade.languages.lexing import Tokens
 from mutagrade.languages.project import Project
 from mutagrade.languages.python.cells import join_cells
 from mutagrade.languages.python.source.links import FORBIDDEN, Links
 from mutagrade.languages.python.source.packages import arranged, import_root, used_by, without_shadows
 from mutagrade.languages.python.source.scan import Outline
 from mutagrade.languages.python.source.unused import unused_imports
-from mutagrade.languages.source_model import (
+from mutagrade.languages.source.lexing import Tokens
+from mutagrade.languages.source.model import (
     Assembly,
     Edit,
     Layout,
@@ -25,7 +25,7 @@ from mutagrade.languages.source_model import (
     relative,
     upwards,
 )
-from mutagrade.languages.syntax import CellJoiner
+from mutagrade.languages.source.syntax import CellJoiner
 from mutagrade.results import Diagnostic
 
 _TEST_NAME = re.compile(r"test_.*|.*_test", re.IGNORECASE)

@@ -9,7 +9,7 @@ from functools import cache
 
 from mutagrade.languages.python.source.links import Links
 from mutagrade.languages.python.source.scan import Import, Outline
-from mutagrade.languages.source_model import Edit, Source, edited
+from mutagrade.languages.source.model import Edit, Source, edited
 
 # Many builds of Python have only the outer shell of these.
 _OPTIONAL = frozenset({"tkinter", "turtle", "turtledemo", "idlelib", "curses", "msilib"})

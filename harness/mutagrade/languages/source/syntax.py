@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Protocol
 
-from mutagrade.languages.lexing import Tokens
 from mutagrade.languages.project import Project
-from mutagrade.languages.source_model import Assembly, Layout, Order, Source
+from mutagrade.languages.source.lexing import Tokens
+from mutagrade.languages.source.model import Assembly, Layout, Order, Source
 from mutagrade.results import Diagnostic
 
 # From a notebook's code cells and a file's name, to that file's text and the line on which each cell starts.

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from mutagrade.checks.likeness import key_as_text
 from mutagrade.checks.script import Batch, Step
+from mutagrade.checks.values.likeness import key_as_text
 from mutagrade.languages.values import Effects, MapOf, Remote, SetOf
 
 

@@ -11,7 +11,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from mutagrade.checks.likeness import MOST_ITEMS, order
+from mutagrade.checks.values.likeness import MOST_ITEMS, order
 from mutagrade.errors import CourseError
 from mutagrade.languages.values import (
     Array,

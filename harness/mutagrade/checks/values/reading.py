@@ -8,9 +8,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mutagrade.checks.natives import Shapes, shapes_in
 from mutagrade.checks.script import Batch, Step
 from mutagrade.checks.sides import Side
+from mutagrade.checks.values.natives import Shapes, shapes_in
 from mutagrade.languages.values import READ, Effects, Remote, within, without_effects
 
 _SINGLE = frozenset((int, bool, str, float, type(None)))

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from mutagrade.checks.likeness import alike, key_as_text
-from mutagrade.checks.natives import SetAsList, Shapes, TupleAsList, for_comparing
 from mutagrade.checks.script import Handle
+from mutagrade.checks.values.likeness import alike, key_as_text
+from mutagrade.checks.values.natives import SetAsList, Shapes, TupleAsList, for_comparing
 from mutagrade.languages.faults import garbled
 from mutagrade.languages.values import Array, Frame, Items, MapOf, Record, Remote, Series, SetOf
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from mutagrade.checks.difference import Difference, Finder, Verbatim
-from mutagrade.checks.line_diff import visible
 from mutagrade.checks.script import Step
+from mutagrade.checks.showing.difference import Difference, Finder, Verbatim
+from mutagrade.checks.showing.line_diff import visible
 from mutagrade.course.model import Dialect
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.registry import LANGUAGES

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from mutagrade.checks.line_diff import Lines, line_diff
 from mutagrade.checks.outcomes import Mismatch
+from mutagrade.checks.showing.line_diff import Lines, line_diff
 from mutagrade.languages.values import Array, Frame, Items, Keywords, MapOf, Record, Remote, Series, SetOf
 from mutagrade.text import around, common_length, counted, shorten
 

@@ -1,0 +1,1 @@
+"""Show a student the calls that failed, and where the values differ."""

@@ -1,0 +1,1 @@
+"""Values as a check holds them: turned to and from those that calls carry, and compared."""

@@ -1,0 +1,1 @@
+"""What reading and cutting source text means in every language."""
