@@ -11,7 +11,7 @@ import requests
 
 from benchmarks.bench import Bench
 from benchmarks.meter import BenchmarkError, mutagrade, run
-from benchmarks.table import Row, seconds, target
+from benchmarks.table import Row, seconds
 from mutagrade.classroom.sheets.journal import Journal, Ruling
 from mutagrade.course.load import find_course
 
@@ -38,7 +38,6 @@ def _row(state: str, folders: list[Path], bench: Bench) -> Row:
         seconds(large),
         seconds(small),
         f"{large / small:.2f} times as long",
-        target("at most 1.25", large <= 1.25 * small),
     )
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import breakdown, classes, commands, imported, rival
+from benchmarks import breakdown, classes, commands, desk, imported, rival
 from benchmarks.bench import Bench, Sizes, note
 from benchmarks.copies import accuracy, crowd
 from benchmarks.meter import BenchmarkError
@@ -31,6 +31,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "hang": classes.hang,
     "copies": accuracy.against_copydetect,
     "crowd": crowd.large_class,
+    "desk": desk.opening,
     "extras": breakdown.extras,
     "games": breakdown.games,
 }
