@@ -128,7 +128,7 @@ def test_a_suite_whose_tests_are_all_skipped_says_so():
 
 
 def test_an_unlisted_library_fails_here_as_it_would_in_grading():
-    part = mark(suite("import hypothesis\ndef test_nothing(): pass"), "tests")
+    part = mark(suite("import hypothesis\ndef test_it(): assert hypothesis.given"), "tests")
     assert part.verdict == "crashed"
     assert "No module named 'hypothesis'" in part.message
     part = mark(junit(4, "com.google.gson.Gson gson;" + RESETS), "tests")
