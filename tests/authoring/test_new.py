@@ -25,6 +25,7 @@ def test_a_new_assignment_is_sound(tmp_path, language, deep):
     verified = mutagrade("verify", "--deep", "--course", "my course", cwd=tmp_path)
     assert verified.returncode == 0, verified.stdout
     assert deep in verified.stdout
+    assert {line.split()[0] for line in verified.stdout.splitlines() if re.match(r"  \S", line)} == {"ok"}
 
 
 def test_new_never_writes_to_the_bundled_course(tmp_path):

@@ -56,8 +56,7 @@ def test_a_note_names_the_languages_and_the_rarest_checks_first():
 
 def test_a_gap_is_a_note_and_no_failure(tmp_path):
     scaffold(tmp_path, "lab", "python")
-    path = tmp_path / "mutants/lab/bug-3-forgets.toml"
-    path.write_text(path.read_text().replace('set = "graded"', 'set = "practice"'))
+    (tmp_path / "mutants/lab/practice-1-small-deposit.toml").unlink()
     shutil.rmtree(tmp_path / "submissions")
     proofs = list(verify(grader_for(load_assignment(tmp_path, "lab"))))
     assert not any(proof.faults for proof in proofs)
