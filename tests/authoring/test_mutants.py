@@ -164,9 +164,8 @@ def test_recorded_survivors_match_the_reference_and_the_manual(name):
         sources = assignment.sources(language).items()
         found = [each.id for path, text in sources for each in candidates(language, path, text)]
         ids.update(found)
-        count = Counter(kinds[each] for each in found if each in kinds)
-        cells = f"{count['equivalent']} | {count['open']} | {count['unmarked']}"
-        assert re.search(rf"\| {name} \| {language.title()} \|.*% \| {re.escape(cells)} \|", manual())
+        row = re.search(rf"\| {name} \| {language.title()} \| (\d+) \| (\d+) \|", manual())
+        assert int(row[1]) - int(row[2]) == sum(each in kinds for each in found)
     assert all(ids[survivor] == 1 for survivor in kinds)
 
 
