@@ -14,8 +14,8 @@ from mutagrade.errors import UsageError
 from mutagrade.grading.grade import grade
 from mutagrade.grading.grader import Grader
 from mutagrade.intake.read import read_submission
-from mutagrade.reports import formats, wording
-from mutagrade.results import Verdict
+from mutagrade.reports import formats, notices, wording
+from mutagrade.results import Report, Verdict
 from mutagrade.text import printable
 
 _ASSIGNMENT = pytest.StashKey[Assignment]()
@@ -61,9 +61,7 @@ class PartItem(pytest.Item):
         if part.verdict is Verdict.PENDING and (part.kind == "manual" or not part.final):
             pytest.skip(printable(wording.summary(part)))
         if part.verdict is not Verdict.PASSED:
-            pytest.fail(
-                formats.render("text", replace(report, repairs=()), assignment) + _repairs(report.repairs)
-            )
+            pytest.fail(formats.render("text", replace(report, repairs=()), assignment) + _repairs(report))
         self.add_report_section("call", "mutagrade", formats.render("text", report, assignment))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: object = None) -> str:
@@ -74,6 +72,6 @@ class PartItem(pytest.Item):
         return self.path, 0, self.name
 
 
-def _repairs(repairs: tuple[str, ...]) -> str:
+def _repairs(report: Report) -> str:
     """They come last here, since a test panel shows only a failure's first line."""
-    return printable("".join(f"\n* {repair}" for repair in repairs))
+    return printable("".join(f"\n* {repair}" for repair in notices.worth_reading(report)))

@@ -1,36 +1,105 @@
-"""One cause is one entry: which failures repeat an earlier one, and which parts stopped for one reason."""
+"""One cause is one entry: which failures look alike, which of them is simplest, and which to fix first.
 
+Give these functions the report that the reader may see. They then cannot tell what disclosure hides.
+"""
+
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from mutagrade.reports import wording
-from mutagrade.results import PartReport, Report, Result, Verdict
+from mutagrade.results import Counterexample, PartReport, Report, Result, Verdict
+from mutagrade.text import counted
 
 T = TypeVar("T")
 _MOST_NAMED = 3
+# An exception's class and place, without its text, which may hold the values of one case.
+_RAISED = re.compile(
+    r"\b((?:[A-Z]\w{0,80})?(?:Error|Exception))\b.{0,400}\(([^()]{1,200}, line \d+)\)", re.DOTALL
+)
+_WAITS = re.compile(r'Not run until "(.*)" passes\.', re.DOTALL)
+# Arguments are measured in steps of this many characters, so that a letter more does not upset the order.
+_STEP = 40
 
 
 @dataclass(frozen=True)
 class Failure:
-    """A result that did not pass, or a whole part that stopped, which has no `result`."""
+    """A result that did not pass, or a part with no such result to show for its loss, as when it stopped."""
 
     part: PartReport
     result: Result | None = None
 
+    @property
+    def verdict(self) -> Verdict:
+        return (self.result or self.part).verdict
 
-def by_cause(report: Report) -> list[list[Failure]]:
+
+# Failures that look alike, with the simplest first.
+Cause = list[Failure]
+
+
+def by_cause(report: Report) -> list[Cause]:
     """Every failure once, in groups that look alike, in the order in which they first appear.
 
-    Parts are alike when they stopped with the same words. Results are alike when the same call gave the
-    same wrong value, or else when they have the same message. No two bugs are alike.
+    A check that was skipped goes with the failure that held it up. No two bugs are alike.
     """
-    failures = []
-    for part in report.parts:
-        if not part.results and part.verdict is not Verdict.PASSED:
-            failures.append(Failure(part))
-        failures += [Failure(part, result) for result in part.results if result.verdict is not Verdict.PASSED]
-    return list(grouped(failures, _symptom).values())
+    failures = [failure for part in report.parts for failure in _failures(part)]
+    symptoms: dict[int, Hashable] = {}
+    cases: dict[Hashable, list[tuple[set[str], Hashable]]] = {}
+    for failure in sorted(failures, key=_complexity):
+        symptoms[id(failure)] = _symptom(failure, cases)
+    groups = grouped(failures, lambda failure: symptoms[id(_root(failure, failures))])
+    return [sorted(group, key=_complexity) for group in groups.values()]
+
+
+def ranked(report: Report) -> list[Cause]:
+    """The causes that the student can act on, in the order in which to fix them.
+
+    Code that cannot be run comes first, and a check whose reason is withheld last. The rest go by the marks
+    that they lose, which is an estimate: each part's loss is shared among its failures by weight.
+    """
+    causes = [cause for cause in by_cause(report) if _is_theirs(cause[0])]
+    return sorted(causes, key=_urgency)
+
+
+def fix_first(report: Report) -> Cause | None:
+    """The one thing to fix first, unless nothing that the student did has cost anything."""
+    costly = (cause for cause in ranked(report) if any(f.part.verdict is not Verdict.PASSED for f in cause))
+    return next(costly, None)
+
+
+def others(cause: Cause) -> str:
+    """A sentence that counts the failures after the first, or nothing if there are none."""
+    first, *rest = cause
+    if not rest:
+        return ""
+    parts = list(dict.fromkeys(failure.part.id for failure in rest))
+    if first.result is None:
+        return f"The same goes for {named(parts)}."
+    noun = first.result.kind
+    waiting = (
+        sum(failure.verdict is Verdict.SKIPPED for failure in rest)
+        if first.verdict is not Verdict.SKIPPED
+        else 0
+    )
+    alike = len(rest) - waiting
+    said = []
+    if alike and is_withheld(first):
+        said.append(f"{counted(alike, f'more hidden {noun}')} did not pass")
+    elif alike:
+        said.append(f"{counted(alike, f'more {noun}')} {'ends' if alike == 1 else 'end'} in a similar way")
+    if waiting:
+        said.append(f"{counted(waiting, f'more {noun}')} cannot run until this is fixed")
+    where = "" if parts == [first.part.id] else f", in {named(parts)}"
+    return f"{', and '.join(said)}{where}."
+
+
+def is_withheld(failure: Failure) -> bool:
+    """Whether disclosure has left only the failure's name, or only a mark."""
+    if failure.result is None:
+        return not wording.state(failure.verdict) and failure.part.kind != "tests"
+    return failure.result.message == wording.LATER
 
 
 def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> dict[Hashable, list[T]]:
@@ -48,14 +117,89 @@ def named(part_ids: Sequence[str]) -> str:
     return wording.listed([*shown, f"{len(part_ids) - len(shown)} more parts"])
 
 
-def _symptom(failure: Failure) -> Hashable:
+def _failures(part: PartReport) -> list[Failure]:
+    failed = [Failure(part, result) for result in part.results if result.verdict is not Verdict.PASSED]
+    return failed or ([] if part.verdict is Verdict.PASSED else [Failure(part)])
+
+
+def _complexity(failure: Failure) -> tuple[bool, bool, int, int]:
+    """Simpler is a case to run, of fewer lines and shorter arguments. Ties keep the author's order."""
+    example = failure.result.counterexample if failure.result else None
+    code = example.code if example else ()
+    size = sum(len(repr(call.args)) for call in example.calls if call.args) if example else 0
+    return failure.verdict is Verdict.SKIPPED, not code, len(code), size // _STEP
+
+
+def _root(failure: Failure, failures: Sequence[Failure]) -> Failure:
+    """The failure that a skipped check waits for: one that it needs, or the hang that used up the time."""
+    seen = set()
+    while failure.result and failure.verdict is Verdict.SKIPPED and id(failure) not in seen:
+        seen.add(id(failure))
+        if is_withheld(failure):
+            break
+        needs = _WAITS.fullmatch(failure.result.message)
+        near = ((other, other.result) for other in failures if other.part is failure.part and other.result)
+        roots = (f for f, r in near if (r.name == needs[1] if needs else r.verdict is Verdict.TIMEOUT))
+        failure = next(roots, failure)
+    return failure
+
+
+def _symptom(failure: Failure, cases: dict[Hashable, list[tuple[set[str], Hashable]]]) -> Hashable:
+    """What the failure looks like. `cases` gathers the simpler wrong values so far, under their last call."""
     part, result = failure.part, failure.result
     if result is None:
         stopped = wording.state(part.verdict) and part.kind != "manual"
-        return (part.verdict, part.score is None, part.message, part.diagnostics) if stopped else part.id
+        said = wording.without_kit_note(part.message)
+        return (part.verdict, part.score is None, said, part.diagnostics) if stopped else part.id
+    if result.kind == "bug":
+        return id(failure)
+    if is_withheld(failure):
+        return wording.LATER
+    if (raised := _RAISED.search(result.message)) and "Assertion" not in raised[1]:
+        return result.verdict, *raised.groups()
     example = result.counterexample
     if example and example.calls and result.verdict is Verdict.FAILED:
-        return example.calls[-1].kind, example.calls[-1].name, repr(example.actual)
-    if result.kind != "bug" and result.message:
-        return result.verdict, result.message
-    return id(result), part.id
+        return _wrong_value(example, cases)
+    return (result.verdict, result.message) if result.message else id(failure)
+
+
+def _wrong_value(example: Counterexample, cases: dict[Hashable, list[tuple[set[str], Hashable]]]) -> Hashable:
+    """A simpler case may explain this one if it goes wrong at the same call, and uses nothing else."""
+    last = example.calls[-1]
+    own = last.kind, last.name, repr(example.actual)
+    if last.kind == "program":
+        # Every run of a program is the same call, so only what it printed tells its faults apart.
+        rows = (next((row for row in example.diff if row.startswith(sign)), "") for sign in "-+")
+        return (last.name, *(re.sub(r"[ \d]*\d", "0", row) for row in rows)) if example.diff else own
+    used = {call.name for call in example.calls}
+    simpler = cases.setdefault((last.kind, last.name), [])
+    symptom = next((symptom for needed, symptom in simpler if needed <= used), own)
+    simpler.append((used, symptom))
+    return symptom
+
+
+def _is_theirs(failure: Failure) -> bool:
+    if failure.verdict is Verdict.PENDING:
+        # Two files that both fit a part wait for the student. Other marks wait for staff, or the real grader.
+        return failure.result is None and failure.part.kind != "manual" and failure.part.final
+    is_settled = failure.result is None and failure.verdict is Verdict.SKIPPED
+    return failure.verdict is not Verdict.ERROR and not is_settled
+
+
+def _urgency(cause: Cause) -> tuple[bool, bool, float]:
+    first = cause[0]
+    blocks = first.result is None and first.verdict in (Verdict.BUILD_ERROR, Verdict.REFUSED, Verdict.PENDING)
+    return not blocks, is_withheld(first), -round(sum(map(_loss, cause)), 6)
+
+
+def _loss(failure: Failure) -> float:
+    part, result = failure.part, failure.result
+    lost = part.max_score - (part.score or 0)
+    if result is None:
+        return lost
+    failed = [other for other in part.results if other.verdict is not Verdict.PASSED]
+    if result.charge:
+        return min(result.charge, lost)
+    lost = max(0, lost - sum(other.charge for other in failed))
+    whole = sum(other.weight * (1 - other.credit) for other in failed)
+    return lost * result.weight * (1 - result.credit) / whole if whole else lost / len(failed)

@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from mutagrade.course.model import Disclosure
+from mutagrade.reports.wording import LATER
 from mutagrade.results import PartReport, Report, Result, Verdict
 from mutagrade.text import counted
-
-_LATER = "The reason will be shown when marks are released."
 
 
 def disclose(report: Report, disclosure: Disclosure, *, hints: int = 1) -> Report:
@@ -23,7 +22,7 @@ def _part(part: PartReport, disclosure: Disclosure, hints: int) -> PartReport:
         elif not result.hidden or disclosure.hidden_checks == "reasons":
             results.append(result)
         elif disclosure.hidden_checks == "names":
-            message = "" if result.verdict is Verdict.PASSED else _LATER
+            message = "" if result.verdict is Verdict.PASSED else LATER
             # The id of a suite's test may hold the values of its case.
             shown = result.name if result.kind == "test" and "[" in result.id else result.id
             results.append(replace(result, id=shown, message=message, counterexample=None))

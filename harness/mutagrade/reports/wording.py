@@ -1,5 +1,6 @@
 """The sentences that all formats share, so that a student reads the same reason everywhere."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from mutagrade.results import Diagnostic, PartReport, Report, Result, Verdict, tidy
@@ -36,6 +37,9 @@ SIGNS = {
 }
 CROSS = "\u2717"
 OUR_FAULT = "This is a fault of the grader or its machine, not of your work. It is not a zero."
+LATER = "The reason will be shown when marks are released."
+# How a kit ends the message of each part that it marks by checks.
+_KIT_NOTE = re.compile(r" ?This mark is (?:final: |for the visible )[^\n]*$")
 _DIFF_KEY = "Lines with - were expected, and lines with + are yours."
 _SPACE_KEY = " Each \u00b7 is a space."
 # Verdicts that the mark beside them already tells.
@@ -79,6 +83,11 @@ def finality(report: Report) -> str:
 def summary(part: PartReport) -> str:
     """The part's message. After an error of the grader's, it says that the student is not at fault."""
     return f"{part.message}\n{OUR_FAULT}".strip() if part.verdict is Verdict.ERROR else part.message
+
+
+def without_kit_note(message: str) -> str:
+    """A part's message without the sentences that `finality` says once for all the parts."""
+    return _KIT_NOTE.sub("", message)
 
 
 def headline(result: Result) -> str:

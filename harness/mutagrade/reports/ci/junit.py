@@ -3,7 +3,7 @@
 from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from mutagrade.reports import inert, terminal, wording
+from mutagrade.reports import inert, notices, terminal, wording
 from mutagrade.results import PartReport, Report, Result, Verdict
 from mutagrade.text import printable, shorten
 
@@ -34,7 +34,7 @@ def _suite(report: Report, part: PartReport) -> Element:
         SubElement(properties, "property", name=name, value=value)
     # The mark stays out of the name, because CI follows a case from run to run by its name.
     head = f"{part.id} {wording.mark(part.score, part.max_score)} ({wording.VERDICTS[part.verdict]})"
-    repairs = [f"Repair: {repair}" for repair in report.repairs]
+    repairs = [f"Repair: {repair}" for repair in notices.worth_reading(report)]
     body = "\n".join(filter(None, [head, terminal.render_notes(part), wording.finality(report), *repairs]))
     cases = [(f"Full marks for {part.id}", _OUTCOMES.get(part.verdict, "failure"), head, _cut(body))]
     cases += [(r.name, _outcome(part, r), wording.headline(r), _body(r)) for r in part.results]

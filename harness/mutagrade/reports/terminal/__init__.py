@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mutagrade.reports import inert, wording
+from mutagrade.reports import inert, notices, wording
 from mutagrade.results import PartReport, Report, Result, Verdict
 from mutagrade.text import printable
 
@@ -56,8 +56,8 @@ def render(report: Report, *, width: int = 100, colour: bool = False, total: flo
     mark = wording.total(report) if total is None else wording.mark(total, report.max_score)
     screen = _Screen(max(width, _NARROWEST), colour)
     blocks = [list(_part(screen, part)) for part in report.parts]
-    if report.repairs:
-        repairs = [line for repair in report.repairs for line in screen.prose(repair, 2, sign="*")]
+    if told := notices.worth_reading(report):
+        repairs = [line for repair in told for line in screen.prose(repair, 2, sign="*")]
         blocks.insert(0, [*screen.prose("What we changed to run your work:", 0), *repairs])
     blocks.append(
         [
