@@ -126,6 +126,13 @@ class PartReport:
     # A digest of the graded sources.
     fingerprint: str = ""
 
+    @property
+    def fails_unmarked(self) -> bool:
+        """Whether a kit, which has no mark for the part, tried the work and found it broken."""
+        tried = (result.verdict for result in self.results if not result.weight)
+        fine = (Verdict.PASSED, Verdict.SKIPPED, Verdict.PENDING)
+        return self.verdict is Verdict.PENDING and not self.final and any(each not in fine for each in tried)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
