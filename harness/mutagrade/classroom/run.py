@@ -55,6 +55,13 @@ def grade_class(assignment: Assignment, request: Request, display: Display) -> R
         folder.settings["places"] = {name: str(path.resolve()) for name, path in places.items()}
         term = read_term(assignment, request, display.notice)
         _take_choices(term, folder)
+        # `publish` sends results back to these.
+        folder.settings["repositories"] = {
+            student.id: {"name": entry.label, "path": str(entry.repository.resolve())}
+            for entry in term.cohort.entries
+            for student in entry.students
+            if entry.repository
+        }
         past = [one for path in request.earlier for one in of_earlier_term(path, term.parts, display.notice)]
         entries = _chosen(term, request, folder)
         earlier = records.read_records(folder)
