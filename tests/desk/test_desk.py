@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import time
 from urllib.parse import urlsplit
 
 import pytest
@@ -54,6 +55,36 @@ def test_copies_combine_and_a_disagreement_is_left_open(marked, serve):
     exported = (marked.out / "grades.csv").read_bytes()
     assert "Marks that moved" not in marked.grade(*BOTH).stdout
     assert (marked.out / "grades.csv").read_bytes() == exported
+
+
+def test_the_exports_catch_up_after_a_kill_and_with_a_file_that_is_copied_in(marked, serve):
+    copy = shutil.copytree(marked.out, marked.top / "copy")
+    there = serve(copy)
+    there.decide("first", "right", "mark", "style", 3)
+    there.decide("second", "half", "mark", "style", 1)
+    there.kill()
+    (marked.out / "marking").mkdir()
+    shutil.copy(copy / "marking/first.jsonl", marked.out / "marking")
+    desk = serve(marked.out)
+    deadline = time.monotonic() + 60
+    while not marked.scores()["right"] and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert marked.scores() == {"right": "13", "half": ""}
+    shutil.copy(copy / "marking/second.jsonl", marked.out / "marking")
+    desk.get("desk.css")
+    desk.end()
+    assert marked.scores() == {"right": "13", "half": "7"}
+
+
+def test_a_request_for_review_is_listed_until_it_is_answered_and_any_student_is_found(room, serve):
+    room.hand_in(s001="def (", s002=room.right)
+    room.grade("--roster", room.write("class.csv", "id,name,tutor\ns001,,first\ns002,Łukasz,second\n"))
+    desk = serve(room.out, "--as=first")
+    assert "s001" in desk.text("class", state="review")
+    assert "s002" not in desk.text("class")
+    assert "s002" in desk.text("class", find="lukasz")
+    desk.decide("first", "s001", "mark", "code", 0, reason="Nothing to credit")
+    assert "s001" not in desk.text("class", state="review")
 
 
 def test_an_edit_of_the_rubric_reaches_everybody_and_regrades_nobody(marked, serve):
@@ -139,7 +170,7 @@ def test_a_repository_is_shown_at_its_graded_commit_and_names_can_be_hidden(room
     assert "return 2 * n" in screen
     assert "too_late" not in screen
     assert "pass return 2 * n" in desk.screen("s001", view="changes")
-    assert "Student A 1 commit" in desk.screen("s001", view="commits")
+    assert re.search("Student A 1 commit .* not graded .* 2030-02-01", desk.screen("s001", view="commits"))
     for view in ("", "commits"):
         hidden = desk.get("student", id=desk.handle("s001"), hide=1, view=view).text
         assert not re.search("s001|Tidy|Coder|Student A", hidden + desk.get("class", hide=1).text)

@@ -43,8 +43,8 @@ def command(
 
     DIR is the --out of `mutagrade grade`. Each decision is saved at once, in DIR/marking.
     """
-    desk, guard = Desk(folder.resolve(), course), Guard()
-    exporter = Exporter(desk.out)
+    exporter = Exporter(folder.resolve())
+    desk, guard = Desk(folder.resolve(), course, exporter.soon), Guard()
     options = Options(
         marker=marker or getpass.getuser(), hide_names=hide_names, course=course, unconfined=unconfined
     )
@@ -65,6 +65,9 @@ def command(
         threading.Thread(target=webbrowser.open, args=[f"{home}/{guard.ticket}"], daemon=True).start()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     server.run()
+    # A colleague's file may have been copied in since the last page was shown.
+    with desk.lock:
+        desk.refresh()
     exporter.finish()
     if exporter.fault:
         notice(exporter.fault)

@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -16,8 +16,9 @@ from mutagrade.classroom.sheets.marks import unread_sheets
 from mutagrade.desk.opening import open_run
 from mutagrade.desk.sharing import handle, tutors_of
 from mutagrade.errors import UsageError
+from mutagrade.reports.settled import as_settled
 
-State = Literal["unmarked", "disputed", "marked", "absent"]
+State = Literal["unmarked", "disputed", "review", "marked", "absent"]
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,13 @@ class Visitor:
 
 
 class Desk:
-    """A run folder and what is worked out from it. Hold `lock`, and `refresh`, before anything else."""
+    """A run folder and what is worked out from it. Hold `lock`, and `refresh`, before anything else.
 
-    def __init__(self, out: Path, course: Path | None) -> None:
-        self.out, self._course = out, course
+    `on_change` is called whenever the exports may have fallen behind, as they may have at the start.
+    """
+
+    def __init__(self, out: Path, course: Path | None, on_change: Callable[[], None]) -> None:
+        self.out, self._course, self._on_change = out, course, on_change
         self.lock = threading.Lock()
         self._open()
         self.refresh()
@@ -45,6 +49,7 @@ class Desk:
         self.handles = {student: handle(self.run, student) for student in self.run.seats}
         self.by_handle = {self.handles[student]: seat for student, seat in self.run.seats.items()}
         self._resolutions: dict[str, Resolution] = {}
+        self._states: dict[str, State] = {}
         self._tutors: dict[str, str] | None = None
 
     def refresh(self) -> None:
@@ -53,9 +58,12 @@ class Desk:
             self._open()
         changed = self.run.refresh()
         if EVERYONE in changed:
-            self._resolutions, self._tutors = {}, None
+            self._resolutions, self._states, self._tutors = {}, {}, None
         for student in changed:
             self._resolutions.pop(student, None)
+            self._states.pop(student, None)
+        if changed and not self.is_old:
+            self._on_change()
 
     @property
     def is_old(self) -> bool:
@@ -106,13 +114,25 @@ class Desk:
         return self._resolutions[student]
 
     def state(self, seat: Seat) -> State:
+        if seat.student not in self._states:
+            self._states[seat.student] = self._state(seat)
+        return self._states[seat.student]
+
+    def _state(self, seat: Seat) -> State:
         decided = self.resolution(seat)
         given = {decision.part for decision in decided.decisions if decision.mark is not None}
         if decided.flags:
             return "disputed"
         if "" not in given and (decided.unsettled or set(seat.unscored) - given):
             return "unmarked"
-        return "absent" if seat.absent and not given else "marked"
+        if seat.absent and not given:
+            return "absent"
+        return "review" if seat.to_review and self._awaits_review(seat) else "marked"
+
+    def _awaits_review(self, seat: Seat) -> bool:
+        report, final = self.run.settled(seat)
+        parts = (as_settled(report, final) if final else report).parts
+        return any(part.review for part in parts if part.id in seat.to_review)
 
     @property
     def tutors(self) -> dict[str, str]:

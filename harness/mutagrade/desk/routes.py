@@ -4,7 +4,7 @@ import datetime
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -18,20 +18,21 @@ from werkzeug.utils import secure_filename
 
 from mutagrade.classroom.output.work import Work, document_path, read_work
 from mutagrade.classroom.sheets.journal import EVERYONE, Subject
-from mutagrade.classroom.sheets.tables import squash
 from mutagrade.classroom.similar import stored
 from mutagrade.desk.deciding import Proposal, ReasonNeeded, decide
 from mutagrade.desk.desk import Desk, State, Visitor
 from mutagrade.desk.following import Exporter, regrade
 from mutagrade.desk.guard import Guard
 from mutagrade.desk.screen import student_screen
-from mutagrade.desk.sharing import SHARES
+from mutagrade.desk.sharing import SHARES, is_found
 from mutagrade.errors import CourseError, MachineError, UsageError
 from mutagrade.reports import pictures, wording
 from mutagrade.text import counted, printable
 
 _PAGE = 50
 _SEALED = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
+# A pair's page links to the folder's other pages, which the desk does not serve.
+_WITHOUT_LINKS_OUT = b'<style>nav a[href^=".."] { display: none; }</style>'
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,15 +81,12 @@ class Routes:
     def whole_class(self) -> str:
         with self._visit() as visitor:
             desk, words, state = self.desk, request.args.get("find", "").split(), request.args.get("state")
+            # An appeal may come from anybody's student, so a search covers the whole class.
             seats = [
                 seat
-                for seat in desk.queue(visitor)
+                for seat in desk.queue(replace(visitor, share="") if words else visitor)
                 if (not state or state == desk.state(seat))
-                and all(
-                    squash(word)
-                    in squash(desk.label(seat, visitor) + ("" if visitor.hide_names else seat.team))
-                    for word in words
-                )
+                and is_found(words, desk.label(seat, visitor) + ("" if visitor.hide_names else seat.team))
             ]
             start = max(0, request.args.get("start", 0, type=int))
             return self._render(
@@ -117,14 +115,16 @@ class Routes:
             for pair in (similar.matches if similar else ())
             if seat and pair.page and (seat.team or seat.student) in (pair.student, pair.other)
         ]
-        return jsonify(marked=count["marked"], of=count.total() - count["absent"], similar=pairs[:3])
+        marked = count["marked"] + count["review"]
+        return jsonify(marked=marked, of=count.total() - count["absent"], similar=pairs[:3])
 
     def similar(self) -> Response:
         found = stored.read(self.desk.out)
         page = request.args.get("page")
         if not page or not found or page not in {pair.page for pair in found.matches}:
             abort(404)
-        return Response((self.desk.out / page).read_bytes(), headers={"Content-Security-Policy": _SEALED})
+        html = (self.desk.out / page).read_bytes() + _WITHOUT_LINKS_OUT
+        return Response(html, headers={"Content-Security-Policy": _SEALED})
 
     def comments(self) -> Response:
         with self._visit():
@@ -160,8 +160,6 @@ class Routes:
                 self.desk.by_handle.get(proposal.student),
                 self.desk.is_old,
             )
-        if not is_old:
-            self.exporter.soon()
         if proposal.kind == "use" and seat and not is_old:
             warning = regrade(folder, seat.student, self.options.course, unconfined=self.options.unconfined)
             return jsonify(warning=warning)
@@ -191,7 +189,8 @@ def link(page_name: str, **query: object) -> str:
 def _styles() -> Response:
     """The colours of the static pages, and then the desk's own layout."""
     shared = files("mutagrade.reports") / "templates"
-    sheets = (shared / "base.css", shared / "listing.css", files("mutagrade.desk") / "static" / "desk.css")
+    sheets = [shared / name for name in ("base.css", "listing.css", "pictures.css")]
+    sheets.append(files("mutagrade.desk") / "static" / "desk.css")
     return Response("\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets), mimetype="text/css")
 
 
@@ -221,7 +220,7 @@ def make_app(routes: Routes, guard: Guard) -> Flask:
     guard.protect(app)
     app.jinja_options = {"finalize": _finalize, "undefined": StrictUndefined, "trim_blocks": True}
     app.jinja_env.globals.update(
-        link=link, wording=wording, counted=counted, when=_when, svg=pictures.svg, Subject=Subject
+        link=link, wording=wording, counted=counted, when=_when, compared=pictures.compared, Subject=Subject
     )
     pages = Blueprint("desk", __name__, url_prefix=f"/{guard.token}")
     pages.get("/")(routes.next_student)

@@ -1,5 +1,6 @@
 """Gather what one student's screen shows."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,10 +14,13 @@ from mutagrade.course.rubrics import RubricItem, starting_mark
 from mutagrade.desk import reading
 from mutagrade.desk.desk import Desk, Visitor
 from mutagrade.desk.sharing import name_mask
+from mutagrade.reports import causes
 from mutagrade.reports.marking import LineComment
 from mutagrade.reports.wording import number
 from mutagrade.results import PartReport, Verdict
 from mutagrade.text import counted, shorten
+
+_DIGITS = 9
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +37,25 @@ class Card:
     start: float
     # The files that could be graded for it, by number, where there is a choice.
     choices: Mapping[int, str]
+
+    @property
+    def pads(self) -> list[list[RubricItem]]:
+        """The items in runs that the digit keys cover, with each group kept whole where it fits."""
+        pads: list[list[RubricItem]] = [[]]
+        for _, run in itertools.groupby(self.items, lambda item: item.group or item):
+            group = list(run)
+            for item in group:
+                wanted = len(group) if item is group[0] else 1
+                if pads[-1] and len(pads[-1]) + wanted > _DIGITS:
+                    pads.append([])
+                pads[-1].append(item)
+        return pads
+
+    @property
+    def open_groups(self) -> set[str]:
+        """The groups that still lack an item, once the marker has begun."""
+        chosen = {item.group for item in self.items if item.id in (self.given or ())}
+        return {item.group for item in self.items if self.given} - chosen - {""}
 
 
 def student_screen(desk: Desk, seat: Seat, visitor: Visitor, query: Mapping[str, str]) -> dict[str, Any]:
@@ -60,6 +83,12 @@ def student_screen(desk: Desk, seat: Seat, visitor: Visitor, query: Mapping[str,
             _card(desk, seat, part, marks[part.id], standing, works.get(seat.work.get(part.id, ""), Work()))
             for part in report.parts
         ],
+        "same_cause": {
+            failure.part.id: first.part.id
+            for first, *rest in causes.by_cause(report)
+            for failure in rest
+            if failure.result is None
+        },
         "works": works,
         "work_key": key,
         "work": work,

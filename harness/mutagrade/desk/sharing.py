@@ -1,4 +1,4 @@
-"""Share a class out among tutors, and hide who its students are."""
+"""Share a class out among tutors, find its students, and hide who they are."""
 
 import bisect
 import re
@@ -8,9 +8,12 @@ from mutagrade.classroom.names import fold
 from mutagrade.classroom.output.snapshot import Seat
 from mutagrade.classroom.resettle import StoredRun
 from mutagrade.classroom.sheets.journal import EVERYONE, Subject, in_force
+from mutagrade.classroom.sheets.tables import squash
 from mutagrade.storage import digest
 
 SHARES = Subject(EVERYONE, "shares")
+# These letters are not a plain one with an accent, so Unicode does not take them apart.
+_PLAIN = str.maketrans("łøđðħ\u0131ŧ", "loddhit") | str.maketrans({"æ": "ae", "œ": "oe", "þ": "th"})
 
 
 def handle(run: StoredRun, name: str) -> str:
@@ -44,6 +47,11 @@ def tutors_of(run: StoredRun) -> dict[str, str]:
             tutor = shares[max(0, bisect.bisect_right(starts, _place(run, seat)) - 1)][1]
         tutors[student] = tutor and spellings.setdefault(fold(tutor), tutor)
     return tutors
+
+
+def is_found(words: Iterable[str], label: str) -> bool:
+    """Whether the label has every word, as it would be typed on any keyboard."""
+    return all(squash(word).translate(_PLAIN) in squash(label).translate(_PLAIN) for word in words)
 
 
 def name_mask(seats: Sequence[Seat], authors: Iterable[str]) -> Callable[[str], str]:

@@ -61,6 +61,8 @@ class Record:
     # The parts to which grading gave no score, and the key of each part's work.
     unscored: list[str] = field(default_factory=list)
     work: dict[str, str] = field(default_factory=dict)
+    # The automatic parts that ask for a person's look, whether or not they have had it.
+    to_review: list[str] = field(default_factory=list)
     # As `Case.to_text` gives it.
     case: str = ""
 
@@ -152,6 +154,7 @@ def write_student(assignment: Assignment, draft: DraftRecord, folder: RunFolder)
         aliases=list(case.aliases),
         unscored=[part.id for part in report.parts if part.score is None],
         work=standing.work,
+        to_review=[part.id for part in report.parts if part.review and part.kind != "manual"],
         case=case.to_text(),
     )
 

@@ -43,6 +43,7 @@ class Seat(NamedTuple):
     unscored: list[str]
     work: dict[str, str]
     case: str
+    to_review: Sequence[str] = ()
 
     @classmethod
     def of(cls, record: Record) -> "Seat":
@@ -50,7 +51,8 @@ class Seat(NamedTuple):
         unscored = list(dict.fromkeys((*record.unscored, *record.to_mark)))
         who = (record.student, record.name, record.team, record.tutor, record.aliases)
         absent = record.status == "no submission"
-        return cls(*who, record.stem, record.upload, absent, unscored, record.work, record.case)
+        graded = (unscored, record.work, record.case, record.to_review)
+        return cls(*who, record.stem, record.upload, absent, *graded)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,6 +96,7 @@ def write_snapshot(
         "digest": assignment.digest,
         "languages": list(assignment.languages),
         "policy": assignment.policy,
+        "before": asdict(assignment.before),
         "release": asdict(assignment.release),
         "rubrics": assignment.rubrics,
         "starter": assignment.tree("starter"),
@@ -141,7 +144,7 @@ def _assignment(out: Path, data: dict[str, Any]) -> Assignment:
         texts={f"starter/{path}": text for path, text in data["starter"].items()},
         files={},
         digest=data["digest"],
-        before=Disclosure(),
+        before=Disclosure(**data.get("before", {"bugs": "count", "hidden_checks": "count"})),
         release=Disclosure(**data["release"]),
         policy=data["policy"],
         rubrics={

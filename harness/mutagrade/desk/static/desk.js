@@ -3,10 +3,11 @@ const $ = (selector, root = document) => root.querySelector(selector);
 const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const page = () => $("#page").dataset;
+const SAVED = "Saved";
 const LOST = "The desk is not running. Start it again, and open its new address. Earlier decisions are safe.";
 
-// The part that the digits mark, and the line that a comment goes to.
-let part = null;
+// The run of rubric items that the digits mark, and the line that a comment goes to. Every part has a pad.
+let pad = null;
 let line = 0;
 
 // Each action waits for the one before, so that quick typing acts on the page that the last key led to.
@@ -27,7 +28,9 @@ function enqueue(action) {
 }
 
 function say(text, bad = false) {
-  Object.assign($("#status"), { textContent: text, className: bad ? "bad" : "" });
+  const status = $("#status");
+  Object.assign(status, { textContent: text, className: bad ? "bad" : text === SAVED ? "brief" : "" });
+  for (const animation of status.getAnimations()) animation.currentTime = 0;
 }
 
 async function request(address, options) {
@@ -65,7 +68,7 @@ async function show(address, { remember = true } = {}) {
   }
   document.title = fresh.title;
   if (remember && response.url !== location.href) history.pushState(null, "", response.url);
-  if (!sameStudent) part = null;
+  if (!sameStudent) pad = null;
   if (!sameFile) line = 0;
   if (sameStudent) {
     for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
@@ -76,7 +79,7 @@ async function show(address, { remember = true } = {}) {
 }
 
 function arrive() {
-  choosePart(part ?? ($(".part[data-open]") ?? $(".part"))?.dataset.part);
+  choosePad(pad ?? ($(".part[data-open] .pad") ?? $(".pad"))?.dataset.pad);
   chooseLine(line);
   $("#page [autofocus]")?.focus();
   // A failure here shows at the next decision.
@@ -107,9 +110,10 @@ async function showDocument() {
   holder.append(make(type.startsWith("image/") ? "img" : "iframe", { src: documentAddress, title: "The document" }));
 }
 
-function choosePart(id) {
-  part = id ?? null;
-  for (const section of $$(".part")) section.classList.toggle("active", section.dataset.part === part);
+function choosePad(id) {
+  pad = id ?? null;
+  for (const each of $$(".pad")) each.classList.toggle("active", each.dataset.pad === pad);
+  for (const part of $$(".part")) part.classList.toggle("active", Boolean($(".pad.active", part)));
 }
 
 function chooseLine(number) {
@@ -127,7 +131,7 @@ async function send(decision) {
   });
   $("#ask").close();
   await show(location.href, { remember: false });
-  say(answer.warning || "Saved", Boolean(answer.warning));
+  say(answer.warning || SAVED, Boolean(answer.warning));
 }
 
 async function act(button) {
@@ -230,9 +234,9 @@ function moveLine(step) {
   $(".line.active").scrollIntoView({ block: "nearest" });
 }
 
-function movePart(step) {
-  const next = neighbour($$(".part"), $(".part.active"), step);
-  choosePart(next?.dataset.part);
+function movePad(step) {
+  const next = neighbour($$(".pad"), $(".pad.active"), step);
+  choosePad(next?.dataset.pad);
   next?.scrollIntoView({ block: "nearest" });
 }
 
@@ -250,8 +254,8 @@ const KEYS = {
   k: () => moveLine(-1),
   J: () => moveLine(10),
   K: () => moveLine(-10),
-  p: () => movePart(1),
-  P: () => movePart(-1),
+  p: () => movePad(1),
+  P: () => movePad(-1),
   c: commentOnLine,
   x: () => use($(".line.active + .comment button")),
   m: () => use($(".part.active .mark")),
@@ -270,7 +274,7 @@ function press(key) {
     return offerEarlier();
   }
   if (key.length > 1) return;
-  if (/^\d$/.test(key)) return use($(`.part.active [data-digit="${key}"]`));
+  if (/^\d$/.test(key)) return use($(`.pad.active [data-digit="${key}"]`));
   const action = KEYS[key] ?? KEYS[key.toLowerCase()];
   return action ? action() : use($$("[data-key]").find(each => each.dataset.key === key.toLowerCase()));
 }
@@ -300,14 +304,16 @@ addEventListener("keydown", event => {
 addEventListener("click", event => {
   const { target } = event;
   const control = target.closest("#page [data-decision], #page [data-do], #page a:not([target])");
-  if (target.closest(".part")) choosePart(target.closest(".part").dataset.part);
+  // Reading a result must not take the digits away from the rubric.
+  const clicked = target.closest("details") ? null : target.closest(".pad, .part:not(.active)");
+  if (clicked) choosePad(($(".pad", clicked) ?? clicked).dataset.pad);
   if (target.closest("[data-do=close]")) return target.closest("dialog").close();
   if (target.matches("#earlier li")) return pickEarlier(target);
   if (control && !event.ctrlKey && !event.metaKey && !control.matches("[href^=document]")) {
     event.preventDefault();
     // By its turn the page may have been swapped, and a rubric item then sends something else.
-    const { digit } = control.dataset, id = part, student = page().student;
-    const current = () => (digit ? $(`[data-part="${id}"] [data-digit="${digit}"]`) : control);
+    const { digit } = control.dataset, id = pad, student = page().student;
+    const current = () => (digit ? $(`[data-pad="${id}"] [data-digit="${digit}"]`) : control);
     enqueue(() => page().student === student && use(current()));
   } else if (target.closest("[data-line]")) {
     chooseLine(Number(target.closest("[data-line]").dataset.line));
