@@ -108,6 +108,16 @@ def test_pictures_are_marked_where_they_differ_and_left_out_if_they_do_not(show)
         ".differs", "all => all.map(p => p.getBBox()).map(b => [b.x, b.x + b.width])"
     )
     assert boxes == [pytest.approx([10.8, 69.2])] * 2
+    square = {"shape": "rect", "x": 0, "y": 0, "width": 50, "height": 50}
+    labelled = {
+        "width": 100,
+        "height": 100,
+        "shapes": [square, {"shape": "text", "x": 25, "y": 25, "text": "a"}],
+    }
+    assert (
+        'class="differs" d="M-1.2 -1.2H51.2V51.2H-1.2Z"'
+        in pictures.compared(labelled, labelled | {"shapes": []})[0]
+    )
     reordered = picture("Same") | {"shapes": picture("Same")["shapes"][::-1]}
     assert pictures.compared(picture("Same"), reordered) == ("", "")
     assert pictures.compared(picture("Alone"), None) == (pictures.svg(picture("Alone")), "")

@@ -69,3 +69,8 @@ def test_what_needs_a_person_starts_with_our_faults():
         ("To review", ["d"]),
         ("Mark pending", ["a"]),
     ]
+
+
+def test_the_state_of_a_manual_parts_files_is_no_request_for_review():
+    rows = [row("a", replace(ESSAY, review=("REPORT.md: changed",)))]
+    assert members(insights.needs_a_person(rows)) == [("Mark pending", ["a"])]

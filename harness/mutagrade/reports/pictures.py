@@ -109,6 +109,10 @@ def _outlines(boxes: list[_Box], *, gap: float) -> str:
     """Dashes over a white line, which show on any colour."""
     boxes = list(dict.fromkeys(boxes))
     boxes = [_around(boxes)] if len(boxes) > _MOST_OUTLINES else boxes
+    # A label inside a square that differs needs no outline of its own.
+    boxes = [
+        box for box in boxes if not any(other != box and _around([box, other]) == other for other in boxes)
+    ]
     path = "".join(
         f"M{left - gap:g} {top - gap:g}H{right + gap:g}V{bottom + gap:g}H{left - gap:g}Z"
         for left, top, right, bottom in boxes

@@ -204,11 +204,13 @@ def _reasons(row: ClassRow) -> Iterator[tuple[str, str]]:
 
 def _part_reasons(part: PartRow) -> Iterator[tuple[str, str]]:
     """A part that asks for review in the words of its message is listed once."""
-    repeated = [line for line in part.review if shorten(line, SUMMARY_LENGTH) == part.message]
+    # A manual part's notes brief its marker on every student, so they single nobody out.
+    review = () if part.kind == "manual" else part.review
+    repeated = [line for line in review if shorten(line, SUMMARY_LENGTH) == part.message]
     marked = part.by_staff or (part.score is not None and not Verdict(part.verdict).is_scored)
     heading = "" if marked else _HEADINGS.get(part.verdict, "")
     if heading and not (heading == PENDING and repeated):
         yield heading, part.message
-        yield from (("To review", line) for line in part.review if line not in repeated)
+        yield from (("To review", line) for line in review if line not in repeated)
     else:
-        yield from (("To review", line) for line in part.review)
+        yield from (("To review", line) for line in review)
