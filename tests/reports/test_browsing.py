@@ -99,6 +99,16 @@ def test_repeats_are_folded_and_none_is_lost(show):
     assert view.locator(".evidence").count() == 120
 
 
+def test_a_page_leads_to_the_costliest_failure_and_leaves_out_idle_repairs(show):
+    cheap = check("Cheap", Verdict.FAILED, message="A small thing.")
+    costly = check("Costly", Verdict.FAILED, message="A large thing.", weight=9)
+    repairs = ("Read stack.py without its byte-order mark.", "Renamed Stack.PY.")
+    view = show(page.render(report(replace(CODE, results=(cheap, costly)), repairs=repairs)))
+    view.click("#first a")
+    assert view.inner_text(":target") == "A large thing."
+    assert [repair in view.content() for repair in repairs] == [False, True]
+
+
 def test_pictures_are_marked_where_they_differ_and_left_out_if_they_do_not(show):
     example = replace(EXAMPLE, expected_picture=picture("Same", 20), actual_picture=picture("Same", 60))
     view = show(

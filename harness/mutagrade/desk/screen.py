@@ -14,7 +14,7 @@ from mutagrade.course.rubrics import RubricItem, starting_mark
 from mutagrade.desk import reading
 from mutagrade.desk.desk import Desk, Visitor
 from mutagrade.desk.sharing import name_mask
-from mutagrade.reports import causes
+from mutagrade.reports import causes, notices
 from mutagrade.reports.marking import LineComment
 from mutagrade.reports.wording import number
 from mutagrade.results import PartReport, Verdict
@@ -87,8 +87,9 @@ def student_screen(desk: Desk, seat: Seat, visitor: Visitor, query: Mapping[str,
             failure.part.id: first.part.id
             for first, *rest in causes.by_cause(report)
             for failure in rest
-            if failure.result is None
+            if failure.result is None and first.result is None
         },
+        "repairs": notices.worth_reading(report),
         "works": works,
         "work_key": key,
         "work": work,

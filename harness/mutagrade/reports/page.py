@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from mutagrade.course.model import Disclosure
-from mutagrade.reports import causes, pictures, templating
+from mutagrade.reports import causes, notices, pictures, templating
 from mutagrade.reports.disclosure import disclose
 from mutagrade.reports.listing import highlighted
 from mutagrade.reports.marking import LineComment
@@ -90,6 +90,8 @@ def render(
         staff=staff,
         back=back,
         total=standing.total if standing else report.score,
+        repairs=notices.worth_reading(report),
+        first=next(iter(causes.fix_first(report) or ()), None) if len(causes.ranked(report)) > 1 else None,
         sections=list(_sections(report, standing)),
         numbers={part.id: number for number, part in enumerate(report.parts, 1)},
         all_of=_all_of,
@@ -154,7 +156,8 @@ def _files(code: Mapping[str, str], comments: Sequence[LineComment], *, whole: b
                 n for at in remarks for n in range(max(1, at - _CONTEXT), min(length, at + _CONTEXT) + 1)
             }
         if shown or whole:
-            lines = highlighted(name, text) if shown else ()
+            # Colouring every file would double the time that a class's pages take. The desk colours them all.
+            lines = highlighted(name if remarks else "", text) if shown else ()
             yield _File(name, length, list(_passages(lines, shown, remarks)))
 
 
