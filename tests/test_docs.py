@@ -46,6 +46,10 @@ def test_the_readme_lists_every_page():
 
 @pytest.mark.parametrize("number", [0, 1])
 def test_the_readme_shows_real_output(number):
-    shown = re.findall(r"^\$ mutagrade (.+?)\n(.+?)^\.\.\.$", PAGES[0].read_text(), re.MULTILINE | re.DOTALL)
+    shown = re.findall(
+        r"^\$ mutagrade (.+?)\n(.+?)^(?=\$|```)", PAGES[0].read_text(), re.MULTILINE | re.DOTALL
+    )
     command, output = shown[number]
-    assert mutagrade(*command.split(), cwd=ROOT).stdout.startswith(output)
+    # A line of three dots stands for lines that are left out.
+    pattern = r"(?:.*\n)+".join(map(re.escape, output.split("...\n")))
+    assert re.fullmatch(pattern, mutagrade(*command.split(), cwd=ROOT).stdout)

@@ -65,6 +65,12 @@ def test_the_text_gives_each_mark_and_its_reasons():
         "      The bug: Secret title 3",
         "",
         "stack  total 11/20",
+        "  ~ code   6/10",
+        "  ~ tests  5/10",
+        "",
+        "Fix this first, in tests:",
+        "  x Bug 2 went unnoticed. Your tests set it off, but never",
+        "    looked at what changed.",
     ]
 
 

@@ -8,7 +8,7 @@ import click
 
 from mutagrade.cli.kits import open_kit
 from mutagrade.cli.options import challenge_option, confine, course_option, notice, part_option
-from mutagrade.cli.outputs import outputs, publish, tell_github
+from mutagrade.cli.outputs import Publisher, outputs, tell_github
 from mutagrade.course.kit import KIT_FOLDER
 from mutagrade.course.load import assignment_names, find_course, load_assignment
 from mutagrade.course.model import Assignment
@@ -25,6 +25,9 @@ from mutagrade.results import Report, Verdict
 @click.argument("name", metavar="[ASSIGNMENT]", required=False)
 @click.argument("path", type=click.Path(path_type=Path), default=".")
 @part_option
+@click.option(
+    "--all", "everything", is_flag=True, help="Show every failure, not just the simplest of each cause."
+)
 @click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
 @click.option("--hint", count=True, help="Show one more hint for each missed bug. May be repeated.")
 @click.option("--format", "form", type=click.Choice(list(formats.FORMATS)), default="text")
@@ -44,6 +47,7 @@ def command(
     name: str | None,
     path: Path,
     parts: tuple[str, ...],
+    everything: bool,
     watch: bool,
     hint: int,
     form: str,
@@ -62,13 +66,14 @@ def command(
     assignment = _open(course, name)
     assignment.choose_parts(parts)
     choices, places = _choices(assignment, use), outputs(form, output, also)
+    publisher = Publisher(assignment, places, hints=1 + hint, brief=not everything, watching=watch)
     grader = Grader(assignment, confine(assignment.course))
 
     def check() -> int:
         submission = replace(read_submission(path), use=choices)
         head_start(grader, submission)
         report = grade(grader, submission, parts=parts, seed=seed, challenge=challenge)
-        publish(report, assignment, places, hints=1 + hint)
+        publisher.publish(report)
         if os.environ.get("GITHUB_ACTIONS") == "true":
             tell_github(report, assignment, path, hints=1 + hint)
         return exit_status(report, min_score)
@@ -99,7 +104,9 @@ def exit_status(report: Report, min_score: float | None) -> int:
         return 3
     # A tie between files, or a near miss, leaves an automatic part unmarked. That is no success.
     unmarked = [part for part in report.parts if part.verdict is Verdict.PENDING and part.kind != "manual"]
-    possible = report.auto_max_score + sum(part.max_score for part in unmarked if part.final)
+    possible = report.auto_max_score + sum(
+        part.max_score for part in unmarked if part.final or part.fails_unmarked
+    )
     wanted = possible * (100 if min_score is None else min_score) / 100
     return 0 if report.auto_score >= wanted - 1e-9 else 1
 

@@ -13,6 +13,8 @@ from mutagrade.cli.options import notice
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 from mutagrade.reports import formats
+from mutagrade.reports.disclosure import disclose
+from mutagrade.reports.terminal.changes import Changes
 from mutagrade.results import Report, Verdict
 from mutagrade.storage import write_atomically
 from mutagrade.text import suggestion
@@ -45,17 +47,49 @@ def outputs(form: str, file: Path | None, also: Sequence[str]) -> list[Destinati
     return found
 
 
-def publish(report: Report, assignment: Assignment, places: Sequence[Destination], hints: int) -> None:
-    for output in places:
-        if output.file:
-            _write(output.file, formats.render(output.form, report, assignment, hints=hints))
-            continue
-        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        width = shutil.get_terminal_size((100, 24)).columns
-        text = formats.render(output.form, report, assignment, hints=hints, width=width, colour=colour)
+class Publisher:
+    """Sends out the report of each run. While `watching`, a terminal keeps the last ending until the next."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        places: Sequence[Destination],
+        *,
+        hints: int,
+        brief: bool,
+        watching: bool,
+    ) -> None:
+        self._assignment, self._places = assignment, places
+        self._hints, self._brief, self._watching = hints, brief, watching
+        self._changes = Changes()
+        self._has_printed = False
+
+    def publish(self, report: Report) -> None:
+        for output in self._places:
+            if output.file:
+                _write(output.file, self._render(output.form, report))
+            else:
+                self._print(output.form, report)
+
+    def _render(self, form: str, report: Report, **layout: object) -> str:
+        return formats.render(form, report, self._assignment, hints=self._hints, brief=self._brief, **layout)
+
+    def _print(self, form: str, report: Report) -> None:
+        before = self._assignment.before
+        is_screen = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+        colour = is_screen and not os.environ.get("NO_COLOR")
+        size = shutil.get_terminal_size((100, 24))
+        offer = _hint_offer(report, self._hints) if form == "text" and before.bugs != "count" else ""
+        news = self._changes.since_last(disclose(report, before)) if self._watching else []
+        # Below the report come the offer, the line that says that we are watching, and the cursor.
+        rows = size.lines - (3 if offer else 2) if self._watching and is_screen else None
+        text = self._render(form, report, width=size.columns, colour=colour, news=news, rows=rows)
+        if is_screen and self._has_printed:
+            click.clear()
+        self._has_printed = True
         click.echo(text, nl=False, color=colour)
-        if output.form == "text" and assignment.before.bugs != "count":
-            _offer_hint(report, hints)
+        if offer:
+            notice(offer)
 
 
 def _write(file: Path, text: str) -> None:
@@ -69,13 +103,12 @@ def _write(file: Path, text: str) -> None:
         raise UsageError(f"{file}: the report cannot be written there: {error.strerror}") from None
 
 
-def _offer_hint(report: Report, hints: int) -> None:
+def _hint_offer(report: Report, hints: int) -> str:
     results = (result for part in report.parts for result in part.results)
     most = max((len(r.hints) for r in results if r.verdict is not Verdict.PASSED), default=0)
     if most > hints:
-        notice(f"Add --hint{' again' if hints > 1 else ''} for a further hint.")
-    elif hints > max(most, 1):
-        notice("There are no further hints.")
+        return f"Add --hint{' again' if hints > 1 else ''} for a further hint."
+    return "There are no further hints." if hints > max(most, 1) else ""
 
 
 def tell_github(report: Report, assignment: Assignment, path: Path, hints: int) -> None:

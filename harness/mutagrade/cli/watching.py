@@ -34,8 +34,9 @@ def watch(path: Path, check: Callable[[], int], ours: Collection[Path]) -> int:
         while True:
             notice(f"Watching {path} for changes. Ctrl-C stops.")
             seen = _next_change(top, ignored, seen)
-            if sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
-                click.clear()
+            if sys.stdout.isatty():
+                # With no line end, so that the last ending does not scroll while it waits to be replaced.
+                click.echo("Checking... ", nl=False, err=True)
             try:
                 status = check()
             except UsageError as error:

@@ -18,6 +18,9 @@ _MOST_NAMED = 3
 _RAISED = re.compile(
     r"\b((?:[A-Z]\w{0,80})?(?:Error|Exception))\b.{0,400}\(([^()]{1,200}, line \d+)\)", re.DOTALL
 )
+# Where a test's assertion failed, and the values that it compared.
+_PLACE = re.compile(r"\(([^()]{1,200}), line (\d{1,9})\)\s*$")
+_VALUES = re.compile(r"""'[^'\n]*'|"[^"\n]*"|-?\b\d[\w.]*""")
 _WAITS = re.compile(r'Not run until "(.*)" passes\.', re.DOTALL)
 # Arguments are measured in steps of this many characters, so that a letter more does not upset the order.
 _STEP = 40
@@ -70,29 +73,22 @@ def fix_first(report: Report) -> Cause | None:
 
 
 def others(cause: Cause) -> str:
-    """A sentence that counts the failures after the first, or nothing if there are none."""
+    """A sentence or two that count the failures after the first, or nothing if there are none."""
     first, *rest = cause
-    if not rest:
-        return ""
-    parts = list(dict.fromkeys(failure.part.id for failure in rest))
     if first.result is None:
-        return f"The same goes for {named(parts)}."
-    noun = first.result.kind
-    waiting = (
-        sum(failure.verdict is Verdict.SKIPPED for failure in rest)
-        if first.verdict is not Verdict.SKIPPED
-        else 0
-    )
-    alike = len(rest) - waiting
-    said = []
+        return f"The same goes for {named([failure.part.id for failure in rest])}." if rest else ""
+    held_up = [f for f in rest if f.verdict is Verdict.SKIPPED and first.verdict is not Verdict.SKIPPED]
+    alike = [f for f in rest if f.verdict is not Verdict.SKIPPED or first.verdict is Verdict.SKIPPED]
+    parts = list(dict.fromkeys(failure.part.id for failure in alike))
+    where = "" if parts in ([], [first.part.id]) else f", in {named(parts)}"
+    noun, said = first.result.kind, []
     if alike and is_withheld(first):
-        said.append(f"{counted(alike, f'more hidden {noun}')} did not pass")
+        said.append(f"{counted(len(alike), f'more hidden {noun}')} did not pass{where}.")
     elif alike:
-        said.append(f"{counted(alike, f'more {noun}')} {'ends' if alike == 1 else 'end'} in a similar way")
-    if waiting:
-        said.append(f"{counted(waiting, f'more {noun}')} cannot run until this is fixed")
-    where = "" if parts == [first.part.id] else f", in {named(parts)}"
-    return f"{', and '.join(said)}{where}."
+        said.append(f"{counted(len(alike), f'more {noun} is', f'more {noun}s are')} like this one{where}.")
+    if held_up:
+        said.append(f"{counted(len(held_up), f'more {noun}')} cannot run until this is fixed.")
+    return " ".join(said)
 
 
 def is_withheld(failure: Failure) -> bool:
@@ -122,12 +118,19 @@ def _failures(part: PartReport) -> list[Failure]:
     return failed or ([] if part.verdict is Verdict.PASSED else [Failure(part)])
 
 
-def _complexity(failure: Failure) -> tuple[bool, bool, int, int]:
+def _complexity(failure: Failure) -> tuple[bool, bool, int, int, int]:
     """Simpler is a case to run, of fewer lines and shorter arguments. Ties keep the author's order."""
     example = failure.result.counterexample if failure.result else None
     code = example.code if example else ()
     size = sum(len(repr(call.args)) for call in example.calls if call.args) if example else 0
-    return failure.verdict is Verdict.SKIPPED, not code, len(code), size // _STEP
+    return failure.verdict is Verdict.SKIPPED, not code, len(code), size // _STEP, _place_in_suite(failure)
+
+
+def _place_in_suite(failure: Failure) -> int:
+    """The line at which an instructor's test failed, or 0. Tests are taken in the order of their lines."""
+    result = failure.result
+    place = _PLACE.search(result.message) if result and result.kind == "test" and result.weight else None
+    return int(place[2]) if place else 0
 
 
 def _root(failure: Failure, failures: Sequence[Failure]) -> Failure:
@@ -155,8 +158,12 @@ def _symptom(failure: Failure, cases: dict[Hashable, list[tuple[set[str], Hashab
         return id(failure)
     if is_withheld(failure):
         return wording.LATER
-    if (raised := _RAISED.search(result.message)) and "Assertion" not in raised[1]:
+    # A test's message opens with its exception, and may go on to name one that it waited for in vain.
+    raised = (_RAISED.match if result.kind == "test" else _RAISED.search)(result.message)
+    if raised and "Assertion" not in raised[1]:
         return result.verdict, *raised.groups()
+    if _place_in_suite(failure):
+        return part.id, _VALUES.sub("0", result.message)
     example = result.counterexample
     if example and example.calls and result.verdict is Verdict.FAILED:
         return _wrong_value(example, cases)
@@ -186,10 +193,10 @@ def _is_theirs(failure: Failure) -> bool:
     return failure.verdict is not Verdict.ERROR and not is_settled
 
 
-def _urgency(cause: Cause) -> tuple[bool, bool, float]:
+def _urgency(cause: Cause) -> tuple[bool, bool, float, int]:
     first = cause[0]
     blocks = first.result is None and first.verdict in (Verdict.BUILD_ERROR, Verdict.REFUSED, Verdict.PENDING)
-    return not blocks, is_withheld(first), -round(sum(map(_loss, cause)), 6)
+    return not blocks, is_withheld(first), -round(sum(map(_loss, cause)), 6), _place_in_suite(first)
 
 
 def _loss(failure: Failure) -> float:

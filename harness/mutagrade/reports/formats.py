@@ -20,22 +20,14 @@ FORMATS = {
 }
 
 
-def render(
-    name: str,
-    report: Report,
-    assignment: Assignment,
-    *,
-    hints: int = 1,
-    width: int = 100,
-    colour: bool = False,
-) -> str:
-    """An undisclosed report as a student may see it before the deadline."""
+def render(name: str, report: Report, assignment: Assignment, *, hints: int = 1, **layout: object) -> str:
+    """An undisclosed report as a student may see it before the deadline. Only text has a `layout`."""
     if name not in FORMATS:
         raise UsageError(f"there is no format called {name}. {suggestion(name, FORMATS)}")
     module = import_module(f"mutagrade.reports.{FORMATS[name]}")
     if name == "gradescope":
         # Gradescope holds back for itself what only the release may show.
         return str(module.render(report, assignment.before, assignment.release, hints=hints))
-    options = {"width": width, "colour": colour} if name == "text" else {}
+    options = layout if name == "text" else {}
     text: str = module.render(disclose(report, assignment.before, hints=hints), **options)
     return inert.json(text) if name == "json" else text

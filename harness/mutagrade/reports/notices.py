@@ -52,17 +52,21 @@ def worth_reading(report: Report) -> list[str]:
     """The repairs that ask something of the student, or that may explain a mark that this report loses."""
     losing = [part for part in report.parts if _loses_marks(part)]
     verdicts = {part.verdict for part in losing} | {r.verdict for part in losing for r in part.results}
-    return [repair for repair in report.repairs if _matters(repair, verdicts)]
+    # A part for which nothing was handed in had nothing to rearrange.
+    found = [part for part in losing if part.results or part.verdict is not Verdict.MISSING]
+    did_not_run = any(
+        part.verdict in _NOT_RUN or any(r.verdict in _NOT_RUN for r in part.results) for part in found
+    )
+    return [repair for repair in report.repairs if _matters(repair, verdicts, did_not_run=did_not_run)]
 
 
 def _loses_marks(part: PartReport) -> bool:
     if part.verdict is Verdict.PENDING:
-        fails = any(result.verdict not in (Verdict.PASSED, Verdict.PENDING) for result in part.results)
-        return fails or (part.kind != "manual" and part.final)
+        return part.fails_unmarked or (part.kind != "manual" and part.final)
     return part.verdict is not Verdict.PASSED
 
 
-def _matters(repair: str, verdicts: set[Verdict]) -> bool:
+def _matters(repair: str, verdicts: set[Verdict], *, did_not_run: bool) -> bool:
     """`verdicts` are those of the parts that lose marks, and of their results."""
     if ignored := _IGNORED.fullmatch(repair):
         names = [name for name in re.split(", | and ", ignored[1]) if not _TOOLS_OWN.fullmatch(name)]
@@ -73,5 +77,5 @@ def _matters(repair: str, verdicts: set[Verdict]) -> bool:
     if _HARMLESS.fullmatch(repair):
         return False
     if _REARRANGED.fullmatch(repair):
-        return bool(verdicts & _NOT_RUN)
+        return did_not_run
     return bool(verdicts) if _REINTERPRETED.fullmatch(repair) else True

@@ -42,6 +42,12 @@ class Failures:
         """The result with this failure's verdict, message and counterexample."""
         if isinstance(failure, Mismatch) and failure.steps:
             return self._compared(failure, failure.steps, result)
+        if isinstance(failure, Mismatch) and isinstance(failure.actual, Raised):
+            # A script gives back what a call raised in place of its value.
+            fault = failure.actual._fault
+            failure = replace(
+                failure, actual=fault, message=f"{fault.stop().message} {failure.message}".strip()
+            )
         stop = _as_stop(failure)
         result = replace(result, verdict=stop.verdict, message=shorten(stop.message, 2000))
         if isinstance(failure, Interrupted):
