@@ -122,7 +122,7 @@ def test_from_a_packed_kit_to_the_same_marks_in_grade(installer, installed, tmp_
 
     done = installed("mutagrade", "check", cwd=clone)
     assert (done.returncode, "write set_point" in done.stdout) == (1, True)
-    assert "1 failed, 1 skipped" in installed("python", "-m", "pytest", "--mutagrade", cwd=clone).stdout
+    assert "2 failed" in installed("python", "-m", "pytest", "--mutagrade", cwd=clone).stdout
 
     runner, summary = installer.fresh_python(tmp_path / "runner"), tmp_path / "summary.md"
     steps = shell_steps(workflow_steps((clone / ".github/workflows/mutagrade.yml").read_text()))
@@ -142,7 +142,9 @@ def test_from_a_packed_kit_to_the_same_marks_in_grade(installer, installed, tmp_
     log = push("\nclass BackgammonBoard(\n")
     assert "::error title=Build error,file=python/backgammon_board.py,line=2::" in log
     assert "The job passed" not in log
-    log = push((ROOT / "submissions/backgammon/perfect-python/backgammon_board.py").read_text())
+    perfect = ROOT / "submissions/backgammon/perfect-python"
+    write_tree(clone / "python", {path.name: path.read_text() for path in perfect.glob("*tester.py")})
+    log = push((perfect / "backgammon_board.py").read_text())
     assert "The job passed" in log
     assert "10/10" in summary.read_text()
 

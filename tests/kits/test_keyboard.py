@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from counter import code
+from counter import code, program
 from support import mutagrade, write_tree
 
 LAZY = {"python/counter_test.py": "import counter\nprint('CORRECT')\n"}
@@ -24,7 +24,7 @@ def run_pytest(folder, *arguments):
 
 
 def test_one_run_writes_several_formats_and_pending_parts_do_not_fail_it(kit):
-    write_tree(kit / "python", code("python"))
+    write_tree(kit / "python", code("python") | program("python"))
     (kit / "link.md").symlink_to("summary.md")
     also = ["--also=junit=r/junit.xml", "--also=markdown=link.md", "--also=gradescope=results.json"]
     done = mutagrade("check", *also, cwd=kit)
@@ -61,6 +61,7 @@ def test_each_hint_flag_goes_one_step_further(practice_kit):
 
 @pytest.mark.parametrize("no_colour", ["", "1"])
 def test_a_narrow_terminal_gets_short_lines_and_colour_unless_asked(kit, no_colour):
+    write_tree(kit / "python", program("python"))
     ours, theirs = pty.openpty()
     environment = os.environ | {"NO_COLOR": no_colour, "COLUMNS": "40", "TERM": "xterm"}
     command = [sys.executable, "-m", "mutagrade", "check", "--part=tests"]
@@ -73,6 +74,7 @@ def test_a_narrow_terminal_gets_short_lines_and_colour_unless_asked(kit, no_colo
 
 
 def test_watch_reruns_on_a_save_in_one_process_and_not_on_its_own_report(kit):
+    write_tree(kit / "python", program("python"))
     command = [sys.executable, "-m", "mutagrade", "check", "--watch", "--also=json=report.json"]
     with subprocess.Popen(
         command, cwd=kit, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
@@ -107,7 +109,7 @@ def test_pytest_shows_the_parts_and_does_not_import_a_tester(kit):
     write_tree(kit, {"python/counter_test.py": "raise SystemExit"})
     item = ".mutagrade/reference/counter/assignment.toml::"
     done = run_pytest(kit, "--mutagrade", "-v", ".")
-    for line in ("code FAILED", "tests SKIPPED", "style SKIPPED"):
+    for line in ("code FAILED", "tests FAILED", "style SKIPPED"):
         assert f"{item}{line}" in done.stdout
     assert "counter.value()" in done.stdout
     write_tree(kit / "python", code("python"))

@@ -50,6 +50,7 @@ def _read(assignment: Assignment, files: Mapping[str, bytes]) -> Assignment:
         answers={part: table(answers) for part, answers in manifest["answers"].items()},
         hidden={part: int(count) for part, count in manifest["hidden"].items()},
         withheld=dict(manifest["withheld"]),
+        lacking=frozenset(manifest["lacking"]) if "lacking" in manifest else None,
     )
     if practice := manifest.get("practice"):
         return _with_practice(replace(assignment, kit=kit), kit, practice, files[PRACTICE])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -95,6 +95,9 @@ class Kit:
     withheld: Mapping[str, str]
     # The practice versions, by language and id.
     versions: Mapping[tuple[str, str], Packed] = field(default_factory=dict)
+    # Digests of the names of code that tests may use, and that students neither have nor write.
+    # A kit that does not say cannot tell broken tests from its own gaps, so it does not try them.
+    lacking: Collection[str] | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -18,12 +18,13 @@ from mutagrade.course.parts import (
 from mutagrade.errors import CourseError, MachineError, Stopped
 from mutagrade.grading.doubts import with_doubts
 from mutagrade.grading.grader import Grader
-from mutagrade.grading.kits import within_kit
+from mutagrade.grading.kits import is_rehearsed, within_kit
 from mutagrade.grading.mending import mended
 from mutagrade.grading.parts.bugs import grade_tests
 from mutagrade.grading.parts.files import grade_files
 from mutagrade.grading.parts.manual import grade_manual
 from mutagrade.grading.parts.own_tests import grade_own_tests
+from mutagrade.grading.parts.rehearsal import rehearse
 from mutagrade.grading.parts.shared_suite import grade_shared_suite
 from mutagrade.grading.rules import with_rules
 from mutagrade.grading.scoring import stopped
@@ -102,6 +103,8 @@ def _start_over(workbench: Workbench) -> None:
 def _grade_part(workbench: Workbench, submission: Submission, part: Part, repairs: list[str]) -> PartReport:
     if isinstance(part, ManualPart):
         return grade_manual(submission, workbench.assignment, part)
+    if is_rehearsed(part, workbench.assignment.kit):
+        return rehearse(workbench, submission, part, repairs)
     if submission.problem:
         raise Stopped(*submission.problem)
     if isinstance(part, FilesPart):

@@ -39,3 +39,12 @@ class Selection:
     review: tuple[str, ...] = ()
     # The same files with no repair, when a repair has moved or renamed code.
     as_written: Project | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnWork:
+    """A student's tests with the student's own code, and whether each is more than the starter's."""
+
+    selection: Selection
+    has_tests: bool
+    has_code: bool

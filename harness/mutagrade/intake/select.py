@@ -3,18 +3,19 @@
 import difflib
 import posixpath
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 
 from mutagrade.course.model import Assignment
-from mutagrade.course.parts import BugsPart, OwnTestsPart, Part, is_program
+from mutagrade.course.parts import BugsPart, ImplementationPart, OwnTestsPart, Part, is_program
 from mutagrade.errors import Stopped
 from mutagrade.intake.candidates import Candidates, candidates
 from mutagrade.intake.choose import Chooser, chosen_path, tie
 from mutagrade.intake.course_data import course_data, replacements, with_course_data
 from mutagrade.intake.data import data_under, find_root
 from mutagrade.intake.missing import missing
-from mutagrade.intake.model import Selection, Submission
+from mutagrade.intake.model import OwnWork, Selection, Submission
 from mutagrade.intake.notebooks import is_notebook
 from mutagrade.intake.pool import Pool, originals_of, pool_of
 from mutagrade.intake.scope.held import held
@@ -52,16 +53,52 @@ def select(submission: Submission, assignment: Assignment, part: Part) -> Select
     else:
         found = _detect(submission, assignment, part, tuple(assignment.languages), partial(_code, assignment))
         files = _gather(found)
-    pool = found.chooser.pool
+    withheld = _code(assignment, found.chooser.pool, files.entries) if isinstance(part, BugsPart) else ()
+    return _assemble(found, files, withheld, whole=is_program(part) or isinstance(part, OwnTestsPart))
+
+
+def select_with_own_code(submission: Submission, assignment: Assignment, part: BugsPart) -> OwnWork:
+    """The tests that the part would mark, with the student's code for all parts in the reference's place."""
+    if submission.problem:
+        raise Stopped(*submission.problem)
+    inside = held(submission, assignment, part)
+    implementations = assignment.parts_of(ImplementationPart)
+    files = dict(inside.files)
+    for other in implementations:
+        with suppress(Stopped):
+            files |= held(submission, assignment, other).files
+    submission = replace(submission, files=files)
+    found = _detect(submission, assignment, part, tuple(assignment.languages), partial(_code, assignment))
+    pool, tests = found.chooser.pool, _gather(found).entries
+    code: dict[tuple[str, str], Source] = {}
+    for other in implementations:
+        with suppress(Stopped):
+            own = _gather(_detect(submission, assignment, other, (pool.language,)))
+            for source in (*own.entries, *own.extras):
+                has_namesakes = len(models(pool.originals.layout, source.name)) > 1
+                code.setdefault((source.name, source.folder if has_namesakes else ""), source)
+    extras = [source for source in code.values() if source.path not in {test.path for test in tests}]
+    pinned = [*extras, *(tests if found.form == "program" else ())]
+    whole = any(map(is_program, implementations))
+    return OwnWork(
+        selection=_assemble(found, _Files(tests, extras, pinned), (), whole=whole),
+        has_tests=found.chooser.has_work(tests),
+        has_code=found.chooser.has_work([s for s in with_helpers(pool, extras) if not s.ours]),
+    )
+
+
+def _assemble(found: Candidates, files: _Files, withheld: Sequence[Source], *, whole: bool) -> Selection:
+    """If `whole`, the project keeps its layout and all its data."""
+    chooser = found.chooser
+    submission, assignment, part, pool = chooser.submission, chooser.assignment, chooser.part, chooser.pool
     suite, needed = _suite(assignment, part.id, pool.language)
-    _add_for_the_suite(found.chooser, needed, files)
+    _add_for_the_suite(chooser, needed, files)
     dialect = assignment.languages[pool.language]
-    whole = is_program(part) or isinstance(part, OwnTestsPart)
     order = Order(
         entries=files.entries,
         extras=files.extras,
         pinned=files.pinned,
-        withheld=_code(assignment, pool, files.entries) if isinstance(part, BugsPart) else (),
+        withheld=withheld,
         # Python cannot import a notebook, so one called pandas.ipynb is no helper.
         pool=[source for source in pool.sources if not is_notebook(source.path)],
         suite=suite,

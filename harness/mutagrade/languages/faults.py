@@ -41,6 +41,11 @@ class Fault:
         """Whether it is more than an ordinary exception, which a check could have expected."""
         return self.limit in _LIMITS
 
+    @property
+    def is_unknown_name(self) -> bool:
+        """Whether it is what a compiler would have found, in a language that has one."""
+        return not {"ImportError", "NameError"}.isdisjoint(self.types)
+
     def __str__(self) -> str:
         """What the code did, to follow a subject."""
         where = f" ({self.place})" if self.place else ""

@@ -27,6 +27,7 @@ from mutagrade.course.parts import (
 )
 from mutagrade.errors import CourseError, UsageError
 from mutagrade.grading.grader import Grader
+from mutagrade.grading.parts.rehearsal import lacking
 from mutagrade.storage import write_atomically
 from mutagrade.text import counted, decode
 
@@ -69,6 +70,7 @@ def _course(
         "mutagrade": __version__,
         "hidden": shown.hidden,
         "withheld": shown.withheld,
+        "lacking": lacking(assignment),
     }
     if with_practice:
         manifest["practice"], files[PRACTICE] = practice(grader)

@@ -29,6 +29,7 @@ from mutagrade.results import Verdict
 from mutagrade.text import decode
 
 _LATER = "You will get this mark after you hand in."
+_ALL_HIDDEN = f"All of this part's marks come from hidden checks. {_LATER}"
 _NOT_DATA = ("starter", "adapter", "suite", "assignment.toml", "README.md")
 
 
@@ -50,7 +51,9 @@ class Visible:
 def visible(grader: Grader, *, practice: bool) -> Visible:
     assignment, every = grader.assignment, grader.checks
     reasons = {part.id: _why_withheld(grader, part, practice) for part in assignment.parts}
-    shown = [check for check in every if not check.marking.hidden and not reasons[check.marking.part]]
+    # Visible checks that carry no marks are run even where the kit has no mark to give.
+    runnable = {part for part, reason in reasons.items() if reason in ("", _ALL_HIDDEN)}
+    shown = [check for check in every if not check.marking.hidden and check.marking.part in runnable]
     left = [check for check in every if check not in shown]
     _refuse_entangled(shown, left)
 
@@ -113,7 +116,7 @@ def _why_withheld(grader: Grader, part: Part, practice: bool) -> str:
         return ""
     if not any(marking.weight for marking in markings):
         raise CourseError(f"{assignment.folder / 'checks.py'}: no check has a weight in the part {part.id}")
-    return f"All of this part's marks come from hidden checks. {_LATER}"
+    return _ALL_HIDDEN
 
 
 def _refuse_entangled(shown: Sequence[Check], left: Sequence[Check]) -> None:

@@ -30,7 +30,8 @@ _NO_BLAME = "That is a fault of the course or the machine, which `mutagrade veri
 def grade_implementation(workbench: Workbench, part: ImplementationPart, project: Project) -> PartReport:
     assignment = workbench.assignment
     checks = [check for check in workbench.grader.checks if check.marking.part == part.id]
-    if not any(check.marking.weight for check in checks):
+    is_unmarked = assignment.kit is not None and part.id in assignment.kit.withheld
+    if not (is_unmarked or any(check.marking.weight for check in checks)):
         raise CourseError(f"{assignment.folder / 'checks.py'}: no check has a weight in the part {part.id}")
     marker = CheckMarker(workbench, part, _loaded(workbench, part, project))
     marked = {check.id: marker.mark(check) for check in _visible_first(checks)}

@@ -30,6 +30,8 @@ class Trial:
     # What could not be collected or set up.
     errors: tuple[Fault, ...] = ()
     accident: Stopped | None = None
+    # Every exception behind the errors, the failed tests or a program's crash.
+    faults: tuple[Fault, ...] = ()
     output: str = ""
     seconds: float = 0
     trace: Trace | None = None
@@ -54,18 +56,19 @@ class Trial:
 def run_trial(session: Session, options: RunOptions, *, seconds: float) -> Trial:
     """Run the session's tests afresh."""
     trace = None
+    faults: list[Fault | None] = []
     try:
         if session.build.suite:
             run = session.run_suite(options, seconds=seconds)
-            trace = run.trace
+            trace, faults = run.trace, [*run.errors, *(test.fault for test in run.tests.values())]
             trial = _suite_trial(run, session, grouped=options.version is not None)
         else:
             ending = session.run_program(options, seconds=seconds)
-            trace = ending.trace
+            trace, faults = ending.trace, [ending.fault]
             trial = _program_trial(ending, session)
     except Stopped as accident:
         trial = Trial(accident=accident, output=_printed(session))
-    return replace(trial, trace=trace, seconds=session.seconds_used)
+    return replace(trial, trace=trace, faults=tuple(filter(None, faults)), seconds=session.seconds_used)
 
 
 def _printed(session: Session) -> str:

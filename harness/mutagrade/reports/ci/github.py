@@ -1,11 +1,12 @@
-"""What GitHub Actions shows beside the log: annotations at compile errors, and the step summary."""
+"""What GitHub Actions shows beside the log: annotations at faults, and the step summary."""
 
 import posixpath
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from mutagrade.reports import inert
-from mutagrade.results import Report
+from mutagrade.results import PartReport, Report, Verdict
 from mutagrade.text import printable, shorten
 
 # GitHub drops a step's whole summary when it is any longer.
@@ -14,7 +15,10 @@ _CUT = "\n\nThe rest of this report is too long for a summary. It is in the job'
 
 
 def annotations(report: Report, *, root: str = "") -> str:
-    """A command for each diagnostic. `root` is the submission's folder inside the repository."""
+    """A command for each diagnostic, and each failure in a part that has no mark.
+
+    `root` is the submission's folder inside the repository.
+    """
     lines = []
     for diagnostic in dict.fromkeys(d for part in report.parts for d in part.diagnostics):
         properties = ["title=Build error"]
@@ -23,7 +27,20 @@ def annotations(report: Report, *, root: str = "") -> str:
         if diagnostic.file and diagnostic.line > 0:
             properties.append(f"line={diagnostic.line}")
         lines.append(f"::error {','.join(properties)}::{_data(shorten(diagnostic.message, 4000))}\n")
+    for part in report.parts:
+        if part.fails_unmarked and not part.diagnostics:
+            lines += _unmarked_failures(part, root)
     return "".join(lines)
+
+
+def _unmarked_failures(part: PartReport, root: str) -> Iterator[str]:
+    """No lost mark tells why these fail the job."""
+    place = posixpath.normpath(posixpath.join(root, part.files[0])) if len(part.files) == 1 else ""
+    for result in part.results:
+        if result.verdict not in (Verdict.PASSED, Verdict.SKIPPED):
+            properties = [f"title={_property(shorten(f'{part.id}: {result.name}', 200))}"]
+            properties += [f"file={_property(place)}"] if place else []
+            yield f"::error {','.join(properties)}::{_data(shorten(result.message or result.name, 4000))}\n"
 
 
 def write_summary(path: Path, markdown: str) -> None:
