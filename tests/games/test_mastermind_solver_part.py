@@ -36,8 +36,21 @@ def test_a_failing_attempt_is_reviewed(answer):
     assert (part.score, bool(part.review)) == (0, True)
 
 
-def test_the_first_time_out_ends_the_part_and_is_reviewed():
+def test_the_first_time_out_ends_the_games_and_is_reviewed():
     limits = dataclasses.replace(ASSIGNMENT.part("solver").limits, seconds=0.2)
     part = solver_part("import time\ndef guess(history):\n    time.sleep(5)\n", limits=limits)
-    assert [result.verdict for result in part.results] == [Verdict.TIMEOUT]
+    assert [result.verdict for result in part.results] == [Verdict.TIMEOUT, Verdict.TIMEOUT]
     assert (part.score, bool(part.review)) == (0, True)
+
+
+def test_the_sample_games_change_no_mark():
+    """This solver hangs only in a sample game, whose first score no other secret that is played gives."""
+    limits = dataclasses.replace(ASSIGNMENT.part("solver").limits, seconds=3, hang_budget=6)
+    hang = (
+        "def guess(history):\n    if history == [('BBWW', (1, 1))]:\n        __import__('time').sleep(30)\n"
+    )
+    source = REFERENCE.replace("def guess(", "def best(") + f"{hang}    return best(history)\n"
+    part = solver_part(source, limits=limits, settings={"secrets": 1})
+    assert ([result.verdict for result in part.results], part.score) == (["timeout", "passed"], 1)
+    real = ASSIGNMENT.part("solver").limits
+    assert real.hang_budget > real.seconds

@@ -13,6 +13,10 @@ def score_twice(guess: str, secret: str) -> list[object]:
     return [import_module("mastermind").get_score(guess, secret) for _ in range(2)]
 
 
+def score_rows(rows: list[str], secret: str) -> list[object]:
+    return [import_module("mastermind").get_score(row, secret) for row in rows]
+
+
 def guess(history: list[Any]) -> object:
     """Solvers compare scores with tuples and use them as keys, so lists would not do."""
     return import_module("mastermind").guess([(row, tuple(score)) for row, score in history])
