@@ -5,10 +5,12 @@ import shutil
 import pytest
 
 import counter
+from mutagrade.authoring.lazy import lazy_attempts
 from mutagrade.authoring.scaffold import scaffold
 from mutagrade.authoring.verify import verify
 from mutagrade.course.load import load_assignment
 from mutagrade.languages.registry import LANGUAGES
+from mutagrade.results import Call, Counterexample, Result, Verdict
 from support import grader_for, mutagrade, write_tree
 
 THROWS = """
@@ -101,6 +103,21 @@ def test_a_new_assignment_gives_a_lazy_student_nothing(tmp_path):
         (*proof.faults, *proof.notes, proof.is_vacuous) for proof in lazy_proofs(tmp_path, "lab").values()
     ]
     assert outcomes == [(False,)] * 3
+
+
+def test_an_example_that_only_reads_a_file_is_not_borrowed(tmp_path):
+    def failure(kind, *code):
+        example = Counterexample(calls=(Call(id=1, kind=kind, name="x"),), code=code)
+        return Result(id=kind, kind="check", name=kind, verdict=Verdict.FAILED, counterexample=example)
+
+    scaffold(tmp_path, "lab", "python")
+    assignment = load_assignment(tmp_path, "lab")
+    failed = {
+        "code/file": failure("read", "Path('saved.txt').read_text()"),
+        "code/call": failure("new", "account = Account()", "account.balance()"),
+    }
+    attempts = lazy_attempts(grader_for(assignment), {bug: {"python": failed} for bug in assignment.mutants})
+    assert [attempt.was_tried for attempt in attempts] == [True] * 3
 
 
 def test_what_was_not_tried_is_not_ok(tmp_path):

@@ -158,6 +158,9 @@ def _shortest_calls(results: Sequence[Result]) -> Sequence[str]:
 
 
 def _is_plain(example: Counterexample) -> bool:
-    """Whether it is code that the reference runs to its end. A run of a program is told in comments."""
+    """Whether it calls the reference, which runs it to its end. A run of a program is told in comments."""
     should_raise = isinstance(example.expected, dict) and example.expected.get("$") == "raised"
-    return bool(example.calls) and example.calls[-1].kind != "program" and not should_raise
+    kinds = [call.kind for call in example.calls]
+    # An example may only read a file, which calls that it leaves out had written.
+    calls_code = not {"new", "function", "method"}.isdisjoint(kinds)
+    return calls_code and kinds[-1] != "program" and not should_raise
