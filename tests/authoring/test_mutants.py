@@ -86,6 +86,16 @@ def test_decorated_code_is_changed_and_messages_are_not():
     assert not any("raise" in change for change in changes)
 
 
+def test_each_guard_is_forgotten_in_turn():
+    source = (
+        "def f(é):\n    if (é < 0\n        or é > 9):\n        raise ValueError\n"
+        "    if é == 'é': raise KeyError\n    if é:  # pragma: no mutate\n        raise OSError\n"
+        "    if not é:\n        return\n"
+    )
+    changes = [each.after for each in candidates("python", "f.py", source) if "False" in each.after]
+    assert changes == ["if (False):", "if False: raise KeyError"]
+
+
 def test_ids_outlive_moved_lines():
     moved = "# A new first line.\n\n" + SOURCE.replace("    done = 0", "    # Why.\n    done = 0")
     assert [each.id for each in candidates("python", "a.py", moved)] == [

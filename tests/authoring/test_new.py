@@ -15,7 +15,7 @@ EXAMPLE = ROOT / "examples" / "course"
 
 @pytest.mark.parametrize(
     ("language", "deep"),
-    [("python", "expose 12 of 12 candidates (100%)"), ("java", "expose 21 of 21 candidates (100%)")],
+    [("python", "expose 13 of 13 candidates (100%)"), ("java", "expose 21 of 21 candidates (100%)")],
 )
 def test_a_new_assignment_is_sound(tmp_path, language, deep):
     made = mutagrade("new", "lab-1", "--language", language, "--course", "my course", cwd=tmp_path)

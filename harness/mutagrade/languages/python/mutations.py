@@ -29,6 +29,7 @@ class PythonMutator:
             line = next((number for number, (old, new) in pairs if old != new), 0)
             if line not in messages or not _only_rewords(source, changed):
                 yield changed
+        yield from _without_guards(source)
 
     def functions(self, source: str) -> Sequence[Function]:
         return [
@@ -56,6 +57,20 @@ def _mutated(path: str, source: str) -> Iterator[str]:
         module, mutations, *_ = create_mutations(path, bare)
     for mutation in mutations:
         yield _apply(module, mutation, bare).replace(_HIDDEN, "")
+
+
+def _without_guards(source: str) -> Iterator[str]:
+    """The source again for each `if` that raises, with its condition false. mutmut forgets no check."""
+    # The tree counts columns in bytes.
+    lines = source.encode().splitlines(keepends=True)
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.If) and isinstance(node.body[-1], ast.Raise):
+            first, last = node.test.lineno - 1, (node.test.end_lineno or 0) - 1
+            if b"pragma: no mutate" not in b"".join(lines[node.lineno - 1 : last + 1]):
+                line = (
+                    lines[first][: node.test.col_offset] + b"False" + lines[last][node.test.end_col_offset :]
+                )
+                yield b"".join((*lines[:first], line, *lines[last + 1 :])).decode()
 
 
 def _hide_decorators(source: str) -> str:
