@@ -71,6 +71,7 @@ def test_a_practice_bug_is_another_that_much_the_same_tests_catch():
     ("message", "expected"),
     [
         ("AssertionError: 4 != 5 (test_a.py, line 3)", Symptom.OFF_BY_ONE),
+        ("AssertionError: 0.0 != 1.0", Symptom.NUMBER),
         ("AssertionError: assert -3 == 3", Symptom.SIGN),
         ("AssertionError: 'Ab' != 'ab'\n- Ab\n+ ab", Symptom.CAPITALS),
         ("AssertionError: Lists differ: [1, 2] != [2, 1]\n\nFirst differing", Symptom.ORDER),
@@ -106,6 +107,13 @@ def test_how_a_fault_shows(message, expected):
 def test_the_kind_of_input_follows_the_change(before, after, word):
     assert word in input_for_change(before, after)
     assert not input_for_change(before, f"x = 1; {before}")
+
+
+@pytest.mark.parametrize(
+    "line", ["n >>= {}", "n & {} << k", "k >> {}", "for (int i = {}; i < n; i++)", "each -> {}"]
+)
+def test_a_number_that_is_compared_with_nothing_is_no_limit(line):
+    assert not input_for_change(line.format(1), line.format(2))
 
 
 def test_the_kind_of_input_follows_the_calls():

@@ -88,6 +88,31 @@ PROJECTS = {
     "python": {"fares.py": FARES, "test_fares.py": FARES_TEST},
     "java": {"src/main/java/Till.java": TILL, "src/test/java/TillTest.java": TILL_TEST},
 }
+SAID = {
+    "python": {
+        ("`fare` is off by one", 'Test `fare` on this case: "a baby pays the low fare".'),
+        ("`fare` accepts what it should refuse", 'Test `fare` on this case: "a negative age is refused".'),
+    },
+    "java": {
+        (
+            "After `add`, `total` gives a wrong number",
+            'Test `add` and then `total` on this case: "a pound is not taxed".',
+        )
+    },
+}
+SCALES_TEST = """\
+from gradescope_utils.autograder_utils.decorators import tags
+from scales import double, is_heavy
+
+@tags("easy")
+def test_small(): assert double(3) == 6
+def test_middling(): assert double(30) == 60
+def test_large(): assert double(300) == 600
+
+def test_plainly_heavy(): assert is_heavy(50) is True
+def test_absurdly_heavy(): assert is_heavy(10**9) is True
+def test_light(): assert is_heavy(1) is False
+"""
 
 
 def imported(folder, files, *flags):
@@ -124,23 +149,7 @@ def test_an_import_marks_tests_with_no_hand_work(tmp_path, language, helper):
     assert all(one - other for one, other in itertools.permutations(failed, 2))
     assert helper not in repr([(bug.id, bug.title, bug.hints) for bug in assignment.select(language, "bug")])
     said = {(bug.title, bug.hints[0]) for bug in bugs}
-    assert (
-        said
-        >= {
-            "python": {
-                (
-                    "`fare` gives a wrong number",
-                    'Test `fare` on this case: "a baby pays the low fare".',
-                )
-            },
-            "java": {
-                (
-                    "After `add`, `total` gives a wrong number",
-                    'Test `add` and then `total` on this case: "a pound is not taxed".',
-                )
-            },
-        }[language]
-    ), said
+    assert said >= SAID[language], said
     kit = tmp_path / "kit"
     mutagrade(
         "pack", "lab", "--for", "student", "--with-practice", "--out", kit, "--course", assignment.course
@@ -148,6 +157,18 @@ def test_an_import_marks_tests_with_no_hand_work(tmp_path, language, helper):
     write_tree(kit, suite)
     (part,) = json.loads(mutagrade("check", "--part", "tests", "--format", "json", cwd=kit).stdout)["parts"]
     assert part["score"] == part["max_score"] > 0
+
+
+def test_a_hint_names_the_earliest_case_unless_any_will_do(tmp_path):
+    code = "def double(n):\n    return n + n\n"
+    code += "def is_heavy(n):\n    if n > 9:\n        return True\n    return False\n"
+    done = imported(tmp_path, {"scales.py": code, "test_scales.py": SCALES_TEST}, "--tests")
+    assert {bug.hints[0] for bug in load_assignment(tmp_path / "course", "lab").select("python", "bug")} == {
+        "Test `double`. Begin with a plain example from the handout.",
+        'Test `is_heavy` on this case: "plainly heavy".',
+        'Test `is_heavy` on this case: "light".',
+    }
+    assert "@tags has no effect here." in done.stdout.partition("Verified")[2]
 
 
 def test_generate_names_no_hidden_test_and_writes_the_twins(tmp_path):
@@ -228,6 +249,9 @@ def test_generated_bugs_are_sound_distinct_and_never_written_twice(tmp_path):
     # The example's tests would miss the new graded bugs, and so lose marks.
     shutil.rmtree(tmp_path / "submissions")
     folder = tmp_path / "mutants/lab"
+    # These would take the place of all candidates but one.
+    for path in folder.glob("practice-[0-9]*"):
+        path.unlink()
     dry = mutagrade("mutants", "generate", "lab", "--count", 2, "--dry-run", "--course", tmp_path)
     assert "Would write 2 graded bugs" in dry.stdout
     assert not list(folder.glob("generated-*"))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from pathlib import Path
 
 from mutagrade.authoring.choosing.choice import Find, choose, stand_in
@@ -50,6 +51,8 @@ def chosen_bugs(pool: Pool, assignment: Assignment, known: Mapping[Mutant, Find]
         for find, candidate in pool.candidates.items()
         if (candidate.edit,) not in edits and not _is_written(assignment, find)
     ]
+    # Of bugs that are equally hard, the smallest slip is the most like a real one.
+    spares.sort(key=lambda find: -SequenceMatcher(None, *pool.evidence[find].change).ratio())
     earlier = [find for bug, find in known.items() if bug.id.startswith(f"{_PREFIXES[group]}-")]
     finds = [find for find in spares if find.behaviour not in behaviours]
     while unsound := [find for find in choose(finds, count, earlier) if not pool.is_sound(find)]:
@@ -62,18 +65,20 @@ def chosen_bugs(pool: Pool, assignment: Assignment, known: Mapping[Mutant, Find]
 def worded(pool: Pool, finds: Sequence[Find], group: str, spares: Sequence[Find]) -> Iterator[Bug]:
     """Each find as a bug, followed by the one of `spares` that stands in for it in practice, if any can."""
     shared = Counter(test for find in finds for test in find.tests)
-    breadth = Counter(test for find in pool.candidates for test in find.tests)
     left = list(spares)
     for find in finds:
         evidence = pool.evidence[find]
-        telling = {
-            test for test in find.tests if pool.outside.case(test, evidence.outcome.failures[test]).words
+        cases = {
+            test: pool.outside.case(test, failure) for test, failure in evidence.outcome.failures.items()
         }
-        tests = frozenset(telling or find.tests)
+        tests = frozenset(test for test, case in cases.items() if case.words) or find.tests
         while (spare := stand_in(find, left, tests)) and not pool.is_sound(spare):
             left.remove(spare)
-        # The test that catches the fewest other bugs says the most about this one.
-        ranked = sorted(tests & spare.tests if spare else tests, key=lambda t: (shared[t], breadth[t], t))
+        # The test that catches the fewest other bugs says the most about this one. Plain tests come early.
+        ranked = sorted(
+            tests & spare.tests if spare else tests,
+            key=lambda test: (shared[test], cases[test].position, test),
+        )
         yield Bug(find, group, words(pool.outside, find, evidence, ranked[0]) if ranked else UNSEEN)
         if spare:
             left.remove(spare)

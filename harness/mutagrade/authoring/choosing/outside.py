@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -29,6 +29,8 @@ class Case:
     words: str
     # The reference's methods and classes that it uses, line by line.
     lines: tuple[tuple[str, ...], ...]
+    # Its place among the functions of its file.
+    position: int = 0
 
 
 class Outside:
@@ -54,10 +56,13 @@ class Outside:
             helpers = {name: lines for each in bodies.values() for name, lines in each.items()}
             for test in suite_tests(grader, part.id, language):
                 own = helpers | bodies.get(test.file, {})
+                positions = {name: number for number, name in enumerate(bodies.get(test.file, ()))}
                 # A name that is not the test's id is one that the instructor wrote.
                 words = spelt_out(test.function) if test.name == test.id else test.name
                 self._cases[f"{part.id}/{test.id}"] = Case(
-                    "" if test.hidden else self._telling(words), tuple(self._followed(test.function, own))
+                    "" if test.hidden else self._telling(words),
+                    tuple(self._followed(test.function, own)),
+                    positions.get(test.function, 0),
                 )
 
     def case(self, key: str, failure: Result) -> Case:
@@ -87,6 +92,11 @@ class Outside:
         culprit = function if function in names else (leading or methods)[-1]
         last = next(line for line in reversed(case.lines) if methods[-1] in line)
         return culprit, culprit if culprit in last and culprit in methods else methods[-1]
+
+    def share_failing(self, method: str, failing: Collection[str]) -> float:
+        """How many of the suite's tests that use a method are among these, from 0 to 1."""
+        users = [key for key, case in self._cases.items() if any(method in line for line in case.lines)]
+        return sum(key in failing for key in users) / len(users) if users else 0
 
     def changed_function(self, sources: Mapping[str, str]) -> tuple[str, tuple[str, str]]:
         """The first function that a version changes, with its code before and after."""

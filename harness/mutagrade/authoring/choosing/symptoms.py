@@ -12,10 +12,10 @@ from mutagrade.results import Call, Result
 class Symptom(Enum):
     """What the method does, to follow its name, and what a test must look at. `{}` is the method to read."""
 
-    ACCEPTS = "accepts what it should refuse", "Assert that the call fails, and with which exception."
+    ACCEPTS = "accepts what it should refuse", "Assert that the call fails, and with the right exception."
     OTHER_ERROR = "fails with the wrong error", "Assert the exception's type and its message."
     RAISES = "fails on input that it should accept", "Assert what {} gives, too."
-    OPPOSITE = "gives the opposite answer", "Assert what {} says, both where it should be true and false."
+    OPPOSITE = "gives the opposite answer", "Assert what {} says, on one true case and on one false case."
     OFF_BY_ONE = "is off by one", "Work out the number by hand, and compare it exactly with what {} gives."
     SIGN = "gets the sign wrong", "Compare the number from {} exactly, sign and all."
     NUMBER = "gives a wrong number", "Work out the number by hand, and compare it with what {} gives."
@@ -23,7 +23,7 @@ class Symptom(Enum):
     SPACING = "gets the spacing wrong", "Compare the text from {} exactly, spaces and line ends included."
     TEXT = "gives the wrong text", "Compare the whole text from {}, and not only a piece of it."
     ORDER = "puts the right items in the wrong order", "Compare the order of the items from {} too."
-    LENGTH = "gives too many or too few items", "Compare all the items from {}, so that none can be extra."
+    LENGTH = "gives too many or too few items", "Check that no item from {} is missing, and none is extra."
     ITEMS = "gives a wrong item", "Compare every item from {}, and not only how many there are."
     WRONG = "gives a wrong result", "Work out the result by hand, and compare all of it with what {} gives."
 
@@ -58,7 +58,9 @@ _TEXT = re.compile(r"""(?:^\w+:|^\w+: assert|expected:|Expecting(?: actual)?:)\s
 _PLACE = re.compile(r" \([^()]*, line \d+\)$")
 _CONSTANTS = {"true": True, "false": False, "null": None}
 
-_TOKEN = re.compile(r"\w+|[<>=!+*-]=|&&|\|\||\S")
+_TOKEN = re.compile(r"\w+|(?:<<|>>+)=?|->|[<>=!+*-]=|&&|\|\||\S")
+# A number that something is compared with.
+_LIMIT = re.compile(r"(?<![<>-])[<>]=? *(-?\d+)\b|\b(\d+) *[<>](?![<>])")
 _AT_A_LIMIT = "Try a value that lies right on a limit, and the values on each side of it."
 # A kind of input, for a change that adds or takes away all of these tokens.
 _INPUTS = (
@@ -70,9 +72,12 @@ _INPUTS = (
     ),
     (
         ({"strip"}, {"lstrip"}, {"rstrip"}, {"trim"}),
-        "Try input with something to spare at its start or its end.",
+        "Try input with extra characters, such as spaces, at its start or its end.",
     ),
-    (({"break"}, {"continue"}, {"+=", "="}), "Try input with several items, of which more than one matters."),
+    (
+        ({"break"}, {"continue"}, {"+=", "="}),
+        "Try input of several items or steps, so that a later one matters too.",
+    ),
 )
 
 
@@ -120,7 +125,8 @@ def _difference(one: object, other: object) -> Symptom:
         case (int() | float() as first, int() | float() as second) if first != second:
             if first == -second:
                 return Symptom.SIGN
-            return Symptom.OFF_BY_ONE if abs(first - second) == 1 else Symptom.NUMBER
+            gap = abs(first - second)
+            return Symptom.OFF_BY_ONE if gap == 1 and isinstance(gap, int) else Symptom.NUMBER
         case str(first), str(second):
             if first.lower() == second.lower():
                 return Symptom.CAPITALS
@@ -136,7 +142,7 @@ def input_for_change(before: str, after: str) -> str:
     """A sentence on the kind of input that such a change to the code affects, if there is one."""
     old, new = (Counter(_TOKEN.findall(line)) for line in (before, after))
     changed = set((old - new) | (new - old))
-    if changed and all(map(str.isdecimal, changed)) and not old.keys().isdisjoint({"<", "<=", ">", ">="}):
+    if all(map(str.isdecimal, changed)) and _LIMIT.findall(before) != _LIMIT.findall(after):
         return _AT_A_LIMIT
     return next((advice for signs, advice in _INPUTS if any(sign <= changed for sign in signs)), "")
 

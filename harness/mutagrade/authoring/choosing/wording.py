@@ -8,6 +8,10 @@ from mutagrade.authoring.choosing.pool import Evidence
 from mutagrade.authoring.choosing.symptoms import Symptom, input_for_calls, input_for_change, symptom
 
 _ANY_INPUT = "Try each kind of input that the handout describes, the smallest and the largest too."
+_PLAIN_INPUT = "Begin with a plain example from the handout."
+# A bug that fails this share of a method's tests needs no special input.
+_MOST = 3 / 4
+_FEW = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +42,11 @@ def words(outside: Outside, find: Find, evidence: Evidence, test: str) -> Words:
         title, task = f"On a new {subject}, {shown} {sign.fault}", f"Make a new {subject} and test {shown}"
     else:
         title, task = f"After {subject}, {shown} {sign.fault}", f"Test {subject} and then {shown}"
-    if case.words:
+    is_plain = outside.share_failing(culprit, find.tests) >= _MOST
+    if is_plain and (len(find.tests) > _FEW or not (case.words or kind)):
+        # To name one case of the many would send the student looking for what is special about it.
+        hints = [f"{task}. {_PLAIN_INPUT}"]
+    elif case.words:
         hints = [f'{task} on this case: "{case.words}".', *filter(None, [kind])]
     else:
         hints = [f"{task}. {kind or _ANY_INPUT}"]

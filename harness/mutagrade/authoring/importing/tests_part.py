@@ -20,6 +20,7 @@ from mutagrade.languages.registry import LANGUAGES
 from mutagrade.text import counted
 
 _BUGS = 10
+_FEW = 3
 # This many candidates are tried, which keeps an import short. `mutants generate` tries them all.
 _CANDIDATES = 150
 _PART = """
@@ -85,6 +86,11 @@ def _add_part(grader: Grader, faulty: Path | None, notes: Notes, progress: Progr
         f"{counted(len(bugs) - practice, 'graded bug')}, {counted(practice, 'practice bug')} and "
         f"{counted(len(twins), 'twin')}."
     )
+    if not versions and len(bugs) - practice < _FEW:
+        notes.guessed.append(
+            "So few bugs make a coarse mark. Each needs a test of yours that catches no other, so add narrow "
+            "tests and run `mutagrade mutants generate`, or write bugs of your own."
+        )
     notes.left_out.append("The handout must ask for tests, and state every rule that the suite tests.")
 
 
