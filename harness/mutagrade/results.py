@@ -125,6 +125,8 @@ class PartReport:
     final: bool = True
     # A digest of the graded sources.
     fingerprint: str = ""
+    # Its score adds to the total, and its `max_score` does not add to what that is out of.
+    extra_credit: bool = False
 
     @property
     def fails_unmarked(self) -> bool:
@@ -153,7 +155,17 @@ class Report:
 
     @property
     def max_score(self) -> float:
-        return tidy(sum(part.max_score for part in self.parts))
+        return tidy(sum(part.max_score for part in self.required))
+
+    @property
+    def required(self) -> tuple[PartReport, ...]:
+        """The parts that the total is out of. Extra credit that is marked alone is out of its own points."""
+        return tuple(part for part in self.parts if not part.extra_credit) or self.parts
+
+    @property
+    def unmarked_points(self) -> float:
+        """The points of the parts that have no score yet, extra credit included."""
+        return tidy(sum(part.max_score for part in self.parts if part.score is None))
 
     @property
     def auto_score(self) -> float:
@@ -161,7 +173,7 @@ class Report:
 
     @property
     def auto_max_score(self) -> float:
-        return tidy(sum(part.max_score for part in self.parts if part.score is not None))
+        return tidy(sum(part.max_score for part in self.required if part.score is not None))
 
     @property
     def has_error(self) -> bool:

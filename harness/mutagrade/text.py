@@ -68,6 +68,13 @@ def counted(number: float, noun: str, plural: str | None = None) -> str:
     return f"{number:g} {noun if number == 1 else plural or noun + 's'}"
 
 
+def duration(days: float) -> str:
+    """`2 days`, `3 hours`, `1 day and 3 hours`: to the nearest hour."""
+    whole, hours = divmod(round(days * 24), 24)
+    words = [counted(number, unit) for number, unit in ((whole, "day"), (hours, "hour")) if number]
+    return " and ".join(words) or counted(days, "day")
+
+
 def natural_order(text: str) -> tuple[str, str]:
     """A sort key that puts `2-a` before `10-b`."""
     return re.sub(r"[0-9]+", lambda digits: digits.group().zfill(20), text.casefold()), text

@@ -6,6 +6,7 @@ import pytest
 
 from mutagrade.classroom.handins import git
 from mutagrade.classroom.handins.collect import addresses, read_list
+from mutagrade.classroom.handins.history import read_history
 from mutagrade.classroom.handins.layouts import discover
 from mutagrade.classroom.handins.sources import Commit
 from mutagrade.classroom.sheets.roster import read_roster
@@ -71,7 +72,8 @@ def test_the_default_branch_counts_and_side_work_only_once_merged(room):
     room.git(origin, "merge", "--no-ff", "--message=Merge", "main", when=TOO_LATE)
     room.git(room.top, "clone", "--quiet", origin, clone)
     room.git(clone, "switch", "--quiet", "main")
-    history = git.history(clone / ".git", git.default_tip(clone / ".git"))
+    refs = git.refs(clone / ".git")
+    history = read_history(clone / ".git", refs.tip, refs)
     assert [revision.sha for revision in history.line] == [room.git(origin, "rev-parse", "trunk"), first]
     assert history.commits == 3
     assert git.unpushed(clone / ".git") == git.unpushed(origin / ".git") == 0
@@ -132,7 +134,7 @@ def test_the_collected_list_defeats_a_forged_date(room):
     room.git(origins / "octo-a", "commit", "--quiet", "--all", "--amend", "--message=Forged", when=EARLY)
     mutagrade(*command)
     assert (room.work / "s1/sums.py").read_text() == room.right
-    assert read_list(room.work / "commits.csv")["s1"] != seen
+    assert read_list(room.work / "commits.csv")["s1"].commit != seen
     room.git(room.work / "s1", "reflog", "expire", "--expire=all", "--all")
     room.git(room.work / "s1", "gc", "--quiet", "--prune=now")
     done = room.grade(*DEADLINE, "--roster", roster, "--commits", listed)
@@ -141,7 +143,8 @@ def test_the_collected_list_defeats_a_forged_date(room):
 
 
 def test_an_empty_cell_in_the_list_is_not_an_empty_repository(room):
-    assert read_list(room.write("commits.csv", "repository,commit\ns1,none\ns2,\n")) == {"s1": ""}
+    listed = read_list(room.write("commits.csv", "repository,commit\ns1,none\ns2,\n"))
+    assert {name: seen.commit for name, seen in listed.items()} == {"s1": ""}
 
 
 def test_a_team_has_one_repository(room):

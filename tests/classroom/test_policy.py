@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mutagrade.classroom.policy.case import Case
-from mutagrade.classroom.policy.deadlines import DAY, LateRule, days_late, read_deadlines, with_extensions
+from mutagrade.classroom.policy.deadlines import read_deadlines, with_extensions
+from mutagrade.classroom.policy.lateness import LateRule
 from mutagrade.classroom.policy.plan import Plan, Version
 from mutagrade.classroom.policy.settle import settle
 from mutagrade.classroom.sheets.marks import Decision, read_decisions, read_exam
@@ -61,10 +62,6 @@ def sums(room):
 @pytest.mark.parametrize(("days", "total"), [(0, 8), (1, 7.2), (2, 6.4), (3, 6), (5, 6), (6, 0)])
 def test_the_penalty_grows_to_its_cap_and_the_window_closes(sums, days, total):
     assert standing(sums, (8, days), late=LATE).total == total
-
-
-def test_a_day_begins_one_second_after_the_deadline():
-    assert [days_late(time, 0) for time in (-DAY, 0, 1, DAY, DAY + 1)] == [0, 0, 1, 1, 2]
 
 
 def test_an_unknown_time_is_flagged_until_a_person_gives_it(sums):
@@ -147,7 +144,10 @@ def test_extensions(room):
     )
     moved = with_extensions(usual, sheet, sums, PEOPLE)
     hours = {
-        student.id: [round((moved.due(student.id, p) - usual.due("", p)) / 3600) for p in ("code", "plan")]
+        student.id: [
+            round((moved.due(student.id, p).cutoff - usual.due("", p).cutoff) / 3600)
+            for p in ("code", "plan")
+        ]
         for student in PEOPLE.students
     }
     # The clocks go forward on 31 March, and the deadline stays at five o'clock.

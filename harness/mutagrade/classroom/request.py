@@ -8,9 +8,9 @@ from typing import Any
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 
-_SHEETS = ("roster", "extensions", "exam", "commits")
+_SHEETS = ("roster", "extensions", "exam", "policy")
 # Each option that bears on marks, to its flag.
-_TERMS = {name: f"--{name}" for name in (*_SHEETS, "column", "challenge")} | {
+_TERMS = {name: f"--{name}" for name in (*_SHEETS, "commits", "late", "column", "challenge")} | {
     "deadlines": "--deadline",
     "parts": "--part",
 }
@@ -28,7 +28,9 @@ class Request:
     deadlines: tuple[str, ...] = ()
     extensions: Path | None = None
     exam: Path | None = None
-    commits: Path | None = None
+    commits: tuple[Path, ...] = ()
+    policy: Path | None = None
+    late: str | None = None
     only: str | None = None
     use: Mapping[str, str] = field(default_factory=dict)
     seed: int | None = None
@@ -41,7 +43,7 @@ class Request:
     unconfined: bool = False
 
     def sheets(self) -> list[Path]:
-        return [path for name in _SHEETS if (path := getattr(self, name))]
+        return [*(path for name in _SHEETS if (path := getattr(self, name))), *self.commits]
 
     def check(self, assignment: Assignment) -> None:
         """Refuse what can be seen to be wrong before the output folder is made."""
@@ -71,7 +73,9 @@ def recall(request: Request, settings: dict[str, Any], notice: Callable[[str], N
     last = settings.get("options")
     if request.only and last is not None:
         changed = [
-            _TERMS[name] for name in ("parts", "roster") if given.get(name, last.get(name)) != last.get(name)
+            _TERMS[name]
+            for name in ("parts", "roster", "policy", "late")
+            if given.get(name, last.get(name)) != last.get(name)
         ]
         changed += ["--seed"] if request.seed not in (None, settings["seed"]) else []
         if changed:
@@ -95,10 +99,13 @@ def recall(request: Request, settings: dict[str, Any], notice: Callable[[str], N
 def _stored(value: Any) -> Any:
     if isinstance(value, Path):
         return str(value.resolve())
-    return list(value) if isinstance(value, tuple) else value
+    return list(map(_stored, value)) if isinstance(value, tuple) else value
 
 
 def _restored(name: str, value: Any) -> Any:
     if name in _SHEETS:
         return Path(value)
+    if name == "commits":
+        # Release 1.0.0 stored one path.
+        return tuple(map(Path, [value] if isinstance(value, str) else value))
     return tuple(value) if isinstance(value, list) else value

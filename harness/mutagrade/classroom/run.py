@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar
 
 from mutagrade.classroom.files import locked
 from mutagrade.classroom.handins.matching import Entry
+from mutagrade.classroom.handins.untouched import Supplied
 from mutagrade.classroom.names import file_name, fold
 from mutagrade.classroom.output import records
 from mutagrade.classroom.output.exports import Marks, finish
@@ -16,6 +17,7 @@ from mutagrade.classroom.output.folder import RunFolder
 from mutagrade.classroom.output.records import DraftRecord
 from mutagrade.classroom.output.snapshot import keep_roster, write_snapshot
 from mutagrade.classroom.output.summary import RunResult
+from mutagrade.classroom.policy.overrides import with_policy
 from mutagrade.classroom.policy.plan import Planner
 from mutagrade.classroom.policy.settle import settle
 from mutagrade.classroom.request import Request, recall
@@ -50,6 +52,7 @@ def grade_class(assignment: Assignment, request: Request, display: Display) -> R
         if not request.only:
             folder.forget_errors()
         request = recall(request, folder.settings, display.notice)
+        assignment = with_policy(assignment, request.policy, request.late)
         # The desk grades from here again when a tutor chooses between two files.
         places = {"course": assignment.course, "submissions": request.submissions}
         folder.settings["places"] = {name: str(path.resolve()) for name, path in places.items()}
@@ -74,6 +77,8 @@ def grade_class(assignment: Assignment, request: Request, display: Display) -> R
                 inputs=runner.inputs(),
                 deadlines=term.deadlines,
                 listed=term.listed,
+                supplied=Supplied.of(assignment),
+                has_days_late=term.has_days_late,
                 seed=folder.settings["seed"],
                 use=folder.settings["use"],
                 cached_history=folder.cached_history,

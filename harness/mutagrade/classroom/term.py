@@ -1,9 +1,9 @@
 """Read and check a run's inputs before any grading: roster, hand-ins, deadlines and marks."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from mutagrade.classroom.handins.collect import read_list
+from mutagrade.classroom.handins.collect import Seen, read_lists
 from mutagrade.classroom.handins.layouts import discover
 from mutagrade.classroom.handins.matching import Cohort, match
 from mutagrade.classroom.policy.case import Case
@@ -16,8 +16,8 @@ from mutagrade.classroom.sheets.marks import MARKS_SHEETS, Decisions, read_decis
 from mutagrade.classroom.sheets.roster import Student, read_roster
 from mutagrade.classroom.sheets.times import show_time
 from mutagrade.course.model import Assignment
+from mutagrade.course.parts import full_marks
 from mutagrade.errors import UsageError
-from mutagrade.results import tidy
 from mutagrade.text import counted
 
 _SYSTEMS = {
@@ -37,8 +37,13 @@ class Term:
     decisions: Decisions
     journal: Journal
     exam: Mapping[str, float] | None
-    listed: Mapping[str, str] | None
+    listed: Mapping[str, Sequence[Seen]] | None
     gradebook: Gradebook | None
+
+    def has_days_late(self, student: str) -> bool:
+        """Whether the marks sheet or the desk has anything to say on how late a student's work is."""
+        in_sheet = any(row.days_late is not None for row in self.decisions.about(student))
+        return in_sheet or any(ruling.kind == "late" for ruling in self.journal.about(student))
 
     def case(self, student: Student, plan: Plan) -> Case:
         """Gather what policy needs to know of one student."""
@@ -65,7 +70,7 @@ class Term:
 
 def read_term(assignment: Assignment, request: Request, notice: Callable[[str], None]) -> Term:
     parts = assignment.choose_parts(request.parts)
-    out_of = tidy(sum(part.points for part in parts))
+    out_of = full_marks(parts)
     roster = read_roster(request.roster) if request.roster else None
     gradebook = open_gradebook(roster, assignment, request.column)
     if gradebook and gradebook.out_of not in (None, out_of):
@@ -99,6 +104,6 @@ def read_term(assignment: Assignment, request: Request, notice: Callable[[str], 
         decisions=read_decisions(sheets, assignment, cohort.directory, out_of),
         journal=journal,
         exam=exam,
-        listed=read_list(request.commits) if request.commits else None,
+        listed=read_lists(request.commits) if request.commits else None,
         gradebook=gradebook,
     )

@@ -26,8 +26,8 @@ from mutagrade.text import counted
 def command(roster: Path, url: str, out: Path) -> int:
     """Clone or fetch the repositories of a roster, and list the commits that were there.
 
-    Run it at the deadline, and give the list to `grade --commits`. The exit status is 1 if a repository
-    could not be reached.
+    Run it at each deadline, extended ones too, and give the lists to `grade --commits`. The exit status is
+    1 if a repository could not be reached.
     """
     urls = addresses(read_roster(roster), url)
     sightings = []

@@ -74,7 +74,17 @@ def _choices(context: click.Context, option: click.Parameter, values: tuple[str,
     "--exam", type=_PATH, metavar="FILE", help="A sheet of exam marks, for a redeemable assignment."
 )
 @click.option(
-    "--commits", type=_PATH, metavar="FILE", help="A list from `collect`. Later commits are ignored."
+    "--commits",
+    multiple=True,
+    type=_PATH,
+    metavar="FILE",
+    help="A list from `collect`, or its folder for all of them. May be repeated, for several deadlines.",
+)
+@click.option(
+    "--late", metavar="RULE", help="As 'percent_per_day=10,grace_minutes=15', in place of the assignment's."
+)
+@click.option(
+    "--policy", type=_PATH, metavar="FILE", help="A [policy] table, whose keys replace the assignment's."
 )
 @click.option("--only", metavar="STUDENT", help="Regrade one student, and show all the evidence.")
 @click.option(

@@ -56,7 +56,7 @@ def check_assignment(path: Path, assignment: Assignment) -> None:
     for index, part in enumerate(assignment.parts):
         for fault in _part_faults(assignment, part):
             raise CourseError(f"{path}: part[{index}].{fault}")
-    for fault in _policy_faults(assignment):
+    for fault in policy_faults(assignment):
         raise CourseError(f"{path}: policy.{fault}")
     for mutant in assignment.mutants:
         for fault in _mutant_faults(assignment, mutant):
@@ -93,7 +93,13 @@ def _part_faults(assignment: Assignment, part: Part) -> Iterator[str]:
                 yield f"{language}.{key}: neither the starter nor the reference has {name}"
 
 
-def _policy_faults(assignment: Assignment) -> Iterator[str]:
+def policy_faults(assignment: Assignment) -> Iterator[str]:
+    if (late := assignment.policy.get("late")) is not None:
+        rates = late.keys() & {"percent_per_day", "percent_per_hour"}
+        if len(rates) > 1:
+            yield "late.percent_per_hour: give a rate for each day or for each hour, not both"
+        if not rates and late.keys() != {"grace_minutes"}:
+            yield "late.percent_per_day: this key is required, or else percent_per_hour"
     ids = {part.id for part in assignment.parts}
     named = {"part_deadlines": assignment.policy.get("part_deadlines", ())}
     for index, band in enumerate(assignment.policy.get("bands", ())):

@@ -38,9 +38,14 @@ def _iso(moment: datetime.date | datetime.time) -> str:
     return moment.isoformat()
 
 
-def validate(documents: dict[Path, Any], schema_name: str) -> None:
-    """Raise CourseError for the first document that breaks `schemas/NAME.schema.json`."""
+def validate(documents: dict[Path, Any], schema_name: str, *, partial: bool = False) -> None:
+    """Raise CourseError for the first document that breaks `schemas/NAME.schema.json`.
+
+    A `partial` document may leave out any of the top keys.
+    """
     schema = (bundled_course() / "schemas" / f"{schema_name}.schema.json").read_text(encoding="utf-8")
+    if partial:
+        schema = json.dumps(json.loads(schema) | {"required": []})
 
     def run() -> bytes:
         for path, document in documents.items():

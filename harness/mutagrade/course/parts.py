@@ -1,11 +1,11 @@
 """The kinds of part. assignment.toml names four, two of which come in two forms."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 from mutagrade.course.rules import Rule
-from mutagrade.results import PartKind
+from mutagrade.results import PartKind, tidy
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,6 +94,7 @@ class Part:
     points: float
     title: str = ""
     optional: bool = False
+    extra_credit: bool = False
     folder: str = ""
     scale: Scale = Scale()
     limits: Limits = Limits()
@@ -176,6 +177,12 @@ class ManualPart(Part):
     kind = "manual"
 
     require: tuple[str, ...] = ()
+
+
+def full_marks(parts: Sequence[Part]) -> float:
+    """What the total of these parts is out of, as in a report's `max_score`."""
+    required = [part for part in parts if not part.extra_credit]
+    return tidy(sum(part.points for part in required or parts))
 
 
 def is_program(part: Part) -> bool:

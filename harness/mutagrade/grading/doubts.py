@@ -26,6 +26,7 @@ def with_doubts(report: PartReport, submission: Submission, project: Project) ->
             verdict=Verdict.ERROR,
             score=None,
             max_score=report.max_score,
+            extra_credit=report.extra_credit,
             message=f"{submission.damage[1]} The code may need it, so it has no mark yet.",
         )
     used, syntax = set(project.origins.values()), LANGUAGES[project.language].syntax

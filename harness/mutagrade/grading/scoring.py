@@ -48,5 +48,11 @@ def stopped(part: Part, verdict: Verdict, message: str) -> PartReport:
     """The report of a part that earned nothing, or that has no score."""
     score = 0 if verdict.is_scored else None
     return PartReport(
-        id=part.id, kind=part.kind, verdict=verdict, score=score, max_score=tidy(part.points), message=message
+        id=part.id,
+        kind=part.kind,
+        verdict=verdict,
+        score=score,
+        max_score=tidy(part.points),
+        message=message,
+        extra_credit=part.extra_credit,
     )

@@ -1,23 +1,27 @@
 """Clone or fetch a roster's repositories, and keep a list of the commits that were there."""
 
 import itertools
+import math
 import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from mutagrade.classroom.files import save
 from mutagrade.classroom.handins import git
 from mutagrade.classroom.handins.sources import Commit
 from mutagrade.classroom.names import file_name
 from mutagrade.classroom.sheets.roster import Roster, Student
-from mutagrade.classroom.sheets.tables import Headings, read_sheet, safe_csv, squash
+from mutagrade.classroom.sheets.tables import Headings, Row, read_sheet, safe_csv, squash
+from mutagrade.classroom.sheets.times import read_time
 from mutagrade.errors import Stopped, UsageError
 
 LIST_FORMAT = 1
@@ -39,6 +43,13 @@ class Sighting:
     commit: str = ""
     problem: str = ""
     seen: str = ""
+
+
+class Seen(NamedTuple):
+    """One row of a list. `time` is infinite if it is not known, and `commit` is empty if there was none."""
+
+    time: float
+    commit: str
 
 
 def addresses(roster: Roster, template: str) -> dict[str, str | None]:
@@ -99,22 +110,49 @@ def write_list(sightings: list[Sighting], out: Path) -> Path:
     return dated
 
 
-def read_list(path: Path) -> dict[str, str]:
-    """The commit seen at each repository that was reached, by folder. It is empty where there was none."""
+def read_lists(paths: Sequence[Path]) -> dict[str, list[Seen]]:
+    """What the lists saw of each repository, oldest first. A folder stands for the dated lists in it."""
+    files: list[Path] = []
+    for path in paths:
+        found = sorted(path.glob("commits-*.csv")) if path.is_dir() else [path]
+        if not found:
+            raise UsageError(f"{path}: has no list from `mutagrade collect`")
+        files += found
+    sightings: dict[str, set[Seen]] = defaultdict(set)
+    for file in files:
+        for repository, seen in read_list(file, timed=len(files) > 1).items():
+            sightings[repository].add(seen)
+    return {repository: sorted(each) for repository, each in sightings.items()}
+
+
+def read_list(path: Path, *, timed: bool = False) -> dict[str, Seen]:
+    """What was seen at each repository that was reached, by folder. With `timed`, each row must say when."""
     sheet = read_sheet(path, _HEADINGS)
     sheet.require(_HEADINGS, "repository")
     sheet.require(_HEADINGS, "commit")
-    commits: dict[str, str] = {}
+    commits: dict[str, Seen] = {}
     for row in sheet.rows():
         if row.amount("format", 1e9) not in (None, LIST_FORMAT):
             raise row.fault(f"this version of mutagrade reads format {LIST_FORMAT}, not {row['format']}")
         commit = row["commit"].lower()
         if not re.fullmatch(rf"|{_EMPTY}|[0-9a-f]{{40}}|[0-9a-f]{{64}}", commit):
             raise row.fault(f"{row['commit']!r} is not a commit's full hash")
-        found = "" if commit == _EMPTY else commit
-        if commit and commits.setdefault(row["repository"], found) != found:
-            raise row.fault(f"an earlier row gives {row['repository']} another commit")
+        if commit:
+            seen = Seen(_seen_at(row, timed=timed), "" if commit == _EMPTY else commit)
+            if commits.setdefault(row["repository"], seen).commit != seen.commit:
+                raise row.fault(f"an earlier row gives {row['repository']} another commit")
     return commits
+
+
+def _seen_at(row: Row, *, timed: bool) -> float:
+    try:
+        if ":" not in row["seen"]:
+            raise ValueError("several lists are told apart by their times, and this row has none")
+        return read_time(row["seen"], UTC).timestamp()
+    except ValueError as error:
+        if timed:
+            raise row.fault(f"seen: {error}") from None
+        return math.inf
 
 
 def _visit(folder: Path, url: str | None) -> Sighting:
@@ -128,7 +166,7 @@ def _visit(folder: Path, url: str | None) -> Sighting:
         commit = git.default_tip(folder / ".git")
         if commit:
             # The reference keeps the commit, even if the student rewrites their history.
-            _run(folder, "update-ref", f"refs/collected/{commit}", commit)
+            run_git(folder, "update-ref", f"refs/collected/{commit}", commit)
             _show_files(folder, commit)
     except git.GitError as error:
         problem = re.sub(r"//[^/@\s]+@", "//", str(error))
@@ -140,7 +178,7 @@ def _clone(folder: Path, url: str) -> None:
     """Clone under a temporary name, and rename when done, so that half a clone is never taken for one."""
     draft = folder.with_name(f".{folder.name}.cloning")
     shutil.rmtree(draft, ignore_errors=True)
-    _run(
+    run_git(
         None,
         "clone",
         "--quiet",
@@ -156,22 +194,24 @@ def _clone(folder: Path, url: str) -> None:
 
 
 def _show_files(folder: Path, commit: str) -> None:
-    """Check out the commit for markers to read. A failure is ignored, as grading does not use it."""
+    """Check out the newest commit. A failure is ignored, as grading does not use it."""
     with suppress(git.GitError, Stopped):
         # Clutter counts here, as it would be written too.
-        if sum(blob.size for blob in Commit(folder / ".git", commit).blobs()) < _MOST_CHECKED_OUT:
+        if sum(blob.size for blob in Commit(folder / ".git", commit).tree()[0]) < _MOST_CHECKED_OUT:
             options = (f"--work-tree={folder}", "-c", "core.symlinks=false")
-            _run(folder, *options, "checkout", "--quiet", "--no-recurse-submodules", "--detach", commit)
+            run_git(folder, *options, "checkout", "--quiet", "--no-recurse-submodules", "--detach", commit)
 
 
 def _fetch(folder: Path, url: str) -> None:
     if git.git_folder(folder) != folder / ".git":
         raise git.GitError(f"{folder} is in the way, and is not a clone")
-    _run(
+    run_git(folder, "config", "--", "remote.origin.url", _anchored(url))
+    run_git(
         folder,
         "fetch",
         "--quiet",
         "--prune",
+        *(["--unshallow"] if git.is_shallow(folder / ".git") else []),
         "--no-tags",
         "--no-recurse-submodules",
         "--",
@@ -180,13 +220,18 @@ def _fetch(folder: Path, url: str) -> None:
     )
     if head := re.search(
         r"^ref: refs/heads/(\S+)\tHEAD$",
-        _run(folder, "ls-remote", "--symref", "--", url, "HEAD"),
+        run_git(folder, "ls-remote", "--symref", "--", url, "HEAD"),
         re.MULTILINE,
     ):
-        _run(folder, "symbolic-ref", "refs/remotes/origin/HEAD", f"refs/remotes/origin/{head[1]}")
+        run_git(folder, "symbolic-ref", "refs/remotes/origin/HEAD", f"refs/remotes/origin/{head[1]}")
 
 
-def _run(folder: Path | None, *arguments: str) -> str:
+def _anchored(url: str) -> str:
+    """The address as `git clone` would store it: a relative path means nothing from another folder."""
+    return str(Path(url).absolute()) if ":" not in url else url
+
+
+def run_git(folder: Path | None, *arguments: str, stdin: bytes = b"") -> str:
     """Run git with the user's own settings, which hold their credentials, but never wait for a password."""
     environment = {name: value for name, value in os.environ.items() if name not in _FOREIGN}
     environment |= {
@@ -201,7 +246,7 @@ def _run(folder: Path | None, *arguments: str) -> str:
     try:
         done = subprocess.run(
             [*command, *arguments],
-            stdin=subprocess.DEVNULL,
+            input=stdin,
             capture_output=True,
             env=environment,
             timeout=_SECONDS,

@@ -6,6 +6,7 @@ program is to fetch a missing object, so every transport is forbidden.
 
 import io
 import os
+import re
 import shutil
 import stat
 import subprocess
@@ -18,6 +19,9 @@ from typing import NamedTuple
 from mutagrade.errors import MachineError
 from mutagrade.storage import digest
 
+# Marks are published on this branch, so it is never a student's work.
+FEEDBACK_BRANCH = "feedback"
+_BRANCH = re.compile(r"refs/(?:heads|remotes/[^/]+)/(.+)")
 _SECONDS = 120
 _MOST_OUTPUT = 64 << 20
 _SETTINGS = ("-c", "core.fsmonitor=false", "-c", "core.commitGraph=false", "-c", "core.warnAmbiguousRefs=no")
@@ -41,17 +45,23 @@ class TooMuchOutput(GitError):
     """git printed more than our limit, which no ordinary repository reaches."""
 
 
-class Revision(NamedTuple):
-    sha: str
+class Node(NamedTuple):
+    """A commit in the graph of a repository."""
+
     # Committer time, in seconds since 1970.
     time: int
+    parents: list[str]
+    author: str
+    subject: str
 
 
-class History(NamedTuple):
-    """The first-parent line of a commit, newest first, and the number of all commits that lead to it."""
-
-    line: tuple[Revision, ...]
-    commits: int
+class Refs(NamedTuple):
+    # The default branch's name, and its last commit. There is none in an empty repository.
+    branch: str
+    tip: str | None
+    # The last commit of every branch, by name, and the commits that `collect` saw on the default one.
+    branches: dict[str, str]
+    collected: list[str]
 
 
 class LogEntry(NamedTuple):
@@ -111,39 +121,56 @@ def stamp(repository: Path) -> str:
 
 def default_tip(repository: Path) -> str | None:
     """The last commit of the default branch, whichever branch is checked out. None if there is no commit."""
-    listing = _git(repository, "for-each-ref", "--format=%(objectname) %(HEAD)%(refname)").decode("latin-1")
-    tips, current = {}, ""
-    for line in listing.split("\n")[:-1]:
-        sha, _, marked = line.partition(" ")
-        tips[marked[1:]] = sha
-        current = marked[1:] if marked[0] == "*" else current
+    return refs(repository).tip
+
+
+def refs(repository: Path) -> Refs:
+    layout = "--format=%(objectname)%00%(HEAD)%00%(refname)%00%(symref)"
+    branches: dict[str, tuple[str, str]] = {}
+    collected, current = [], ""
+    for line in _git(repository, "for-each-ref", layout).decode("utf-8", "replace").split("\n")[:-1]:
+        sha, marked, ref, target = line.split("\0")
+        if ref.startswith("refs/collected/"):
+            collected.append(sha)
+        elif (named := _BRANCH.fullmatch(target or ref)) and named[1] != FEEDBACK_BRANCH:
+            branches[ref] = named[1], sha
+            current = ref if marked == "*" else current
     usual = ["refs/heads/main", "refs/heads/master"]
     # In a bare repository HEAD is the default branch. In a clone it is only what somebody last looked at.
     trusted = [current] if repository.name != ".git" or current in usual else []
     fetched = ["refs/remotes/origin/main", "refs/remotes/origin/master"]
-    for name in ("refs/remotes/origin/HEAD", *trusted, *usual, *fetched, current):
-        if name in tips:
-            return tips[name]
-    branches = {sha for name, sha in tips.items() if name.startswith(("refs/heads/", "refs/remotes/"))}
-    if len(branches) > 1:
+    likely = [r for r in ("refs/remotes/origin/HEAD", *trusted, *usual, *fetched, current) if r in branches]
+    if not likely and len({sha for _, sha in branches.values()}) > 1:
         raise GitError("it has several branches, and none is the default")
-    return branches.pop() if branches else None
+    name, tip = next((branches[ref] for ref in (*likely, *branches)), ("", None))
+    return Refs(name, tip, dict(branches.values()), collected)
 
 
-def history(repository: Path, tip: str | None) -> History:
-    """The first-parent history from a commit, in which a side branch's work is dated by its merge."""
-    if not tip:
-        return History((), 0)
-    times, parents = {}, {}
-    for line in _git(repository, "rev-list", "--timestamp", "--parents", tip, "--").decode().splitlines():
-        time, sha, *earlier = line.split()
-        times[sha], parents[sha] = int(time), earlier
-    line_of_commits = []
-    following = [tip]
-    while following and following[0] in times:
-        line_of_commits.append(Revision(following[0], times[following[0]]))
-        following = parents[following[0]]
-    return History(tuple(line_of_commits), len(times))
+def graph(repository: Path, tip: str) -> dict[str, Node]:
+    """The commits that lead to `tip`, each after its parents."""
+    layout = "--format=%H%x00%ct%x00%P%x00%<(60,trunc)%an%x00%<(300,trunc)%s"
+    listing = _git(repository, "rev-list", "--topo-order", "--reverse", "--encoding=UTF-8", layout, tip, "--")
+    rows = (line.split("\0") for line in listing.decode("utf-8", "replace").split("\n"))
+    return {
+        row[0]: Node(int(row[1]) if row[1].isdecimal() else 0, row[2].split(), row[3].strip(), row[4].strip())
+        for row in rows
+        if len(row) == 5
+    }
+
+
+def is_shallow(repository: Path) -> bool:
+    return (repository / "shallow").is_file()
+
+
+def has_parents(repository: Path, commit: str) -> bool:
+    """Whether the commit names any, though a shallow clone may lack them."""
+    return b"\nparent " in _git(repository, "cat-file", "commit", commit).partition(b"\n\n")[0]
+
+
+def origin(repository: Path) -> str:
+    """The address that it was cloned from, or nothing."""
+    query = ("config", "--no-includes", "--default=", "--get", "remote.origin.url")
+    return _git(repository, *query).decode("utf-8", "replace").strip()
 
 
 def log(repository: Path, tip: str) -> list[LogEntry]:
@@ -162,22 +189,23 @@ def unpushed(repository: Path) -> int:
     """How many commits a clone has that its origin never had. They are no part of the default branch."""
     if not _git(repository, "for-each-ref", "--count=1", "refs/remotes/origin"):
         return 0
-    return int(
-        _git(repository, "rev-list", "--count", "--branches", "--not", "--remotes", "--glob=refs/collected")
-    )
+    own = (f"--exclude={FEEDBACK_BRANCH}", "--branches")
+    return int(_git(repository, "rev-list", "--count", *own, "--not", "--remotes", "--glob=refs/collected"))
 
 
-def blobs(repository: Path, commit: str) -> list[Blob]:
-    """A commit's ordinary files. Links and submodules are left out."""
-    found = []
+def tree(repository: Path, commit: str) -> tuple[list[Blob], list[str]]:
+    """A commit's ordinary files, and the paths of its submodules. Links are left out."""
+    files, submodules = [], []
     for entry in _git(repository, "ls-tree", "-r", "-z", "-l", "--full-tree", commit).split(b"\0")[:-1]:
-        details, _, path = entry.partition(b"\t")
-        mode, _, sha, size = details.decode().split()
-        if mode.startswith("100"):
+        details, _, path = entry.decode("utf-8", "replace").partition("\t")
+        mode, kind, sha, size = details.split()
+        if kind == "commit":
+            submodules.append(path)
+        elif mode.startswith("100"):
             if not size.isdigit():
                 raise GitError("some of its files were never fetched. Clone it in full.")
-            found.append(Blob(path.decode("utf-8", "replace"), sha, int(size)))
-    return found
+            files.append(Blob(path, sha, int(size)))
+    return files, submodules
 
 
 def contents(repository: Path, wanted: Iterable[Blob]) -> dict[str, bytes]:

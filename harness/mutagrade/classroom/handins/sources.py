@@ -120,15 +120,15 @@ class Commit:
     def digest(self) -> str:
         return self.sha
 
-    def blobs(self) -> list[git.Blob]:
-        """Raises Stopped if they pass the limits on a submission, and GitError."""
-        blobs = git.blobs(self.repository, self.sha)
+    def tree(self) -> tuple[list[git.Blob], list[str]]:
+        """Its files and submodules. Raises Stopped if they pass the limits on a submission, and GitError."""
+        blobs, submodules = git.tree(self.repository, self.sha)
         _check_size((blob.path, blob.size) for blob in blobs if not is_clutter(blob.path))
-        return blobs
+        return blobs, submodules
 
     def load(self, name: str) -> Submission:
         try:
-            blobs = self.blobs()
+            blobs, _ = self.tree()
             files = git.contents(self.repository, (blob for blob in blobs if not is_clutter(blob.path)))
         except Stopped as stop:
             return Submission(name=name, problem=(stop.verdict, stop.message))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mutagrade.classroom.files import replacing, save, signature
+from mutagrade.classroom.output.checkouts import check_out
 from mutagrade.classroom.output.folder import RUN_FORMAT, RunFolder
 from mutagrade.classroom.output.work import anchored, graded_text, keep_work
 from mutagrade.classroom.policy.case import Case
@@ -20,7 +21,7 @@ from mutagrade.reports.settled import as_settled
 from mutagrade.reports.standing import ClassRow, Standing, class_row
 from mutagrade.results import PartReport, Report, Verdict
 from mutagrade.storage import digest
-from mutagrade.text import counted, shorten
+from mutagrade.text import counted, duration, shorten
 
 _ORDINARY = (Verdict.PASSED, Verdict.PARTIAL, Verdict.FAILED, Verdict.PENDING, Verdict.ERROR)
 
@@ -114,6 +115,7 @@ def write_student(assignment: Assignment, draft: DraftRecord, folder: RunFolder)
     for job in case.plan.jobs:
         keep_work(out, assignment, job, reports[job.key])
     report, standing = settle(assignment, case, reports)
+    check_out(out, draft.stem, report, standing, case.plan.jobs)
     code = graded_text(out, report, standing.work)
     standing = replace(standing, line_comments=anchored(standing.line_comments, code))
     data, for_student, for_staff = files_of(out, draft.stem)
@@ -146,7 +148,9 @@ def write_student(assignment: Assignment, draft: DraftRecord, folder: RunFolder)
         notes=[*_notes(open_parts, standing)],
         feedback="\n".join(_feedback(report, standing)),
         to_mark={
-            part.id: _briefing(case, report, part) for part in report.parts if part.verdict is Verdict.PENDING
+            part.id: _briefing(case, report, part, standing)
+            for part in report.parts
+            if part.verdict is Verdict.PENDING
         },
         waivers=[d.waive for d in case.decisions if d.waive and any(waives(d, *result) for result in named)],
         row=json.dumps(row, default=vars),
@@ -190,8 +194,10 @@ def _notes(open_parts: list[PartReport], standing: Standing) -> Iterator[str]:
         yield f"Later commits were ignored: {', '.join(standing.ignored_commits)}."
 
 
-def _briefing(case: Case, report: Report, part: PartReport) -> str:
+def _briefing(case: Case, report: Report, part: PartReport, standing: Standing) -> str:
     commits = "" if case.plan.commits is None else f"{counted(case.plan.commits, 'commit')}."
+    if standing.ignored_commits and part.id in standing.commits:
+        commits += f" Mark commit {standing.commits[part.id][:12]}, which is not the newest."
     facts = [commits, part.message, *(note for note in part.review if note not in part.message)]
     if part.kind == "manual":
         # Whoever marks the code by hand should know, say, that a supplied file was edited.
@@ -207,9 +213,9 @@ def _briefing(case: Case, report: Report, part: PartReport) -> str:
 def _feedback(report: Report, standing: Standing) -> Iterator[str]:
     for part in report.parts:
         if (mark := standing.marks[part.id]) is not None:
-            yield f"{part.id}: {mark}/{part.max_score}"
+            yield f"{part.id}: {mark}/{part.max_score}{' extra credit' if part.extra_credit else ''}"
     if standing.late_penalty:
-        yield f"Late by {counted(standing.days_late, 'day')}: {standing.late_penalty} taken off"
+        yield f"Late by {duration(standing.days_late)}: {standing.late_penalty} taken off"
     if standing.redeemed is not None and standing.redeemed != standing.total:
         yield f"Raised to {standing.redeemed} by the exam"
     if standing.band:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from mutagrade.classroom.policy.deadlines import LateRule
+from mutagrade.classroom.policy.lateness import LateRule
 from mutagrade.classroom.policy.plan import Plan, Version
 from mutagrade.classroom.sheets.journal import Ruling
 from mutagrade.classroom.sheets.marks import Decision

@@ -1,11 +1,14 @@
-"""When each part is due for each student, and what lateness costs."""
+"""When each part is due for each student."""
 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, tzinfo
 from pathlib import Path
+from typing import Any
 
+from mutagrade.classroom.policy.lateness import DAY, Deadline, local
+from mutagrade.classroom.policy.lateness import LateRule as LateRule
 from mutagrade.classroom.sheets.marks import part_named_in
 from mutagrade.classroom.sheets.roster import ID_HEADINGS, Directory
 from mutagrade.classroom.sheets.tables import Headings, Row, read_sheet
@@ -13,7 +16,6 @@ from mutagrade.classroom.sheets.times import find_zone, read_time
 from mutagrade.course.model import Assignment
 from mutagrade.errors import CourseError, UsageError
 
-DAY = 24 * 60 * 60
 _HEADINGS: Headings = {
     "student": (*ID_HEADINGS, "team", "group", "name"),
     "part": ("part",),
@@ -22,31 +24,18 @@ _HEADINGS: Headings = {
 }
 
 
-@dataclass(frozen=True)
-class LateRule:
-    percent_per_day: float
-    cap_percent: float = 100
-    window_days: float = math.inf
-
-    @property
-    def last_day(self) -> float:
-        return self.window_days if math.isinf(self.window_days) else math.ceil(self.window_days)
-
-    def share(self, days: float) -> float:
-        """The share of a mark that is lost."""
-        if days > self.last_day:
-            return 1
-        return min(self.percent_per_day * days, self.cap_percent) / 100
-
-
 @dataclass(frozen=True, kw_only=True)
 class Deadlines:
     """The deadlines and extensions, by part id. The empty id stands for parts with none of their own."""
 
     zone: tzinfo | None
-    late: LateRule | None
+    policy: Mapping[str, Any]
     usual: Mapping[str, datetime]
     extended: Mapping[str, Mapping[str, datetime]] = field(default_factory=dict)
+
+    @property
+    def late(self) -> LateRule | None:
+        return LateRule.of(self.policy)
 
     def usually_due(self, part: str) -> datetime | None:
         return self.usual.get(part) or self.usual.get("")
@@ -54,9 +43,9 @@ class Deadlines:
     def extension(self, student: str, part: str) -> datetime | None:
         return self.extended.get(student, {}).get(part)
 
-    def due(self, student: str, part: str) -> float | None:
+    def due(self, student: str, part: str) -> Deadline | None:
         moment = self.extension(student, part) or self.usually_due(part)
-        return moment.timestamp() if moment else None
+        return Deadline.under(self.policy, moment) if moment else None
 
 
 def days_late(time: float, due: float) -> int:
@@ -65,17 +54,9 @@ def days_late(time: float, due: float) -> int:
 
 
 def read_deadlines(assignment: Assignment, flags: Sequence[str]) -> Deadlines:
-    """The assignment's deadlines, with those of `--deadline [PART=]TIME` in their place."""
+    """The policy's deadlines, with those of `--deadline [PART=]TIME` in their place."""
     policy = assignment.policy
-    zone, usual, key = None, {}, "time_zone"
-    try:
-        zone = find_zone(policy["time_zone"]) if "time_zone" in policy else None
-        for part, text in {"": policy.get("deadline"), **policy.get("part_deadlines", {})}.items():
-            key = f"part_deadlines.{part}" if part else "deadline"
-            if text is not None:
-                usual[part] = read_time(text, zone)
-    except ValueError as error:
-        raise CourseError(f"{assignment.folder / 'assignment.toml'}: policy.{key}: {error}") from None
+    zone, usual = stated_deadlines(policy, assignment.folder / "assignment.toml")
     for flag in sorted(flags, key=lambda flag: "=" in flag):
         part, _, text = flag.rpartition("=")
         try:
@@ -84,7 +65,21 @@ def read_deadlines(assignment: Assignment, flags: Sequence[str]) -> Deadlines:
             raise UsageError(f"--deadline: {error}") from None
         zone = zone or moment.tzinfo
     zone = zone or next((moment.tzinfo for moment in usual.values()), None)
-    return Deadlines(zone=zone, late=LateRule(**policy["late"]) if "late" in policy else None, usual=usual)
+    return Deadlines(zone=zone, policy=policy, usual=usual)
+
+
+def stated_deadlines(policy: Mapping[str, Any], path: Path) -> tuple[tzinfo | None, dict[str, datetime]]:
+    """A policy's zone, and its deadlines by part id. `path` is the file to blame."""
+    usual, key = {}, "time_zone"
+    try:
+        zone = find_zone(policy["time_zone"]) if "time_zone" in policy else None
+        for part, text in {"": policy.get("deadline"), **policy.get("part_deadlines", {})}.items():
+            key = f"part_deadlines.{part}" if part else "deadline"
+            if text is not None:
+                usual[part] = read_time(text, zone)
+    except ValueError as error:
+        raise CourseError(f"{path}: policy.{key}: {error}") from None
+    return zone, usual
 
 
 def with_extensions(deadlines: Deadlines, path: Path, assignment: Assignment, people: Directory) -> Deadlines:
@@ -117,7 +112,11 @@ def _extension(row: Row, deadlines: Deadlines, assignment: Assignment) -> dict[s
     if row["deadline"] and row["days"]:
         raise row.fault("give a deadline or days, not both")
     if (days := row.amount("days", 366)) is not None:
-        return {part: due + timedelta(days=days) for part, due in usual.items()}
+        extra = timedelta(days=days)
+        return {
+            part: max(due + extra, local(due, deadlines.zone) + extra, key=datetime.timestamp)
+            for part, due in usual.items()
+        }
     try:
         moment = read_time(row["deadline"], deadlines.zone)
     except ValueError as error:

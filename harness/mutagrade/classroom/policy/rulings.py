@@ -133,6 +133,7 @@ def _mark(
     last, part = opinions[-1], opinions[-1].part
     items, disputed = rubric_of(assignment, part, standing)
     given = last.value if isinstance(last.value, list) else None
+    # A total may reach as far as the extra credit takes it.
     out_of = sum(each.points for each in assignment.parts if each.id in ((part,) if part else work))
     points = points_of(assignment, last, items) if part or given is None else None
     name = part or "the total"

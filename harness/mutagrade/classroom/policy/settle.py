@@ -14,7 +14,7 @@ from mutagrade.course.parts import Part
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.reports.standing import Adjustment, Standing
 from mutagrade.results import PartReport, Report, Result, Verdict, tidy
-from mutagrade.text import counted
+from mutagrade.text import counted, duration
 
 _MOST_IGNORED = 30
 # These say that the part as a whole earned nothing, whatever its results are.
@@ -88,7 +88,12 @@ def settle(assignment: Assignment, case: Case, reports: Mapping[str, Report]) ->
         work={part: key for part, key in work.items() if key},
         commits={part: one.version.commit for part, one in chosen.items() if one.version.commit},
         ignored_commits=ignored,
-        flags=(*case.plan.flags, *_flags(case, list(chosen.values())), *decided.flags),
+        flags=(
+            *case.plan.flags,
+            *_flags(case, list(chosen.values())),
+            *_excuses(case, chosen),
+            *decided.flags,
+        ),
     )
     return report, standing
 
@@ -119,15 +124,27 @@ def _waivers(case: Case, part: str, result: Result) -> list[Decision]:
     return [decision for decision in case.decisions if waives(decision, part, result.id, result.name)]
 
 
-def _marked_versions(part: Part, case: Case, reports: Mapping[str, Report]) -> list[_MarkedVersion]:
+def _stated_days(case: Case, part: str) -> float | None:
     # A row's days are about a deadline, and so about every part that has that deadline.
     own = {part_id: part_id for part_id in case.own_deadlines}
-    stated = [d for d in case.decisions if d.days_late is not None and own.get(d.part) == own.get(part.id)]
+    stated = [d for d in case.decisions if d.days_late is not None and own.get(d.part) == own.get(part)]
+    return stated[-1].days_late if stated else None
+
+
+def _admits_newest(case: Case, part: str) -> bool:
+    """Whether a person has let the newest commit count. Without a late rule, only 0 days can do that."""
+    stated = _stated_days(case, part)
+    return stated == 0 or (stated is not None and case.late is not None and not case.late.is_too_late(stated))
+
+
+def _marked_versions(part: Part, case: Case, reports: Mapping[str, Report]) -> list[_MarkedVersion]:
+    stated, admitted = _stated_days(case, part.id), _admits_newest(case, part.id)
     outcomes = []
-    versions = case.plan.versions.get(part.id, ())
+    versions = [each for each in case.plan.versions.get(part.id, ()) if admitted or not each.needs_excuse]
     for version in versions:
         report = next(found for found in reports[version.key].parts if found.id == part.id)
-        days = stated[-1].days_late if stated and version is versions[-1] else version.days_late
+        is_meant = version is versions[-1] or version.days_late != 0
+        days = stated if stated is not None and is_meant else version.days_late
         share = case.late.share(days) if case.late and days else 0
         outcomes.append(_MarkedVersion(version, report, _waived(part, case, report), days, share))
     if not outcomes:
@@ -149,13 +166,13 @@ def _waived(part: Part, case: Case, report: PartReport) -> float | None:
 
 
 def _choose(outcomes: Mapping[str, list[_MarkedVersion]]) -> dict[str, _MarkedVersion]:
-    """Choose each part's version: the late one, unless the one on time scores higher.
+    """Choose each part's version: the best late one, unless the one on time scores higher.
 
     A version with an unknown mark is chosen, so the part stays open, unless the other has full marks.
     """
     chosen = {}
     for part, (first, *rest) in outcomes.items():
-        last = rest[-1] if rest else first
+        last = max(reversed(rest), key=_promise, default=first)
         if first.mark == first.report.max_score or first.mark is None:
             chosen[part] = first
         else:
@@ -165,9 +182,15 @@ def _choose(outcomes: Mapping[str, list[_MarkedVersion]]) -> dict[str, _MarkedVe
     # A person marks the work that the automatic parts were marked on.
     automatic = {one.version.commit for one in chosen.values() if one.report.kind != "manual"}
     for part, candidates in outcomes.items():
-        if candidates[-1].report.kind == "manual" and candidates[-1].version.commit in automatic:
-            chosen[part] = candidates[-1]
+        for candidate in candidates:
+            if candidate.report.kind == "manual" and candidate.version.commit in automatic:
+                chosen[part] = candidate
     return chosen
+
+
+def _promise(one: _MarkedVersion) -> tuple[float, bool]:
+    """The most that a version can come to, and whether that is certain."""
+    return (one.report.max_score * (1 - one.share), False) if one.mark is None else (one.net, True)
 
 
 def _combine(
@@ -243,6 +266,17 @@ def _comments(decisions: Sequence[Decision]) -> Iterator[str]:
             yield f"{decision.part}: {decision.comment}" if decision.part else decision.comment
 
 
+def _excuses(case: Case, chosen: Mapping[str, _MarkedVersion]) -> Iterator[str]:
+    """The newest commit changes with every push, so staff are told which one their excuse lets in."""
+    newest = case.plan.newest
+    described = dict(case.plan.recent).get(newest, newest[:12])
+    if any(one.version.needs_excuse for one in chosen.values()):
+        yield f"The newest commit, {described}, counts because the days late were given."
+    graded = {part: {each.commit for each in case.plan.versions.get(part, ())} for part in chosen}
+    if newest and any(_admits_newest(case, part) and newest not in graded[part] for part in chosen):
+        yield f"Commit {described} may now count, but is not graded yet. Run `mutagrade grade` again."
+
+
 def _flags(case: Case, outcomes: Sequence[_MarkedVersion]) -> Iterator[str]:
     if any(outcome.days is None for outcome in outcomes):
         known = (
@@ -250,11 +284,12 @@ def _flags(case: Case, outcomes: Sequence[_MarkedVersion]) -> Iterator[str]:
             if case.plan.marked_late
             else "The time of submission is not known"
         )
-        yield f"{known}, so no late penalty was taken. Give the days late in the marks sheet."
+        column = "hours" if case.late and case.late.hourly else "days"
+        yield f"{known}, so no late penalty was taken. Give the {column} late in the marks sheet."
     days = max(outcome.days or 0 for outcome in outcomes)
     if days and case.late is None:
-        yield f"{counted(days, 'day')} late. The assignment sets no penalty, so none was taken."
-    elif case.late and days > case.late.last_day:
-        yield f"{counted(days, 'day')} late, which is after the late window, so the late parts earn nothing."
+        yield f"{duration(days)} late. The assignment sets no penalty, so none was taken."
+    elif case.late and case.late.is_too_late(days):
+        yield f"{duration(days)} late, which is after the late window, so the late parts earn nothing."
     if case.exam_expected and case.exam is None:
         yield "The exam sheet has no mark for this student, so nothing was redeemed."

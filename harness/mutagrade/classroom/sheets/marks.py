@@ -1,5 +1,6 @@
 """What people decide: the marks sheet, with its waivers and comments, and the sheet of exam marks."""
 
+import math
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,15 +14,23 @@ from mutagrade.errors import UsageError
 
 MARKS_SHEETS = ("marks.csv", "marks.xlsx")
 MARKS_HEADER = ("student", "name", "part", "mark", "out of", "days late", "waive", "comment", "notes")
-_MARKS: Headings = {heading: (heading,) for heading in MARKS_HEADER}
-_DECIDING = ("mark", "days late", "waive", "comment")
+_MARKS: Headings = {heading: (heading,) for heading in (*MARKS_HEADER, "hours late")}
+_DECIDING = ("mark", "days late", "hours late", "waive", "comment")
 _EXAM: Headings = {
     "student": (*ID_HEADINGS, "name"),
     "exam": ("exam", "exam mark", "mark", "score", "grade"),
 }
 _EVERYONE = ("*", "all")
 _SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
-_OUR_SHEETS = (*MARKS_SHEETS, "grades.csv", "canvas.csv", "moodle.csv", "similarity.csv")
+_GRADEBOOKS = (
+    "canvas.csv",
+    "canvas-upload.csv",
+    "moodle.csv",
+    "blackboard.csv",
+    "blackboard.xls",
+    "brightspace.csv",
+)
+_OUR_SHEETS = (*MARKS_SHEETS, *_GRADEBOOKS, "grades.csv", "similarity.csv")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +65,7 @@ class Decisions:
 def read_decisions(
     paths: Iterable[Path], assignment: Assignment, people: Directory, total: float
 ) -> Decisions:
-    """Read whichever of the sheet's copies has been filled in. `total` is the most that a student can get."""
+    """Read whichever of the sheet's copies has been filled in. `total` is what the total is out of."""
     filled = {path: rows for path in paths if path.exists() and (rows := _filled_rows(path))}
     if len(filled) > 1:
         raise UsageError(f"{' and '.join(map(str, filled))} both hold marks. Keep one of them.")
@@ -118,15 +127,25 @@ def _decision(row: Row, assignment: Assignment, total: float) -> Decision:
     # A decimal comma that was typed into a CSV file pushes every later cell along by one.
     if row["mark"] and row.amount("out of", 1e9) not in (None, most):
         raise row.fault(f"out of: {part or 'the total'} is out of {most:g}, not {row['out of']}")
+    extra = 0 if part else sum(each.points for each in assignment.parts if each.extra_credit)
     return Decision(
         part=part,
-        mark=row.amount("mark", most),
-        days_late=row.amount("days late", 366),
+        mark=row.amount("mark", most + extra),
+        days_late=_days_late(row, assignment),
         waive=row["waive"],
         comment=row["comment"],
         for_all=row["student"].casefold() in _EVERYONE,
         place=row.place,
     )
+
+
+def _days_late(row: Row, assignment: Assignment) -> float | None:
+    if (hours := row.amount("hours late", 366 * 24)) is None:
+        return row.amount("days late", 366)
+    if row["days late"]:
+        raise row.fault("give days late or hours late, not both")
+    hourly = "percent_per_hour" in assignment.policy.get("late", {})
+    return math.ceil(hours) / 24 if hourly else math.ceil(hours / 24)
 
 
 def read_exam(path: Path, assignment: Assignment, people: Directory) -> tuple[dict[str, float], list[str]]:

@@ -1,0 +1,165 @@
+"""Which commit counts: merges, several lists, excuses, and repositories that do not hold the work."""
+
+
+import pytest
+
+from mutagrade.classroom.handins import git
+from mutagrade.classroom.handins.collect import collect, read_lists
+from mutagrade.classroom.handins.history import read_history
+from mutagrade.classroom.resettle import resettle
+from mutagrade.errors import UsageError
+
+DEADLINE = ("--deadline", "2030-03-14 17:00 UTC", "--no-similarity")
+START, EARLY, EVE = "2030-03-01T12:00:00Z", "2030-03-10T12:00:00Z", "2030-03-13T12:00:00Z"
+LATE, LATER = "2030-03-15T12:00:00Z", "2030-03-25T12:00:00Z"
+STUB = "def double(n):\n    pass\n\n\ndef negate(n):\n    pass\n"
+
+
+def clone(room, origin, folder, *options):
+    room.git(room.top, "clone", "--quiet", "--template=", *options, f"file://{origin}", folder)
+    return folder
+
+
+def team(room, name):
+    """A remote to which one member has pushed right work on time, and the other's clone, which lacks it."""
+    remote, first = room.top / f"remotes/{name}.git", room.top / f"{name}-pushes"
+    room.commit(first, START, {"sums.py": STUB})
+    clone(room, first, remote, "--bare")
+    second = clone(room, remote, room.top / f"{name}-pulls")
+    pushed = room.commit(first, EARLY, {"sums.py": room.right})
+    room.git(first, "push", "--quiet", remote, "main")
+    return remote, second, pushed
+
+
+def line(repository):
+    refs = git.refs(repository)
+    return [revision.sha for revision in read_history(repository, refs.tip, refs).line]
+
+
+def notes(room):
+    return {student: row["notes"] for student, row in room.rows().items()}
+
+
+def test_a_late_pull_hides_no_work_and_passes_none_off_as_on_time(room):
+    remote, partner, _ = team(room, "pulled")
+    room.commit(partner, LATE, {"notes.txt": "Late"})
+    room.git(partner, "pull", "--quiet", "--no-rebase", "--no-edit", when=LATER)
+    room.git(partner, "push", "--quiet")
+    clone(room, remote, room.work / "pulled")
+
+    # The work is dated on time, but reached the remote only with the late merge.
+    remote, partner, _ = team(room, "unpushed")
+    room.commit(partner, EVE, {"plan.txt": "A plan"})
+    room.git(partner, "pull", "--quiet", "--no-rebase", "--no-edit", when=LATE)
+    room.git(partner, "push", "--quiet")
+    clone(room, remote, room.work / "unpushed")
+
+    side = room.work / "side-branch"
+    room.commit(side, START, {"sums.py": room.no_double})
+    room.git(side, "switch", "--quiet", "--create", "work")
+    room.commit(side, EARLY, {"sums.py": room.right})
+    room.git(side, "switch", "--quiet", "main")
+    room.git(side, "merge", "--no-ff", "--no-edit", "work", when=LATE)
+
+    # The course's own repository has a branch called main too.
+    course = room.top / "starter"
+    room.commit(course, START, {"sums.py": STUB})
+    remote = clone(room, course, room.top / "remotes/updated.git", "--bare")
+    student = clone(room, remote, room.work / "updated")
+    room.commit(student, EARLY, {"sums.py": room.right})
+    room.commit(course, EVE, {"README.md": "An erratum"})
+    room.git(student, "pull", "--quiet", "--no-rebase", "--no-edit", course, "main", when=LATE)
+    room.git(student, "push", "--quiet")
+
+    room.grade(*DEADLINE, "--part", "code", "--part", "plan")
+    assert room.scores() == {"pulled": "10", "unpushed": "10", "side-branch": "4", "updated": "10"}
+    flagged = {name for name, note in notes(room).items() if "late merge of 1 commit dated before" in note}
+    assert flagged == {"unpushed", "side-branch", "updated"}
+
+
+def test_what_collect_saw_leads_through_a_merge_with_any_message(room):
+    remote, partner, pushed = team(room, "red")
+    list(collect({"red": str(remote)}, room.work))
+    room.commit(partner, LATE, {"notes.txt": "Late"})
+    room.git(partner, "fetch", "--quiet")
+    room.git(partner, "merge", "--message=Catch up", "origin/main", when=LATER)
+    room.git(partner, "push", "--quiet")
+    list(collect({"red": str(remote)}, room.work))
+    assert pushed not in line(remote)
+    assert line(room.work / "red/.git")[1] == pushed
+
+
+def test_the_feedback_branch_is_never_the_work(room):
+    remote = room.top / "remote"
+    room.git(room.top, "init", "--quiet", "--template=", "--initial-branch=feedback", remote)
+    room.commit(remote, EARLY, {"sums.py": room.right})
+    assert [seen.commit for seen in collect({"s1": str(remote)}, room.work)] == [""]
+    room.git(remote, "switch", "--quiet", "--orphan", "trunk")
+    work = room.commit(remote, EARLY, {"sums.py": STUB})
+    room.git(remote, "switch", "--quiet", "feedback")
+    assert [seen.commit for seen in collect({"s1": str(remote)}, room.work)] == [work]
+    assert git.default_tip(remote / ".git") == work
+    room.commit(room.work / "s1", LATE, {"README.md": "Marks"})
+    room.git(room.work / "s1", "branch", "--force", "feedback", "HEAD")
+    assert git.unpushed(room.work / "s1/.git") == 0
+
+
+def test_each_student_is_held_to_the_list_of_their_own_deadline(room):
+    def listed(seen):
+        rows = "".join(
+            f"{path.name},{git.default_tip(path / '.git')},{seen}\n" for path in room.work.iterdir()
+        )
+        return room.write(f"lists/commits-{seen[:10]}.csv", f"repository,commit,seen\n{rows}")
+
+    for student in ("backdates", "extended", "extended-backdates", "rewrites"):
+        room.commit(room.work / student, EARLY, {"sums.py": room.no_double})
+    first = listed("2030-03-14 17:00:04Z")
+    room.commit(room.work / "backdates", EVE, {"sums.py": room.right})
+    room.commit(room.work / "extended", LATE, {"sums.py": room.right})
+    room.git(room.work / "rewrites", "commit", "--quiet", "--amend", "--no-edit", when=LATE)
+    second = listed("2030-03-16 17:00:04Z")
+    room.commit(room.work / "extended-backdates", LATE, {"sums.py": room.right})
+    listed("2030-03-19 17:00:04Z")
+    more = room.write("more.csv", "student,days\nextended,2\nextended-backdates,2\n")
+    options = (*DEADLINE, "--extensions", more)
+
+    room.grade(*options, "--commits", second, "--commits", first)
+    assert room.scores() == {"backdates": "4", "extended": "10", "extended-backdates": "4", "rewrites": "4"}
+    room.grade("--only", "extended")
+    assert room.scores()["extended"] == "10"
+    room.grade(*options, "--commits", room.top / "lists", "--late", "percent_per_day=10")
+    assert room.scores() == {"backdates": "9", "extended": "10", "extended-backdates": "9", "rewrites": "4"}
+    assert "but a later list lacks it" in notes(room)["backdates"]
+    room.grade(*options, "--commits", first)
+    assert room.scores() == {"backdates": "4", "extended": "", "extended-backdates": "", "rewrites": "4"}
+    assert "The extension ends after the last list" in notes(room)["extended"]
+
+
+def test_several_lists_must_say_when_they_were_made(room):
+    lists = [room.write(name, "repository,commit\ns1,none\n") for name in ("a.csv", "b.csv")]
+    with pytest.raises(UsageError, match=r"a\.csv: row 2: seen"):
+        read_lists(lists)
+    with pytest.raises(UsageError, match="has no list"):
+        read_lists([room.work])
+
+
+@pytest.mark.parametrize("rule", ["none", "percent_per_day=10,window_days=2"])
+def test_no_days_late_excuse_a_commit_and_tutors_get_the_one_that_counts(room, rule):
+    graded = room.commit(room.work / "s1", EARLY, {"sums.py": room.no_double})
+    room.commit(room.work / "s1", LATER, {"sums.py": room.right})
+    options = (*DEADLINE, "--late", rule, "--part", "code", "--part", "style")
+    copy = room.out / "graded/s1/sums.py"
+    room.grade(*options)
+    assert f"Mark commit {graded[:12]}, which is not the newest" in (room.out / "marks.csv").read_text()
+    assert copy.read_text() == room.no_double
+
+    room.write("out/marks.csv", "student,part,mark,days late\ns1,style,3,0\n")
+    resettle(room.out, print)
+    assert room.scores() == {"s1": "7"} and "not graded yet" in notes(room)["s1"]
+    room.grade(*options)
+    assert room.scores() == {"s1": "13"} and "counts because the days late" in notes(room)["s1"]
+    assert copy.read_text() == room.right
+
+    room.write("out/marks.csv", "student,part,mark\ns1,style,3\n")
+    resettle(room.out, print)
+    assert room.scores() == {"s1": "7"} and not copy.exists()
