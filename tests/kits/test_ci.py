@@ -143,7 +143,7 @@ def test_from_a_packed_kit_to_the_same_marks_in_grade(installer, installed, tmp_
     assert "::error title=Build error,file=python/backgammon_board.py,line=2::" in log
     assert "The job passed" not in log
     perfect = ROOT / "submissions/backgammon/perfect-python"
-    write_tree(clone / "python", {path.name: path.read_text() for path in perfect.glob("*tester.py")})
+    write_tree(clone / "python", {"backgammon_test.py": (perfect / "backgammon_test.py").read_text()})
     log = push((perfect / "backgammon_board.py").read_text())
     assert "The job passed" in log
     assert "10/10" in summary.read_text()
