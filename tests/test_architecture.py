@@ -30,8 +30,8 @@ def test_only_a_language_names_itself():
 
 
 def test_only_the_commands_crowd_one_folder():
-    sizes = Counter(path.parent.name for path in MODULES if path.name != "__init__.py")
-    assert {name for name, size in sizes.items() if size > 16} <= {"cli"}
+    sizes = Counter(path.parent for path in MODULES if path.name != "__init__.py")
+    assert {folder for folder, size in sizes.items() if size > 16} <= {PACKAGE / "cli"}
 
 
 def test_two_graders_share_nothing():
