@@ -155,7 +155,10 @@ def _parse(data: Any, depth: int) -> Any:
         raise ValueError
     if type(data) is list:
         kinds = set(map(type, data))
-        return [_parse(item, depth + 1) for item in data] if list in kinds or dict in kinds else data
+        if list not in kinds and dict not in kinds:
+            return data
+        # A script's values are mostly numbers, by the thousand.
+        return [item if type(item) is int else _parse(item, depth + 1) for item in data]
     if type(data) is not dict:
         return data
     kind = data.get("$")

@@ -11,6 +11,7 @@ from .values import raised
 from .workspace import Workspace
 
 _VOID = {"$": "void"}
+_SINGLE = frozenset((int, bool, str, float, type(None)))
 # Special methods are reached as Python reaches them, so that `a > b` may be answered by `b.__lt__`.
 _SPECIAL: dict[str, Any] = {
     **{name: member for name, member in vars(operator).items() if name[:2] == "__" and callable(member)},
@@ -46,11 +47,11 @@ def make(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
         try:
             if name == "__value__":
                 value = Encoder(space, *args).encode(space.objects.get(target))
-            elif list in map(type, args) or dict in map(type, args):
+            elif not args or _SINGLE.issuperset(map(type, args)):
+                value = _call(space, number, kind, name, target, args, {})
+            else:
                 made = Arguments(args, space, find)
                 value = _call(space, number, kind, name, target, made.positional, made.keywords)
-            else:
-                value = _call(space, number, kind, name, target, args, {})
             changed = made.changed() if made else ()
         except _Missing as missing:
             values.append({"$": "missing", "name": str(missing)})
@@ -62,7 +63,8 @@ def make(request: dict[str, Any], space: Workspace) -> dict[str, Any]:
                 return {"values": [*values, value], "spent": True}
         if sys.stdout is not streams.stdout:
             streams.flush()
-        if (text := printed.take()) or changed:
+        text = printed.take() if printed.kept else ""
+        if text or changed:
             value = {"$": "effects", "v": value, "printed": text, "changed": changed}
         values.append(value)
     return {"values": values, "spent": _is_stuck(space)}
@@ -88,7 +90,10 @@ def _call(
         member = _find(space, name, target)
         # What the code prints as it is imported is not this call's doing.
         space.streams.printed.take()
-    result = member(*args, **named) if args or named or callable(member) else member
+    if named:
+        result = member(*args, **named)
+    else:
+        result = member(*args) if args or callable(member) else member
     space.objects[number] = result
     if kind == "new" and isinstance(member, type):
         # A class may extend a collection, and is still used through its methods.

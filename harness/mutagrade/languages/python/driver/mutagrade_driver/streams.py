@@ -51,23 +51,23 @@ class Printed:
 
     def __init__(self) -> None:
         self.room = _MOST_BYTES
-        self._kept: list[bytes] = []
+        self.kept: list[bytes] = []
         self._cut = self._checksum = 0
 
     def add(self, data: bytes) -> None:
         kept, rest = data[: self.room], data[self.room :]
-        self._kept.append(kept)
+        self.kept.append(kept)
         self.room -= len(kept)
         self._cut += len(rest)
         self._checksum = zlib.crc32(rest, self._checksum)
 
     def take(self) -> str:
-        if not self._kept:
+        if not self.kept:
             return ""
-        text = b"".join(self._kept).decode(errors="replace")
+        text = b"".join(self.kept).decode(errors="replace")
         if self._cut:
             text += f"[{self._cut} more bytes, checksum {self._checksum}]"
-        self._kept, self._cut, self._checksum = [], 0, 0
+        self.kept, self._cut, self._checksum = [], 0, 0
         return text
 
     def begin_request(self) -> None:
