@@ -90,10 +90,7 @@ def _call(
         member = _find(space, name, target)
         # What the code prints as it is imported is not this call's doing.
         space.streams.printed.take()
-    if named:
-        result = member(*args, **named)
-    else:
-        result = member(*args) if args or callable(member) else member
+    result = member(*args, **named) if args or named or callable(member) else member
     space.objects[number] = result
     if kind == "new" and isinstance(member, type):
         # A class may extend a collection, and is still used through its methods.
