@@ -1,5 +1,6 @@
 """Which commit counts: merges, several lists, excuses, and repositories that do not hold the work."""
 
+import hashlib
 
 import pytest
 
@@ -8,6 +9,7 @@ from mutagrade.classroom.handins.collect import collect, read_lists
 from mutagrade.classroom.handins.history import read_history
 from mutagrade.classroom.resettle import resettle
 from mutagrade.errors import UsageError
+from support import write_tree
 
 DEADLINE = ("--deadline", "2030-03-14 17:00 UTC", "--no-similarity")
 START, EARLY, EVE = "2030-03-01T12:00:00Z", "2030-03-10T12:00:00Z", "2030-03-13T12:00:00Z"
@@ -102,6 +104,70 @@ def test_the_feedback_branch_is_never_the_work(room):
     room.commit(room.work / "s1", LATE, {"README.md": "Marks"})
     room.git(room.work / "s1", "branch", "--force", "feedback", "HEAD")
     assert git.unpushed(room.work / "s1/.git") == 0
+
+
+def pointer(text):
+    name = hashlib.sha256(text.encode()).hexdigest()
+    return name, f"version https://git-lfs.github.com/spec/v1\noid sha256:{name}\nsize {len(text)}\n"
+
+
+def add_submodule(room, folder, path, origin):
+    room.git(folder, "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", origin, path)
+    room.commit(folder, EVE, {})
+
+
+def test_work_that_a_clone_does_not_hold_is_pending_only_where_it_matters(room):
+    write_tree(room.course / "reference/sums", {"starter/python/sums.py": STUB})
+    plan, inner, deep = {"plan.txt": "A plan"}, room.top / "inner", room.top / "deep"
+    room.commit(inner, EARLY, {"sums.py": room.right})
+    room.commit(deep, START, {"sums.py": STUB})
+    room.commit(deep, EARLY, {"sums.py": room.right} | plan)
+    room.commit(deep, LATE, {"notes.txt": "Late"})
+    clone(room, deep, room.work / "shallow", "--depth=1")
+    clone(room, deep, room.work / "deep-enough", "--depth=2")
+    name, code = pointer(room.right)
+    for student, files in {
+        "submodule": {"sums.py": STUB} | plan,
+        "idle-submodule": {"sums.py": room.no_negate} | plan,
+        "imported-submodule": {"sums.py": "from lib.sums import *\n"} | plan,
+        "pointer": {"sums.py": code} | plan,
+        "idle-pointer": {"sums.py": room.no_negate, "demo.mp4": code},
+        "plan-pointer": {"sums.py": room.right, "plan.txt": code},
+        "untouched": {"sums.py": STUB.replace("\n", "\r\n"), "README.md": "The handout"},
+    }.items():
+        room.commit(room.work / student, EARLY, files)
+        if "submodule" in student:
+            add_submodule(room, room.work / student, "lib", inner)
+    room.git(room.work / "untouched", "switch", "--quiet", "--create", "draft")
+    room.commit(room.work / "untouched", EVE, {"sums.py": room.right})
+    room.git(room.top, "init", "--quiet", room.work / "empty")
+    options = (*DEADLINE, "--part", "code", "--part", "plan")
+    room.grade(*options)
+    assert {student: (row["code"], row["plan"], row["status"]) for student, row in room.rows().items()} == {
+        "shallow": ("", "", "pending"),
+        "deep-enough": ("10", "2", "graded"),
+        "submodule": ("", "2", "pending"),
+        "idle-submodule": ("6", "2", "graded"),
+        "imported-submodule": ("", "2", "pending"),
+        "pointer": ("", "2", "pending"),
+        "idle-pointer": ("6", "0", "graded"),
+        "plan-pointer": ("10", "", "pending"),
+        "untouched": ("0", "0", "graded"),
+        "empty": ("0", "0", "graded"),
+    }
+    said = notes(room)
+    assert "git fetch --unshallow" in said["shallow"] and "lib/ is a submodule" in said["submodule"]
+    assert "sums.py is only a Git LFS pointer" in said["pointer"]
+    assert {student for student in said if "no work of the student's" in said[student]} == {
+        "untouched",
+        "empty",
+    }
+    assert "which do not count: draft" in said["untouched"]
+
+    room.git(room.work / "shallow", "fetch", "--quiet", "--unshallow")
+    write_tree(room.work / "pointer/.git/lfs/objects", {f"{name[:2]}/{name[2:4]}/{name}": room.right})
+    room.grade(*options)
+    assert (room.scores()["shallow"], room.scores()["pointer"]) == ("12", "12")
 
 
 def test_each_student_is_held_to_the_list_of_their_own_deadline(room):

@@ -51,7 +51,7 @@ class KitFile(pytest.File):
 
 
 class PartItem(pytest.Item):
-    """Passes with full marks, and is skipped where the kit has no mark to give."""
+    """Passes with full marks, and is skipped where the kit has no mark to give or it is extra credit."""
 
     def runtest(self) -> None:
         assignment = self.config.stash[_ASSIGNMENT]
@@ -61,6 +61,8 @@ class PartItem(pytest.Item):
         waits = part.verdict is Verdict.PENDING and (part.kind == "manual" or not part.final)
         if waits and not part.fails_unmarked:
             pytest.skip(printable(wording.summary(part)))
+        if part.extra_credit and part.verdict not in (Verdict.PASSED, Verdict.ERROR):
+            pytest.skip(f"Extra credit: {wording.mark(part.score, part.max_score)}")
         if part.verdict is not Verdict.PASSED:
             pytest.fail(formats.render("text", replace(report, repairs=()), assignment) + _repairs(report))
         self.add_report_section("call", "mutagrade", formats.render("text", report, assignment))

@@ -3,7 +3,11 @@
 import re
 from dataclasses import replace
 
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import Part
 from mutagrade.grading.cells import placed_by_cell
+from mutagrade.grading.scoring import stopped
+from mutagrade.intake.gaps import gaps_that_matter
 from mutagrade.intake.model import Submission
 from mutagrade.intake.pool import sources_of
 from mutagrade.languages.project import Project
@@ -12,6 +16,19 @@ from mutagrade.results import PartReport, Verdict
 
 # Even in a comment, a character whose second half was read as a backslash can stop Java from compiling.
 _SPLIT_CHARACTER = re.compile(r"[^\x00-\x7f]\\")
+
+
+def with_gaps(report: PartReport, submission: Submission, assignment: Assignment, part: Part) -> PartReport:
+    """Full marks stand. Less waits for a person if the work may be in a submodule, or behind a pointer."""
+    if not submission.gaps or report.score == report.max_score or report.verdict is Verdict.ERROR:
+        return report
+    if not (cause := gaps_that_matter(submission, assignment, part, report)):
+        return report
+    if report.score is None:
+        return replace(report, review=(*report.review, cause))
+    message = f"{cause} The mark may depend on that, so a person will decide."
+    without = f"Without it, the part earns {report.score:g} of {report.max_score:g}."
+    return replace(stopped(part, Verdict.PENDING, message), files=report.files, review=(without,))
 
 
 def with_doubts(report: PartReport, submission: Submission, project: Project) -> PartReport:

@@ -16,7 +16,7 @@ from mutagrade.course.parts import (
     SuitePart,
 )
 from mutagrade.errors import CourseError, MachineError, Stopped
-from mutagrade.grading.doubts import with_doubts
+from mutagrade.grading.doubts import with_doubts, with_gaps
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.kits import is_rehearsed, within_kit
 from mutagrade.grading.mending import mended
@@ -52,17 +52,21 @@ def grade(
     assignment = grader.assignment
     workbench = Workbench(grader, seed, challenge=challenge, confirm=confirm)
     repairs = list(submission.repairs)
+    chosen = assignment.choose_parts(parts)
     try:
         reports = [
             within_kit(assignment.kit, part, partial(_guarded, workbench, submission, part, repairs))
-            for part in assignment.choose_parts(parts)
+            for part in chosen
         ]
     finally:
         workbench.close()
     return Report(
         assignment=assignment.name,
         student=submission.name,
-        parts=tuple(reports),
+        parts=tuple(
+            with_gaps(report, submission, assignment, part)
+            for report, part in zip(reports, chosen, strict=True)
+        ),
         repairs=tuple(dict.fromkeys(repairs)),
         seed=seed,
         confinement=grader.level,

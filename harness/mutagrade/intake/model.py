@@ -22,6 +22,8 @@ class Submission:
     use: Mapping[str, str] = field(default_factory=dict)
     # Set when some of it could not be read: a part whose file is absent gets this in place of `missing`.
     damage: tuple[Verdict, str] | None = None
+    # What it names but does not hold, such as a submodule: each path, to the cause. A folder's ends in `/`.
+    gaps: Mapping[str, str] = field(default_factory=dict)
     # Each language's files, decoded when the first part asks for them.
     decoded: dict[str, list[Source]] = field(default_factory=dict, init=False, compare=False, repr=False)
 

@@ -6,12 +6,12 @@ import os
 import stat
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import IO, Protocol
 
-from mutagrade.classroom.handins import git
+from mutagrade.classroom.handins import git, lfs
 from mutagrade.errors import Stopped, UsageError
 from mutagrade.intake.archives import DAMAGE
 from mutagrade.intake.clutter import is_clutter
@@ -118,7 +118,8 @@ class Commit:
     sha: str
 
     def digest(self) -> str:
-        return self.sha
+        fetched = lfs.fetched(self.repository)
+        return digest(self.sha, *fetched) if fetched else self.sha
 
     def tree(self) -> tuple[list[git.Blob], list[str]]:
         """Its files and submodules. Raises Stopped if they pass the limits on a submission, and GitError."""
@@ -128,15 +129,19 @@ class Commit:
 
     def load(self, name: str) -> Submission:
         try:
-            blobs, _ = self.tree()
+            blobs, submodules = self.tree()
             files = git.contents(self.repository, (blob for blob in blobs if not is_clutter(blob.path)))
         except Stopped as stop:
             return Submission(name=name, problem=(stop.verdict, stop.message))
         except git.GitError as error:
             verdict = Verdict.REFUSED if isinstance(error, git.TooMuchOutput) else Verdict.ERROR
             return Submission(name=name, problem=(verdict, f"The repository cannot be read: {error}"))
+        files, gaps = lfs.resolved(self.repository, files)
+        for folder in (f"{path}/" for path in submodules if not is_clutter(f"{path}/")):
+            gaps[folder] = f"{folder} is a submodule, so its files are not in this repository."
         # Clutter is passed on empty, so that the report says it was ignored.
-        return submission_from(name, {blob.path: files.get(blob.path, b"") for blob in blobs})
+        kept = {blob.path: files.get(blob.path, b"") for blob in blobs if blob.path not in gaps}
+        return replace(submission_from(name, kept), gaps=gaps)
 
 
 @dataclass(frozen=True)

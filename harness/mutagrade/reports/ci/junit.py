@@ -38,8 +38,10 @@ def _suite(report: Report, part: PartReport) -> Element:
     body = "\n".join(filter(None, [head, terminal.render_notes(part), wording.finality(report), *repairs]))
     cases = [(f"Full marks for {part.id}", _OUTCOMES.get(part.verdict, "failure"), head, _cut(body))]
     cases += [(r.name, _outcome(part, r), wording.headline(r), _body(r)) for r in part.results]
+    is_required = part in report.required
     taken: set[str] = set()
-    for name, outcome, message, body in cases:
+    for name, found, message, body in cases:
+        outcome = "skipped" if found == "failure" and not is_required else found
         case = SubElement(
             suite, "testcase", classname=suite.attrib["name"], name=_unique(name, taken), time="0"
         )
