@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from mutagrade.reports import causes, wording
 from mutagrade.results import PartReport, Report, Result, Verdict
-from mutagrade.text import counted, shorten
+from mutagrade.text import counted
 
 # Each kind of news takes one line of a narrow terminal, or little more.
-_LONGEST_NAME = 44
+_LONGEST_NAME = 48
 
 # Each line, with the verdict whose sign it takes.
 News = list[tuple[Verdict, str]]
@@ -72,7 +72,7 @@ def _is_broken(old: Result | None, new: Result) -> bool:
 
 
 def _some(names: Sequence[str]) -> str:
-    first = shorten(" ".join(names[0].split()), _LONGEST_NAME) if len(names) > 1 else names[0]
+    first = names[0] if len(names[0]) <= _LONGEST_NAME else f"{names[0][: _LONGEST_NAME - 3].rstrip()}..."
     return f"{first}, and {len(names) - 1} more" if len(names) > 1 else first
 
 
