@@ -52,6 +52,13 @@ def test_a_mistake_says_what_to_do(kit, folder, arguments, said):
     assert (done.returncode, done.stdout, said in done.stderr) == (2, "", True), done.stderr
 
 
+def test_all_adds_the_failures_that_were_only_counted(kit):
+    brief, full = (mutagrade("check", "--part=code", *flag, cwd=kit) for flag in ([], ["--all"]))
+    assert (brief.returncode, full.returncode) == (1, 1)
+    assert ("Add --all" in brief.stdout, "Add --all" in full.stdout) == (True, False), brief.stdout
+    assert full.stdout.count("Counter()") > brief.stdout.count("Counter()")
+
+
 def test_each_hint_flag_goes_one_step_further(practice_kit):
     write_tree(practice_kit, LAZY)
     for flags in (0, 1, 2):
@@ -95,9 +102,11 @@ def test_watch_reruns_on_a_save_in_one_process_and_not_on_its_own_report(kit):
         try:
             assert "code  0/3" in next_report()
             save("class Counter(\n")
-            assert "python/counter.py:1" in next_report()
+            slip = next_report()
+            assert (slip.count("python/counter.py:1"), "Newly stopped: code" in slip) == (1, True), slip
             save(code("python")["counter.py"])
-            assert "code  3/3" in next_report()
+            mended = next_report()
+            assert all(said in mended for said in ("code  3/3", "Marks: from 0 to 3", "Fixed: ")), mended
             watcher.send_signal(signal.SIGINT)
             assert (watcher.stdout.read(), watcher.wait()) == ("", 0)
         finally:

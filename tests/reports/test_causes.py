@@ -1,12 +1,16 @@
 """Which failures share a cause, which is simplest, and which comes first."""
 
+import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from counter import assignment, code, mark
 from mutagrade.course.model import Disclosure
+from mutagrade.grading.kits import within_kit
 from mutagrade.reports import causes, terminal
 from mutagrade.reports.disclosure import disclose
 from mutagrade.results import Call, Counterexample, Diagnostic, Verdict
@@ -104,6 +108,31 @@ def test_nothing_is_to_be_fixed_that_is_not_the_students_or_that_cost_nothing():
     assert first(part("tie", Verdict.PENDING, None, message="Two files fit.")) == ["tie"]
 
 
+@pytest.mark.parametrize(("verdict", "name"), [(FAILED, "size"), (Verdict.BUILD_ERROR, "tried")])
+def test_in_a_kit_wrong_code_comes_before_tests_that_fail_on_it(verdict, name):
+    tried = (check("tried", verdict, weight=0, message="They are broken."),)
+    tests = part("tests", Verdict.PENDING, None, kind="tests", final=False, results=tried)
+    work = part("code", Verdict.PARTIAL, 9, results=(wrong("size", "size"),))
+    assert (first(tests, work), first(tests)) == ([name], ["tried"])
+    assert "  x tests  ?/10  not ready" in terminal.render(report(tests, work), brief=True)
+
+
+@pytest.mark.parametrize("language", ["python", "java"])
+def test_an_exception_in_a_scripts_answers_is_told_as_one(language):
+    checks = (
+        "from mutagrade.checks import Script, check, expect\n"
+        "@check('code')\n"
+        "def test_reset(student):\n"
+        "    script = Script()\n"
+        "    script.new('Counter').reset()\n"
+        "    expect(student.run(script)[-1], None)\n"
+    )
+    throws = {"python": "raise KeyError(1)", "java": "if (total == 0) throw new IllegalStateException();"}
+    (result,) = mark(code(language, reset=throws[language]), "code", checks=checks).results
+    assert re.fullmatch(r"Your code raised \w+.* \(\w+\.\w+, line \d+\)\.", result.message)
+    assert "yours raised" in result.counterexample.code[-1]
+
+
 @pytest.mark.parametrize("setting", ["names", "count"])
 def test_what_is_hidden_changes_nothing_that_is_shown(setting):
     def shown(*secrets):
@@ -123,15 +152,11 @@ def test_marks_lost_only_to_hidden_checks_are_still_explained():
 
 def test_a_kits_note_does_not_keep_stopped_parts_apart():
     errors = (Diagnostic(file="Stack.java", line=3, message="';' expected"),)
-    notes = [
-        "This mark is final: nothing in it is hidden.",
-        "This mark is for the visible checks. It also depends on 2.",
-    ]
-    parts = [
-        part(f"p{n}", Verdict.BUILD_ERROR, 0, message=f"It does not compile. {note}", diagnostics=errors)
-        for n, note in enumerate(notes)
-    ]
-    assert names(causes.by_cause(report(*parts))) == [["p0", "p1"]]
+    unbuilt = part("code", Verdict.BUILD_ERROR, 0, message="It does not compile.", diagnostics=errors)
+    kits = (SimpleNamespace(withheld={}, lacking=None, hidden={"code": hidden}) for hidden in range(3))
+    parts = [within_kit(kit, assignment().part("code"), lambda: unbuilt) for kit in kits]
+    assert len({each.message for each in parts}) == 3
+    assert [len(group) for group in causes.by_cause(report(*parts))] == [3]
 
 
 RESULTS = st.builds(

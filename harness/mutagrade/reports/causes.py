@@ -204,6 +204,13 @@ def _loss(failure: Failure) -> float:
     lost = part.max_score - (part.score or 0)
     if result is None:
         return lost
+    if (
+        part.fails_unmarked
+        and part.kind == "tests"
+        and result.verdict not in (Verdict.MISSING, Verdict.BUILD_ERROR)
+    ):
+        # Tests that fail on the student's own code may be right, so the code's failures come first.
+        return 0
     failed = [other for other in part.results if other.verdict is not Verdict.PASSED]
     if result.charge:
         return min(result.charge, lost)

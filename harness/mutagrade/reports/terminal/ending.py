@@ -7,7 +7,7 @@ from math import ceil
 from mutagrade.reports import causes, wording
 from mutagrade.reports.causes import Cause
 from mutagrade.reports.terminal.screen import BOLD, DIM, FEW_PARTS, Screen, sign_of
-from mutagrade.results import PartReport, Report
+from mutagrade.results import PartReport, Report, Verdict
 from mutagrade.text import counted, printable, shorten
 
 _GAP = 3
@@ -101,11 +101,12 @@ def _table(screen: Screen, parts: Sequence[PartReport], *, is_long: bool) -> Ite
     if is_long:
         notes = ["*" if _is_open(part) else " " for part in parts]
     else:
-        notes = [f"  {wording.state(part.verdict)}" for part in parts]
+        notes = [f"  {'not ready' if part.fails_unmarked else wording.state(part.verdict)}" for part in parts]
     left, right = max(map(len, names)), max(map(len, scores))
+    signs = [sign_of(Verdict.FAILED if part.fails_unmarked else part.verdict) for part in parts]
     cells = [
-        f"{screen.paint(*sign_of(part.verdict))} {name:{left}}  {score:>{right}}{note}"
-        for part, name, score, note in zip(parts, names, scores, notes, strict=True)
+        f"{screen.paint(*sign)} {name:{left}}  {score:>{right}}{note}"
+        for sign, name, score, note in zip(signs, names, scores, notes, strict=True)
     ]
     columns = max(1, (screen.width - 2 + _GAP) // (left + right + 5 + _GAP)) if is_long else 1
     rows = ceil(len(cells) / columns)
