@@ -189,8 +189,8 @@ def test_a_waiver_and_an_override_need_no_mouse_and_back_works(out, serve, visit
 
 
 def test_a_long_rubric_is_marked_by_keyboard_and_says_what_it_lacks(room, serve, visit):
-    item = '[[part.rubric]]\nid = "g{0}-{1}"\ngroup = "Group {0}"\ntitle = "Level {1}"\npoints = {2}\n'
-    room.configure("".join(item.format(group, n, n / 4) for group in range(3) for n in range(4)))
+    table = '[[part.rubric]]\nid = "g{0}-{1}"\ngroup = "Group {0}"\ntitle = "Level {1}"\npoints = {2}\n'
+    room.configure("".join(table.format(group, n, n / 4) for group in range(3) for n in range(4)))
     room.hand_in(half=room.no_negate)
     room.grade("--part=code", "--part=style")
     page = visit(serve(room.out, "--as=first"))
@@ -198,7 +198,13 @@ def test_a_long_rubric_is_marked_by_keyboard_and_says_what_it_lacks(room, serve,
     keys(page, "47")
     expect(page.locator(".pad h3:has(.tag)")).to_have_text("Group 2 choose one")
     expect(mark(page, "style")).to_have_text("?/3")
+    page.get_by_label("Marking as").fill("second")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    keys(page, "")
     keys(page, "p2")
     expect(mark(page, "style")).to_have_text("1.5/3")
-    page.get_by_role("button", name="2 Level 1", exact=True).first.click()
+    item = page.get_by_role("button", name="2 Level 1", exact=True).first
+    item.click()
     expect(mark(page, "style")).to_have_text("1/3")
+    expect(item).to_be_focused()

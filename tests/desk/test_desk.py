@@ -76,6 +76,16 @@ def test_the_exports_catch_up_after_a_kill_and_with_a_file_that_is_copied_in(mar
     assert marked.scores() == {"right": "13", "half": "7"}
 
 
+def test_similar_work_is_a_click_away_unless_names_are_hidden(room, serve):
+    room.hand_in(original=room.right, copy=f"# Mine\n{room.right}")
+    room.grade("--min-similarity=0.05")
+    desk = serve(room.out)
+    (pair,) = desk.get("aside", id=desk.handle("copy")).json()["similar"]
+    assert pair["text"].startswith("original: code, score")
+    assert "# Mine" in desk.text(pair["link"])
+    assert desk.get("aside", id=desk.handle("copy"), hide=1).json()["similar"] == []
+
+
 def test_a_request_for_review_is_listed_until_it_is_answered_and_any_student_is_found(room, serve):
     room.hand_in(s001="def (", s002=room.right)
     room.grade("--roster", room.write("class.csv", "id,name,tutor\ns001,,first\ns002,Łukasz,second\n"))
@@ -151,6 +161,7 @@ def test_choosing_between_two_files_grades_that_student_again(room, serve):
     assert "Grade a/sums.py Grade b/sums.py" in desk.screen("torn")
     assert desk.decide("first", "torn", "use", "code", 1) == {"warning": ""}
     assert room.scores() == {"torn": "6"}
+    assert "b/sums.py was graded. Choose another file Grade a/sums.py" in desk.screen("torn")
     away = room.work.rename(room.top / "away")
     assert "Your choice is saved" in desk.decide("first", "torn", "use", "code", 0)["warning"]
     room.grade(work=away)

@@ -70,7 +70,9 @@ def decide(desk: Desk, marker: str, proposal: Proposal) -> None:
     replaced = [
         ruling for ruling in standing if ruling.id in proposal.seen or fold(ruling.by) == fold(marker)
     ]
-    reason = _reason(seat, marker, proposal, replaced)
+    # To finish a colleague's rubric overrules nobody.
+    unfinished = seat and len(standing) == 1 and proposal.part in desk.resolution(seat).unsettled
+    reason = _reason(seat, marker, proposal, [] if unfinished and _adds_to(value, standing[0]) else replaced)
     now = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
 
     def ruling(student: str, earlier: Sequence[Ruling]) -> Ruling:
@@ -97,6 +99,10 @@ def decide(desk: Desk, marker: str, proposal: Proposal) -> None:
             rulings.append(ruling(mate.student, alike))
     desk.run.journal.add(rulings, marker)
     desk.refresh()
+
+
+def _adds_to(value: Any, ruling: Ruling) -> bool:
+    return isinstance(value, list) and isinstance(ruling.value, list) and set(ruling.value) <= set(value)
 
 
 def _reason(seat: Seat | None, marker: str, proposal: Proposal, replaced: Sequence[Ruling]) -> str:

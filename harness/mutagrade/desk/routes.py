@@ -107,13 +107,15 @@ class Routes:
             count = sum(shares, Counter[State]())
             seat = self.desk.by_handle.get(request.args.get("id", ""))
         similar = stored.read(self.desk.out) if seat and not visitor.hide_names else None
+        own = seat and (seat.team or seat.student)
         pairs = [
             {
-                "text": printable(f"{pair.student} and {pair.other}: {pair.part}, {pair.score:.0%}"),
+                "text": printable(f"{other}: {pair.part}, score {pair.score:.2f}"),
                 "link": link("similar", page=pair.page),
             }
             for pair in (similar.matches if similar else ())
-            if seat and pair.page and (seat.team or seat.student) in (pair.student, pair.other)
+            for one, other in ((pair.student, pair.other), (pair.other, pair.student))
+            if pair.page and one == own
         ]
         marked = count["marked"] + count["review"]
         return jsonify(marked=marked, of=count.total() - count["absent"], similar=pairs[:3])

@@ -58,7 +58,7 @@ async function show(address, { remember = true } = {}) {
   const sameFile = sameStudent && before.file === after.file && before.work === after.work;
   const scrolls = $$("[data-scrolls]").map(pane => [pane.id, pane.scrollTop]);
   const opened = $$("details[open]").map(each => each.id);
-  const focused = $$("#page button").indexOf(document.activeElement);
+  const focused = document.activeElement.closest("#page button");
   if (sameFile && !remember && $("#document") && $("#document", fresh)) {
     // A document that is loaded again loses its place.
     $("#marks").replaceWith($("#marks", fresh));
@@ -73,9 +73,19 @@ async function show(address, { remember = true } = {}) {
   if (sameStudent) {
     for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
     for (const [id, top] of scrolls) if (sameFile || id === "marks") document.getElementById(id).scrollTop = top;
-    if (!remember) $$("#page button")[focused]?.focus({ preventScroll: true });
+    if (!remember && focused) successor(focused)?.focus({ preventScroll: true });
   }
   arrive();
+}
+
+// The new page's button for the same decision. The one in the same place might make quite another.
+function successor(button) {
+  const subject = each => {
+    const { kind, part, key } = JSON.parse(each.dataset.decision ?? "{}");
+    return JSON.stringify([kind, part, key, each.className, each.dataset.digit, each.closest(".pad")?.dataset.pad]);
+  };
+  const alike = $$("#page button").filter(each => subject(each) === subject(button));
+  return alike.length === 1 ? alike[0] : alike.find(each => each.textContent === button.textContent);
 }
 
 function arrive() {
@@ -94,7 +104,7 @@ async function showAside() {
   $("#progress").textContent = `${aside.marked} of ${aside.of} marked`;
   if (!aside.similar.length) return;
   const links = aside.similar.map(pair => make("a", { href: pair.link, textContent: pair.text, target: "_blank" }));
-  $("#similar").replaceChildren("Similar work:", ...links);
+  $("#similar").replaceChildren("Similar to the work of:", ...links);
   $("#similar").hidden = false;
 }
 
@@ -107,7 +117,8 @@ async function showDocument() {
   const blob = new Blob([await (await request(source)).arrayBuffer()], { type });
   URL.revokeObjectURL(documentAddress);
   documentAddress = URL.createObjectURL(blob);
-  holder.append(make(type.startsWith("image/") ? "img" : "iframe", { src: documentAddress, title: "The document" }));
+  const [tag, options] = type.startsWith("image/") ? ["img", ""] : ["iframe", "#navpanes=0&view=FitH"];
+  holder.append(make(tag, { src: documentAddress + options, title: "The document" }));
 }
 
 function choosePad(id) {
