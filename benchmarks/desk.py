@@ -17,7 +17,7 @@ from mutagrade.course.load import find_course
 
 _SMALL = 30
 # The desk reads one student's results at a time, so the classes are graded only on parts that run no code.
-_PARTS = ("--part=plan", "--part=readability", "--part=design")
+_PARTS = ("--part=readability", "--part=design")
 
 
 def opening(bench: Bench) -> Iterator[Row]:
