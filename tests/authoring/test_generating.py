@@ -3,7 +3,6 @@
 import itertools
 import json
 import math
-import shutil
 
 import pytest
 
@@ -246,8 +245,6 @@ def test_a_suite_that_asserts_nothing_gives_no_assignment(tmp_path):
 
 def test_generated_bugs_are_sound_distinct_and_never_written_twice(tmp_path):
     scaffold(tmp_path, "lab", "python")
-    # The example's tests would miss the new graded bugs, and so lose marks.
-    shutil.rmtree(tmp_path / "submissions")
     folder = tmp_path / "mutants/lab"
     # These would take the place of all candidates but one.
     for path in folder.glob("practice-[0-9]*"):
