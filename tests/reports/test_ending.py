@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import pytest
 
+from mutagrade.cli.check import exit_status
 from mutagrade.reports import json_format, terminal
 from mutagrade.reports.terminal.changes import Changes
 from mutagrade.results import Counterexample, Diagnostic, Verdict
-from reports.samples import BROKEN, HOSTILE, ORDINARY, check, part, report, saying
+from reports.samples import BROKEN, ESSAY, HOSTILE, ORDINARY, check, part, report, saying
 from support import ROOT, mutagrade
 
 FAILED, PASSED = Verdict.FAILED, Verdict.PASSED
@@ -77,6 +78,19 @@ def test_among_many_parts_a_star_shows_which_marks_are_not_final():
     text = terminal.render(report(*parts), brief=True)
     assert re.findall(r"(p\d)  10/10\*", text) == ["p3"]
     assert "A mark with * is not final" in text
+
+
+def test_extra_credit_is_named_comes_last_and_is_not_needed_to_succeed():
+    extra = replace(UNBUILT, id="bonus", extra_credit=True)
+    flawed = report(extra, part("code", Verdict.PARTIAL, 9, results=(check("size", FAILED),)))
+    text = terminal.render(flawed, brief=True)
+    assert all(said in text for said in ("total 9/10", "Extra credit: bonus.", "Fix this first, in code:"))
+    assert exit_status(report(extra, part("code", PASSED, 10)), None) == 0
+    made_up = report(part("bonus", PASSED, 10, extra_credit=True), flawed.parts[1])
+    assert (exit_status(made_up, None), exit_status(made_up, 100)) == (1, 0)
+    assert "with 10 points not marked" in terminal.render(
+        report(replace(ESSAY, extra_credit=True), flawed.parts[1])
+    )
 
 
 def test_a_long_reason_is_cut_so_that_the_ending_stays_on_the_screen():

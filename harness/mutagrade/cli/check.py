@@ -18,7 +18,7 @@ from mutagrade.grading.grader import Grader
 from mutagrade.grading.head_start import head_start
 from mutagrade.intake.read import read_submission
 from mutagrade.reports import formats
-from mutagrade.results import Report, Verdict
+from mutagrade.results import Report, Verdict, tidy
 
 
 @click.command("check")
@@ -103,12 +103,16 @@ def exit_status(report: Report, min_score: float | None) -> int:
     if report.has_error:
         return 3
     # A tie between files, or a near miss, leaves an automatic part unmarked. That is no success.
-    unmarked = [part for part in report.parts if part.verdict is Verdict.PENDING and part.kind != "manual"]
+    unmarked = [part for part in report.required if part.verdict is Verdict.PENDING and part.kind != "manual"]
     possible = report.auto_max_score + sum(
         part.max_score for part in unmarked if part.final or part.fails_unmarked
     )
     wanted = possible * (100 if min_score is None else min_score) / 100
-    return 0 if report.auto_score >= wanted - 1e-9 else 1
+    # Extra credit counts towards a least score, but does not make up for a failure.
+    earned = (
+        tidy(sum(part.score or 0 for part in report.required)) if min_score is None else report.auto_score
+    )
+    return 0 if earned >= wanted - 1e-9 else 1
 
 
 def _choices(assignment: Assignment, use: tuple[str, ...]) -> dict[str, str]:

@@ -59,8 +59,8 @@ def by_cause(report: Report) -> list[Cause]:
 def ranked(report: Report) -> list[Cause]:
     """The causes that the student can act on, in the order in which to fix them.
 
-    Code that cannot be run comes first, and a check whose reason is withheld last. The rest go by the marks
-    that they lose, which is an estimate: each part's loss is shared among its failures by weight.
+    Code that cannot be run comes first, and last a check whose reason is withheld, and extra credit. The
+    rest go by the marks that they lose, which is an estimate: a part's loss is shared out by weight.
     """
     causes = [cause for cause in by_cause(report) if _is_theirs(cause[0])]
     return sorted(causes, key=_urgency)
@@ -193,10 +193,11 @@ def _is_theirs(failure: Failure) -> bool:
     return failure.verdict is not Verdict.ERROR and not is_settled
 
 
-def _urgency(cause: Cause) -> tuple[bool, bool, float, int]:
+def _urgency(cause: Cause) -> tuple[bool, bool, bool, float, int]:
     first = cause[0]
     blocks = first.result is None and first.verdict in (Verdict.BUILD_ERROR, Verdict.REFUSED, Verdict.PENDING)
-    return not blocks, is_withheld(first), -round(sum(map(_loss, cause)), 6), _place_in_suite(first)
+    is_extra = all(failure.part.extra_credit for failure in cause)
+    return is_extra, not blocks, is_withheld(first), -round(sum(map(_loss, cause)), 6), _place_in_suite(first)
 
 
 def _loss(failure: Failure) -> float:

@@ -63,7 +63,7 @@ def state(verdict: Verdict) -> str:
 def total(report: Report) -> str:
     if report.score is not None:
         return mark(report.score, report.max_score)
-    waiting = counted(tidy(report.max_score - report.auto_max_score), "point")
+    waiting = counted(report.unmarked_points, "point")
     if all(part.score is None for part in report.parts):
         return f"{waiting} not marked yet"
     return f"{mark(report.auto_score, report.auto_max_score)} so far, with {waiting} not marked yet"

@@ -26,6 +26,8 @@ def marks(screen: Screen, report: Report, total: float | None) -> Iterator[str]:
         yield from screen.prose(wording.finality(report), 0)
     elif any(map(_is_open, report.parts)):
         yield from screen.prose("A mark with * is not final: hidden checks or bugs will also count.", 0)
+    if extra := [part.id for part in report.parts if part.extra_credit]:
+        yield from screen.prose(f"Extra credit: {wording.listed(extra)}.", 0)
 
 
 def left_out(screen: Screen, report: Report, shown: Sequence[Cause]) -> Iterator[str]:

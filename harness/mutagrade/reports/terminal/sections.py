@@ -79,6 +79,7 @@ class Sections:
     def _head(self, part: PartReport, summary: str) -> Iterator[str]:
         screen, summary = self._screen, printable(summary)
         notes = [wording.state(part.verdict), "" if part.final or part.score is None else "not final"]
+        notes += ["extra credit"] if part.extra_credit else []
         said = ", ".join(filter(None, notes))
         head = printable(
             f"{part.id}  {wording.mark(part.score, part.max_score)}{f'  ({said})' if said else ''}"
