@@ -139,7 +139,7 @@ def test_a_students_text_stays_text_in_every_format(text):
         1,
         1,
         1,
-        3,
+        4,
         1,
     ]
     assert page.count("<code") == page.count("<pre>")
@@ -179,7 +179,9 @@ def test_a_long_summary_is_cut_between_blocks_and_counts_what_is_there(tmp_path)
     path.write_text("Earlier\n" * 1000)
     github.write_summary(path, text)
     assert github.SUMMARY_BYTES - 10_000 < path.stat().st_size <= github.SUMMARY_BYTES
-    assert MarkdownIt().render(path.read_text()).endswith("log.</p>\n")
+    page = MarkdownIt().render(path.read_text())
+    assert page.endswith("log.</p>\n")
+    assert page.count("<details>") == page.count("</details>") == 1
     github.write_summary(path, text)
     assert path.stat().st_size <= github.SUMMARY_BYTES
     assert path.read_text().startswith("Earlier\n")

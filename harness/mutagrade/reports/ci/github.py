@@ -11,6 +11,7 @@ from mutagrade.text import printable, shorten
 
 # GitHub drops a step's whole summary when it is any longer.
 SUMMARY_BYTES = 1024 * 1024
+_UNFOLD = "\n\n</details>"
 _CUT = "\n\nThe rest of this report is too long for a summary. It is in the job's log.\n"
 
 
@@ -54,20 +55,21 @@ def write_summary(path: Path, markdown: str) -> None:
 def _fit(markdown: str, room: int) -> str:
     if len(markdown.encode()) <= room:
         return markdown
-    if room < len(_CUT):
+    room -= len(_CUT) + len(_UNFOLD)
+    if room < 0:
         return ""
     # Cut between blocks, so that the notice is not inside a code fence or a folded list.
-    lines = markdown.encode()[: room - len(_CUT)].decode(errors="ignore").split("\n")[:-1]
-    closer, kept = "", 0
+    lines = markdown.encode()[:room].decode(errors="ignore").split("\n")[:-1]
+    fence, folded, kept = "", False, 0
     for index, line in enumerate(lines):
-        if closer:
-            closer = "" if line == closer else closer
-        elif fence := re.match("`{3,}", line):
-            closer = fence.group()
-        elif line.startswith("<details>"):
-            closer = "</details>"
-        kept = kept if closer else index + 1
-    return "\n".join(lines[:kept]) + _CUT
+        if fence:
+            fence = "" if line == fence else fence
+        elif opening := re.match("`{3,}", line):
+            fence = opening.group()
+        elif line.startswith(("<details>", "</details>")):
+            folded = line != "</details>"
+        kept = kept if fence else index + 1
+    return "\n".join(lines[:kept]) + (_UNFOLD if folded else "") + _CUT
 
 
 def _data(text: str) -> str:
