@@ -8,6 +8,7 @@ import tempfile
 import time
 import zipfile
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -161,4 +162,18 @@ def test_a_broken_image_still_leaves_valid_results(autograder, lost):
 )
 def test_lateness_comes_from_the_metadata(course, tmp_path, text, share, said):
     found, note = lateness(load_assignment(course, "counter"), write_tree(tmp_path, {"m": text}) / "m")
+    assert (found, said in note, bool(note)) == (share, True, bool(said))
+
+
+@pytest.mark.parametrize(
+    ("late", "share", "said"),
+    [
+        ({"percent_per_hour": 2, "grace_minutes": 10}, 0.04, "2 hours late, which costs 4%"),
+        ({"percent_per_day": 10, "grace_minutes": 90}, 0, ""),
+        ({"grace_minutes": 10}, 0, "takes no penalty"),
+    ],
+)
+def test_lateness_follows_grace_and_hourly_rates(course, tmp_path, late, share, said):
+    path = write_tree(tmp_path, {"m": metadata("2030-03-15T01:20:00Z")}) / "m"
+    found, note = lateness(replace(load_assignment(course, "counter"), policy={"late": late}), path)
     assert (found, said in note, bool(note)) == (share, True, bool(said))

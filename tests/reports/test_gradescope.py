@@ -1,6 +1,7 @@
 """Gradescope's results.json."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -59,3 +60,9 @@ def test_our_fault_is_shown_as_ours():
     for told in (data, json.loads(gradescope.failure("No JDK was found."))):
         assert told["output"].startswith(wording.OUR_FAULT)
         assert told["extra_data"] == {"complete": False}
+
+
+def test_extra_credit_adds_to_the_score_and_not_to_what_it_is_out_of():
+    tests = results(report(CODE, replace(TESTS, extra_credit=True)))["tests"]
+    assert sum(test.get("score", 0) for test in tests) == CODE.score + TESTS.score
+    assert sum(test.get("max_score", 0) for test in tests) == CODE.max_score

@@ -19,13 +19,14 @@ COMMANDS = {
     "grade": "Mark a whole class.",
     "mark": "Mark a graded class by hand, in the browser.",
     "collect": "Clone or fetch the repositories of a roster.",
+    "publish": "Push each student's result to their repository.",
     "verify": "Prove that an assignment is sound.",
     "validate": "Check recorded games.",
     "play": "Play a game's reference in the terminal.",
     "mutants": "List, show or generate an assignment's mutants.",
     "import": "Make an assignment of a project that you already teach.",
     "new": "Start an assignment of your own.",
-    "pack": "Write a student kit or a Gradescope autograder.",
+    "pack": "Write a student kit, a Gradescope autograder or the staff's workflow.",
     "doctor": "Check that this machine can grade.",
 }
 

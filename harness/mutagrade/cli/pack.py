@@ -5,7 +5,10 @@ from pathlib import Path
 import click
 
 from mutagrade.authoring.packing.gradescope import pack_gradescope
+from mutagrade.authoring.packing.staff import pack_staff
 from mutagrade.authoring.packing.student import pack_student
+from mutagrade.classroom.handins.collect import addresses
+from mutagrade.classroom.sheets.roster import read_roster
 from mutagrade.cli.options import confine, course_option, notice, open_assignment
 from mutagrade.course.documents import bundled_course
 from mutagrade.errors import UsageError
@@ -20,18 +23,36 @@ _DISCLOSED = (
 
 @click.command("pack")
 @click.argument("name", metavar="ASSIGNMENT")
-@click.option("--for", "target", type=click.Choice(["student", "gradescope"]), required=True)
+@click.option("--for", "target", type=click.Choice(["student", "gradescope", "staff"]), required=True)
 @click.option(
-    "--out", type=click.Path(path_type=Path), required=True, help="The kit's folder, or the zip file."
+    "--out",
+    type=click.Path(path_type=Path),
+    required=True,
+    help="The kit's folder, the zip file, or the top of the staff's private repository.",
 )
-@click.option("--source", default="", metavar="URL", help="Where a kit's CI installs mutagrade from.")
+@click.option(
+    "--source", default="", metavar="URL", help="Where students install mutagrade from. By default, the kit."
+)
 @click.option(
     "--with-practice",
     is_flag=True,
     help="Add the practice twin and bugs to a kit. This discloses a solution.",
 )
 @click.option(
-    "--part", "parts", multiple=True, metavar="ID", help="Have Gradescope mark this part. May be repeated."
+    "--part",
+    "parts",
+    multiple=True,
+    metavar="ID",
+    help="For Gradescope or staff: mark this part. May be repeated.",
+)
+@click.option(
+    "--roster",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="For staff: the class, as for `collect`.",
+)
+@click.option(
+    "--url", default="", metavar="TEMPLATE", help="For staff: each repository's address, as for `collect`."
 )
 @course_option
 def command(
@@ -42,26 +63,34 @@ def command(
     source: str,
     with_practice: bool,
     parts: tuple[str, ...],
+    roster: Path | None,
+    url: str,
     course: Path | None,
 ) -> int:
-    """Write a student kit or a Gradescope autograder."""
-    if target == "gradescope" and (source or with_practice):
+    """Write a student kit, a Gradescope autograder or the staff's workflow."""
+    if target != "student" and (source or with_practice):
         raise UsageError("--source and --with-practice go with --for student.")
     if target == "student" and parts:
-        raise UsageError("--part goes with --for gradescope. A kit has every part.")
+        raise UsageError("--part goes with --for gradescope or --for staff. A kit has every part.")
+    if target == "staff" and not (roster and url):
+        raise UsageError("--for staff needs --roster and --url, which say where the repositories are.")
+    if target != "staff" and (roster or url):
+        raise UsageError("--roster and --url go with --for staff.")
     assignment = open_assignment(course, name)
     if assignment.kit:
         raise UsageError(f"{assignment.course}: is a student kit. Pack from the full course.")
     if target == "gradescope":
         lines = pack_gradescope(assignment, out, parts)
+    elif roster:
+        # A fault in either should be found now, and not on the schedule.
+        addresses(read_roster(roster), url)
+        lines = pack_staff(assignment, out, roster=roster, url=url, parts=parts)
     else:
         with Grader(assignment, confine(assignment.course)) as grader:
             lines = pack_student(grader, out, source=source, with_practice=with_practice)
     click.echo(printable("\n  ".join([f"Wrote {out}", *lines])))
     if with_practice:
         notice(_DISCLOSED)
-    if target == "student" and not source:
-        notice("With no --source, the kit's CI needs a CI variable called MUTAGRADE_SOURCE.")
     if assignment.course == bundled_course():
         notice(f"{name} is a bundled assignment, so its answers are public.")
     return 0

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from mutagrade.course.model import Disclosure
-from mutagrade.reports import inert, terminal, wording
+from mutagrade.reports import inert, notices, terminal, wording
 from mutagrade.reports.disclosure import disclose
 from mutagrade.results import PartReport, Report, Verdict, tidy
 from mutagrade.text import counted, printable
@@ -51,7 +51,7 @@ def render(
         f"Late penalty: {counted(penalty, 'point')}" if penalty else "",
         note,
         wording.finality(report),
-        *(f"Repair: {repair}" for repair in report.repairs),
+        *(f"Repair: {repair}" for repair in notices.worth_reading(report)),
     ]
     return _results(tidy(report.auto_score - penalty), lines, tests, complete=report.score is not None)
 
@@ -61,12 +61,29 @@ def failure(message: str) -> str:
     return _results(0, [f"{wording.OUR_FAULT} {_PLACEHOLDER}", message], [], complete=False)
 
 
+def rationed(rendered: str, note: str, record: dict[str, Any], *, held: bool) -> str:
+    """The results with a note on the ration. Held ones keep their score, and show only once published."""
+    results = json.loads(rendered)
+    results["extra_data"]["ration"] = record
+    if not held:
+        return _dumps(results | {"output": f"{results['output']}\n{note}"})
+    tests = [_test("Summary", results["output"], "visible"), *results["tests"]]
+    later = [
+        test | {"visibility": "after_published"} if test["visibility"] == "visible" else test
+        for test in tests
+    ]
+    # Gradescope shows a student no total while any test waits to be published.
+    shown = _test("Handed in, with the result held back", note, "visible")
+    return _dumps(results | {"output": note, "visibility": "after_published", "tests": [shown, *later]})
+
+
 def _part(views: dict[str, tuple[Disclosure, PartReport]]) -> Iterator[dict[str, Any]]:
     """A part as Gradescope tests: one with the mark, and unscored ones shown when disclosure allows."""
     before, part = views["visible"]
     named = [wording.headline(r) for r in part.results if r.hidden and before.hidden_checks != "reasons"]
     head = _test(part.id, "\n".join([terminal.render_notes(part), *named]).strip(), "visible", part.verdict)
-    yield head if part.score is None else head | {"score": part.score, "max_score": part.max_score}
+    out_of = 0 if part.extra_credit else part.max_score
+    yield head if part.score is None else head | {"score": part.score, "max_score": out_of}
     shown: set[str] = set()
     names: set[str] = set()
     printed = bool(part.output)
@@ -103,4 +120,8 @@ def _results(score: float, lines: list[str], tests: list[dict[str, Any]], *, com
         "extra_data": {"complete": complete},
         "tests": tests,
     }
+    return _dumps(results)
+
+
+def _dumps(results: dict[str, Any]) -> str:
     return inert.json(json.dumps(results, indent=2, allow_nan=False)) + "\n"

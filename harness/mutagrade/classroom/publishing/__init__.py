@@ -1,0 +1,1 @@
+"""Send the results of a graded class back to its repositories."""

@@ -1,0 +1,75 @@
+"""What to send to one repository. Pure: it is given the time, the account and the page that is there."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from mutagrade.classroom.publishing.audience import Audience
+from mutagrade.classroom.publishing.ledger import Account
+from mutagrade.classroom.publishing.page import Page
+from mutagrade.classroom.publishing.ration import Ration
+from mutagrade.reports import wording
+from mutagrade.reports.ci import feedback
+from mutagrade.results import Verdict
+from mutagrade.storage import digest
+
+State = Literal["result", "unchanged", "released", "waiting", "error", "empty", "unreachable", "written"]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`page` is what to push, and `account` what the ledger must say first. Either may be None."""
+
+    state: State
+    detail: str = ""
+    page: Page | None = None
+    account: Account | None = None
+
+
+def choose(audience: Audience, there: Page, account: Account, ration: Ration | None, now: float) -> Choice:
+    if there.released and not audience.released:
+        return Choice("released")
+    ration = None if audience.released else ration
+    # Tests can read the clock, so another outcome of the same commits is a new result unless staff caused it.
+    same_work = audience.work == account.work
+    paid = not audience.work or (
+        same_work and (audience.outcome == account.outcome or audience.grader != account.grader)
+    )
+    # This comes before any look at the result, of which a student who must wait learns nothing.
+    if ration and not paid and (due := ration.next_result(account.times, now)):
+        if same_work and there.work == audience.work:
+            return Choice("unchanged")
+        notice = f"Your newest commit is waiting. {ration.rule()} Its result comes after {ration.show(due)}."
+        return Choice("waiting", ration.show(due), _with_notice(there, notice))
+    if audience.report.has_error:
+        notice = f"Your newest commit could not be marked. {wording.OUR_FAULT}"
+        has_result = bool(there.body) and there.work == audience.work
+        return Choice("error", failed_parts(audience), None if has_result else _with_notice(there, notice))
+    outlook = ration.outlook(account.times) if ration and audience.work else ""
+    if (paid or same_work or not ration) and there.is_from(_basis(audience, outlook)):
+        return Choice("unchanged")
+    if ration is None or not audience.work:
+        return Choice("result", page=page_for(audience))
+    times = account.times if paid else [*ration.recent(account.times, now), now]
+    account = Account(times=times, work=audience.work, grader=audience.grader, outcome=audience.outcome)
+    return Choice("result", page=page_for(audience, ration.outlook(times)), account=account)
+
+
+def page_for(audience: Audience, outlook: str = "") -> Page:
+    body = feedback.render(
+        audience.report, audience.standing, released=audience.released, shared=audience.shared, note=outlook
+    )
+    return Page(body=body, released=audience.released, work=audience.work).sealed(_basis(audience, outlook))
+
+
+def failed_parts(audience: Audience) -> str:
+    return wording.listed(part.id for part in audience.report.parts if part.verdict is Verdict.ERROR)
+
+
+def _basis(audience: Audience, outlook: str) -> str:
+    verdicts = [(part.verdict, [result.verdict for result in part.results]) for part in audience.report.parts]
+    return digest(repr((audience.standing, verdicts, audience.released)), audience.grader, outlook)
+
+
+def _with_notice(there: Page, notice: str) -> Page | None:
+    page = replace(there, notice=f"{notice} The result below is for earlier work." if there.body else notice)
+    return None if page == there else page

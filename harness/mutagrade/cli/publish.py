@@ -1,0 +1,94 @@
+"""`mutagrade publish`: send each student's result to their repository."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from mutagrade.classroom.publishing.branch import without_password
+from mutagrade.classroom.publishing.publish import PAGES, Delivery, Publication, publish
+from mutagrade.cli.options import notice
+from mutagrade.reports import inert
+from mutagrade.reports.ci import feedback
+from mutagrade.text import counted, printable
+
+_COUNTS = {
+    "unchanged": "unchanged",
+    "released": "released already",
+    "waiting": "waiting for their ration",
+    "error": "with a grader error",
+    "empty": "with no commits",
+    "unreachable": "not reached",
+}
+
+
+@click.command("publish")
+@click.argument("out", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--push", is_flag=True, help="Commit each page to the branch `feedback` of its repository.")
+@click.option(
+    "--release",
+    is_flag=True,
+    help="Show all that the release discloses, with the staff's marks and comments.",
+)
+@click.option(
+    "--ledger",
+    metavar="URL",
+    help="A private git repository in which to count rationed results, where DIR is not kept between runs.",
+)
+def command(*, out: Path, push: bool, release: bool, ledger: str | None) -> int:
+    """Write each student's feedback as Markdown, and push it to their repository.
+
+    DIR is the --out of `mutagrade grade`. Without --push, nothing is sent, and it says what would be.
+    The exit status is 1 if a repository could not be reached, and 3 if a result has a grader error.
+    """
+    done = publish(
+        out,
+        push=push,
+        release=release,
+        ledger=ledger,
+        now=time.time(),
+        notice=lambda text: notice(_line(text)),
+    )
+    click.echo("\n".join(map(_line, _lines(done, out, push=push, release=release))))
+    states = {delivery.choice.state for delivery in done.deliveries}
+    return 3 if "error" in states else 1 if "unreachable" in states else 0
+
+
+def _line(text: str) -> str:
+    return inert.plain(printable(text).replace("\n", " "))
+
+
+def _lines(done: Publication, out: Path, *, push: bool, release: bool) -> Iterator[str]:
+    """Names, marks and addresses. Nothing of a report's text is here, so a CI job may keep it."""
+    for delivery in done.deliveries:
+        if said := _said(delivery, push=push):
+            yield f"{delivery.audience.name}: {said}"
+    if done.absent:
+        yield f"Handed in nothing: {', '.join(done.absent)}"
+    if release and (early := [one.audience.name for one in done.deliveries if not one.audience.released]):
+        yield f"Not released, as an extension is still running: {', '.join(early)}"
+    states = Counter(delivery.choice.state for delivery in done.deliveries)
+    if any(delivery.audience.repository for delivery in done.deliveries):
+        rest = "".join(f", {states[state]} {_COUNTS[state]}" for state in states if state in _COUNTS)
+        yield f"{'Sent' if push else 'Would send'} {counted(states['result'], 'result')}{rest}."
+    yield f"Pages, as disclosed {'on release' if release else 'before the deadline'}: {out / PAGES}"
+    if not push and any(delivery.choice.page for delivery in done.deliveries):
+        yield "Nothing was sent. Add --push to send it."
+
+
+def _said(delivery: Delivery, *, push: bool) -> str:
+    audience, choice = delivery.audience, delivery.choice
+    sent, address = "sent" if push else "would send", without_password(delivery.address)
+    told = f" ({sent} a notice of that)" if choice.page else ""
+    match choice.state:
+        case "result":
+            return f"{sent} {feedback.total(audience.report, audience.standing)} to {address}"
+        case "waiting":
+            return f"has had its ration, and waits until {choice.detail}{told}"
+        case "error":
+            return f"keeps its last result, as the grader failed on {choice.detail}{told}"
+        case "unreachable":
+            return f"could not send{f' to {address}' if address else ''}: {choice.detail}"
+    return ""
