@@ -14,7 +14,7 @@ def test_marked_and_waived_work_is_settled_everywhere(room):
     assert [word for word in OPEN_WORDS if word not in before] == []
     assert "The secret reason" in (room.out / "index.html").read_text(encoding="utf-8")
     staff = (room.out / "staff/s2.html").read_text(encoding="utf-8")
-    assert 'href="../index.html"' in staff and "<span class=f>negate</span>" in staff
+    assert 'href="../index.html"' in staff and "<li>def negate(n):" in staff
 
     rows = [
         "student,part,mark,waive,comment",

@@ -16,6 +16,7 @@ from mutagrade.classroom.sheets.gradebooks import open_gradebook
 from mutagrade.classroom.sheets.journal import EVERYONE, Journal, Ruling
 from mutagrade.classroom.sheets.marks import MARKS_SHEETS, Decisions, read_decisions
 from mutagrade.classroom.sheets.roster import Directory, Student, read_roster
+from mutagrade.course.parts import full_marks
 from mutagrade.errors import UsageError
 from mutagrade.reports import json_format
 from mutagrade.reports.standing import Standing
@@ -28,7 +29,7 @@ class StoredRun:
     def __init__(self, folder: RunFolder, snapshot: Snapshot) -> None:
         self.folder, self.snapshot, self.assignment = folder, snapshot, snapshot.assignment
         self.parts = self.assignment.choose_parts(snapshot.parts)
-        self.out_of = tidy(sum(part.points for part in self.parts))
+        self.out_of = tidy(full_marks(self.parts))
         self.seats = {seat.student: seat for seat in snapshot.seats}
         self.people = Directory(
             Student(id=seat.student, name=seat.name, team=seat.team, aliases=tuple(seat.aliases))

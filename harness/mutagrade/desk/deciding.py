@@ -123,7 +123,8 @@ def _reason(seat: Seat | None, marker: str, proposal: Proposal, replaced: Sequen
 def _value(desk: Desk, seat: Seat | None, proposal: Proposal) -> Any:
     value, part = proposal.value, proposal.part
     items = {item.id: item for item in desk.run.assignment.rubrics.get(part, ())}
-    out_of = desk.run.assignment.part(part).points if part else desk.run.out_of
+    # A total may have extra credit in it.
+    out_of = tidy(sum(each.points for each in desk.run.parts if part in ("", each.id)))
     match proposal.kind, value:
         case (("mark" | "late" | "waiver" | "comment" | "use" | "points" | "shares"), None):
             return None

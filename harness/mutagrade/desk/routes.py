@@ -27,7 +27,7 @@ from mutagrade.desk.screen import student_screen
 from mutagrade.desk.sharing import SHARES, is_found
 from mutagrade.errors import CourseError, MachineError, UsageError
 from mutagrade.reports import pictures, wording
-from mutagrade.text import counted, printable
+from mutagrade.text import counted, duration, printable
 
 _PAGE = 50
 _SEALED = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
@@ -222,7 +222,13 @@ def make_app(routes: Routes, guard: Guard) -> Flask:
     guard.protect(app)
     app.jinja_options = {"finalize": _finalize, "undefined": StrictUndefined, "trim_blocks": True}
     app.jinja_env.globals.update(
-        link=link, wording=wording, counted=counted, when=_when, compared=pictures.compared, Subject=Subject
+        link=link,
+        wording=wording,
+        counted=counted,
+        duration=duration,
+        when=_when,
+        compared=pictures.compared,
+        Subject=Subject,
     )
     pages = Blueprint("desk", __name__, url_prefix=f"/{guard.token}")
     pages.get("/")(routes.next_student)

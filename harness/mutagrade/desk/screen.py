@@ -18,7 +18,7 @@ from mutagrade.reports import causes, notices
 from mutagrade.reports.marking import LineComment
 from mutagrade.reports.wording import number
 from mutagrade.results import PartReport, Verdict
-from mutagrade.text import counted, shorten
+from mutagrade.text import duration, shorten
 
 _DIGITS = 9
 
@@ -173,7 +173,7 @@ def _describe(desk: Desk, ruling: Ruling, standing: Mapping[Subject, Sequence[Ru
     if ruling.kind == "mark":
         return f"{about}: {number(value)}"
     if ruling.kind == "late":
-        return f"{counted(value, 'day')} late"
+        return f"{duration(value)} late"
     if ruling.kind == "waiver":
         return f"{about}: waived {ruling.key}{' for everybody' if ruling.student == EVERYONE else ''}"
     return f"{about}: {value['now']:+g} for {ruling.key}" if ruling.kind == "points" else f"{about}: {value}"

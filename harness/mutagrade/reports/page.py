@@ -14,6 +14,7 @@ from mutagrade.reports.marking import LineComment
 from mutagrade.reports.settled import as_settled
 from mutagrade.reports.standing import Standing
 from mutagrade.results import PartReport, Report, Result, Verdict
+from mutagrade.text import duration
 
 # How many counterexamples start open. The others take a line each until they are opened.
 _MOST_OPEN = 5
@@ -95,6 +96,7 @@ def render(
         sections=list(_sections(report, standing)),
         numbers={part.id: number for number, part in enumerate(report.parts, 1)},
         all_of=_all_of,
+        duration=duration,
         files=files,
         unplaced=[comment for comment in comments if comment not in placed],
         most_listed=_MOST_REPEATS_LISTED,
