@@ -84,7 +84,7 @@ def test_from_a_canvas_download_to_its_gradebook(room):
     assert "Handed in nothing:\n  103 (B, Student)" in done.stdout
     assert "Matches nobody:\n  nobody_999" in done.stdout and "102: Marked LATE" in done.stdout
     with zipfile.ZipFile(room.out / "feedback.zip") as archive:
-        assert archive.namelist() == [f"{name}_feedback.html" for name in names[:3]]
+        assert archive.namelist() == [f"{name}_sums.py" for name in names[:3]]
         assert "The secret reason" not in archive.read(archive.namelist()[1]).decode()
     assert "The secret reason" in (room.out / "staff/102.html").read_text()
 

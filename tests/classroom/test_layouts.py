@@ -148,7 +148,7 @@ def test_a_student_keeps_the_id_that_they_had_without_a_roster(room):
 def test_a_page_goes_back_only_with_the_students_own_upload(room):
     roster = read_roster(room.write("roster.csv", "id,name,team\ns1,Student A,red\ns2,Student B,red\n"))
     (team,) = match(discover(room.download({"Student B_5_assignsubmission_file/a.py": "a"})), roster).entries
-    names = [team.feedback_name(student) for student in team.students]
+    names = [team.feedback(student)[0] for student in team.students]
     assert names == ["s1.html", "Student B_5_assignsubmission_file/feedback.html"]
 
 

@@ -3,9 +3,17 @@
 import re
 import unicodedata
 
+from mutagrade.languages.registry import SUFFIXES
 from mutagrade.storage import digest
 
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_FORMS = {
+    "page": (".html", ".htm"),
+    "text": (*SUFFIXES, ".txt", ".md"),
+    "zip": (".zip", ".jar"),
+    "notebook": (".ipynb",),
+    "tar": (".tar", ".tar.gz", ".tgz"),
+}
 
 
 def fold(text: str) -> str:
@@ -25,3 +33,8 @@ def archive_path(path: str) -> str:
     """A download's own path for use in a zip, with nothing left that could lead out of it."""
     steps = (re.sub(r"[\x00-\x1f\x7f\\:\ud800-\udfff]", "_", step) for step in path.split("/"))
     return "/".join(step if step.strip(". ") else "_" for step in steps)
+
+
+def feedback_form(name: str) -> str | None:
+    """The form in which feedback opens as a file of this name, if there is one."""
+    return next((form for form, endings in _FORMS.items() if name.lower().endswith(endings)), None)

@@ -8,12 +8,16 @@ from typing import Any
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 
-_SHEETS = ("roster", "extensions", "exam", "policy")
+_SHEETS = ("roster", "gradebook", "teams", "extensions", "exam", "policy")
 # Each option that bears on marks, to its flag.
-_TERMS = {name: f"--{name}" for name in (*_SHEETS, "commits", "late", "column", "challenge")} | {
+_TERMS = {
+    name: f"--{name}" for name in (*_SHEETS, "commits", "late", "column", "individual", "layout", "challenge")
+} | {
     "deadlines": "--deadline",
     "parts": "--part",
 }
+# These say who is in the class and how it is marked, so one student cannot be graded with others.
+_OF_THE_CLASS = ("parts", "layout", "roster", "gradebook", "teams", "individual", "policy", "late")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +27,11 @@ class Request:
     submissions: Path
     out: Path
     parts: tuple[str, ...] = ()
+    layout: str | None = None
     roster: Path | None = None
+    gradebook: Path | None = None
+    teams: Path | None = None
+    individual: bool = False
     column: str | None = None
     deadlines: tuple[str, ...] = ()
     extensions: Path | None = None
@@ -59,6 +67,8 @@ class Request:
             )
         if self.submissions.resolve() in map(Path.resolve, self.earlier):
             raise UsageError(f"{self.submissions}: is this class. Give --earlier another term's submissions.")
+        if self.teams and not (self.roster or self.gradebook or self.only):
+            raise UsageError("--teams divides a class. Give that with --roster.")
         if self.use and not self.only:
             raise UsageError("--use chooses a file for one student. Name them with --only.")
         if self.scheduler and self.jobs:
@@ -73,9 +83,7 @@ def recall(request: Request, settings: dict[str, Any], notice: Callable[[str], N
     last = settings.get("options")
     if request.only and last is not None:
         changed = [
-            _TERMS[name]
-            for name in ("parts", "roster", "policy", "late")
-            if given.get(name, last.get(name)) != last.get(name)
+            _TERMS[name] for name in _OF_THE_CLASS if given.get(name, last.get(name)) != last.get(name)
         ]
         changed += ["--seed"] if request.seed not in (None, settings["seed"]) else []
         if changed:

@@ -91,6 +91,7 @@ def resettle(out: Path, notice: Callable[[str], None]) -> tuple[Marks, list[Path
             parts=run.parts,
             records=list(_records(run, earlier)),
             unmatched=snapshot.unmatched,
+            release=run.assignment.release,
         )
         roster = read_roster(roster_path(out)) if roster_path(out).exists() else None
         gradebook = open_gradebook(roster, run.assignment, folder.settings.get("options", {}).get("column"))
@@ -102,7 +103,7 @@ def _records(run: StoredRun, earlier: dict[str, Record]) -> Iterator[Record]:
         if (case := run.case(seat)) is None:
             raise _too_old(run.folder.path)
         draft, record = (
-            DraftRecord.of(run.assignment, case, seat.stem, seat.upload),
+            DraftRecord.of(run.assignment, case, seat.stem, seat.upload, seat.shared),
             earlier.get(seat.student),
         )
         if record and draft.matches(record, run.folder.path):

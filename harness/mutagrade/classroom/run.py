@@ -14,6 +14,7 @@ from mutagrade.classroom.names import file_name, fold
 from mutagrade.classroom.output import records
 from mutagrade.classroom.output.exports import Marks, finish
 from mutagrade.classroom.output.folder import RunFolder
+from mutagrade.classroom.output.ids import keep_ids, known_class
 from mutagrade.classroom.output.records import DraftRecord
 from mutagrade.classroom.output.snapshot import keep_roster, write_snapshot
 from mutagrade.classroom.output.summary import RunResult
@@ -51,12 +52,14 @@ def grade_class(assignment: Assignment, request: Request, display: Display) -> R
         folder.clear_drafts()
         if not request.only:
             folder.forget_errors()
+        earlier = records.read_records(folder)
+        known = known_class(folder, earlier.values())
         request = recall(request, folder.settings, display.notice)
         assignment = with_policy(assignment, request.policy, request.late)
         # The desk grades from here again when a tutor chooses between two files.
         places = {"course": assignment.course, "submissions": request.submissions}
         folder.settings["places"] = {name: str(path.resolve()) for name, path in places.items()}
-        term = read_term(assignment, request, display.notice)
+        term = read_term(assignment, request, known, display.notice)
         _take_choices(term, folder)
         # `publish` sends results back to these.
         folder.settings["repositories"] = {
@@ -67,7 +70,6 @@ def grade_class(assignment: Assignment, request: Request, display: Display) -> R
         }
         past = [one for path in request.earlier for one in of_earlier_term(path, term.parts, display.notice)]
         entries = _chosen(term, request, folder)
-        earlier = records.read_records(folder)
         with _runner(assignment, request, display.notice) as runner:
             # The seed has to outlive a kill, or the results under it would be lost.
             folder.save_settings()
@@ -105,8 +107,10 @@ def grade_class(assignment: Assignment, request: Request, display: Display) -> R
             parts=assignment.choose_parts(term.parts),
             records=[current[student] for student in sorted(students, key=natural_order)],
             unmatched=term.cohort.unmatched,
+            release=assignment.release,
         )
         keep_roster(folder.path, term.gradebook)
+        keep_ids(folder, term.id_kind, term.cohort.directory.students if term.gradebook else ())
         write_snapshot(folder.path, assignment, marks.parts, marks.records, marks.unmatched)
         files = finish(marks, term.gradebook, folder, earlier)
         evidence = settle(assignment, drafts[0].case, drafts[0].reports(folder)) if request.only else None
@@ -115,9 +119,18 @@ def grade_class(assignment: Assignment, request: Request, display: Display) -> R
         display.notice(
             f"{waiver.place}: nobody has a check or a bug called {waiver.waive}. Nothing was waived."
         )
+    extra = [record.student for record in marks.records if (record.score or 0) > marks.out_of]
+    if term.gradebook and (message := term.gradebook.above_maximum(extra)):
+        display.notice(message)
     kept = len(_jobs(drafts)) - len(jobs)
     return RunResult(
-        marks=marks, graded=len(jobs), kept=kept, earlier=earlier, evidence=evidence, files=files
+        marks=marks,
+        graded=len(jobs),
+        kept=kept,
+        earlier=earlier,
+        evidence=evidence,
+        files=files,
+        doubts=term.doubts,
     )
 
 
@@ -206,6 +219,6 @@ def _drafts(
     spellings = Counter(fold(student.id) for student in term.cohort.directory.students)
     for entry in entries:
         for student, plan in planner.plan(entry):
-            case, upload = term.case(student, plan), entry.feedback_name(student)
+            case = term.case(student, plan)
             stem = file_name(student.id, distinct=spellings[fold(student.id)] > 1)
-            yield DraftRecord.of(assignment, case, stem, upload)
+            yield DraftRecord.of(assignment, case, stem, *entry.feedback(student))

@@ -4,16 +4,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from mutagrade.classroom.handins.collect import Seen, read_lists
-from mutagrade.classroom.handins.layouts import discover
+from mutagrade.classroom.handins.doubts import doubts
+from mutagrade.classroom.handins.layouts import Layout, discover
 from mutagrade.classroom.handins.matching import Cohort, match
 from mutagrade.classroom.policy.case import Case
 from mutagrade.classroom.policy.deadlines import Deadlines, read_deadlines, with_extensions
 from mutagrade.classroom.policy.plan import Plan
 from mutagrade.classroom.request import Request
+from mutagrade.classroom.sheets import enrolment
 from mutagrade.classroom.sheets.gradebooks import Gradebook, open_gradebook
 from mutagrade.classroom.sheets.journal import EVERYONE, Journal
 from mutagrade.classroom.sheets.marks import MARKS_SHEETS, Decisions, read_decisions, read_exam, unread_sheets
-from mutagrade.classroom.sheets.roster import Student, read_roster
+from mutagrade.classroom.sheets.roster import Roster, Student, read_roster
 from mutagrade.classroom.sheets.times import show_time
 from mutagrade.course.model import Assignment
 from mutagrade.course.parts import full_marks
@@ -39,6 +41,9 @@ class Term:
     exam: Mapping[str, float] | None
     listed: Mapping[str, Sequence[Seen]] | None
     gradebook: Gradebook | None
+    # The kind of roster that the students' ids are from, and any signs that the class was misread.
+    id_kind: str
+    doubts: tuple[str, ...]
 
     def has_days_late(self, student: str) -> bool:
         """Whether the marks sheet or the desk has anything to say on how late a student's work is."""
@@ -68,21 +73,30 @@ class Term:
         )
 
 
-def read_term(assignment: Assignment, request: Request, notice: Callable[[str], None]) -> Term:
+def read_term(
+    assignment: Assignment, request: Request, known: enrolment.KnownClass, notice: Callable[[str], None]
+) -> Term:
     parts = assignment.choose_parts(request.parts)
     out_of = full_marks(parts)
-    roster = read_roster(request.roster) if request.roster else None
-    gradebook = open_gradebook(roster, assignment, request.column)
+    listing, book = _rosters(request)
+    gradebook = open_gradebook(book, assignment, request.column)
     if gradebook and gradebook.out_of not in (None, out_of):
         notice(f"In {gradebook.file}, marks out of {out_of} are scaled to the sheet's {gradebook.out_of}.")
-    accounts = {student.account for student in roster.students} if roster else set()
+    accounts = {s.account or s.id: s.name for s in book.students} if book else {}
     own = {path.resolve() for path in (request.out, *request.sheets())}
     answers = [assignment.folder.resolve(), assignment.examples_folder.resolve()]
-    layout = discover(request.submissions, accounts=accounts, ignore=own, answers=answers)
+    layout = discover(
+        request.submissions, layout=request.layout, accounts=accounts, ignore=own, answers=answers
+    )
     system = _SYSTEMS.get(layout.system, f"a {layout.system} download")
     notice(f"Found {counted(len(layout.hand_ins), 'submission')} in {system}.")
     if request.commits and layout.system != "git":
         raise UsageError(f"--commits is for git repositories, but {request.submissions} is {system}")
+    roster, id_kind = None, ""
+    if listing and book:
+        roster, id_kind = _class(listing, book, layout, request, notice), known.kind or listing.kind
+        if id_kind != listing.kind:
+            roster = enrolment.keeping_ids(roster, known.students, request.out)
     cohort = match(layout, roster)
     deadlines = read_deadlines(assignment, request.deadlines)
     if request.extensions:
@@ -106,4 +120,28 @@ def read_term(assignment: Assignment, request: Request, notice: Callable[[str], 
         exam=exam,
         listed=read_lists(request.commits) if request.commits else None,
         gradebook=gradebook,
+        id_kind=id_kind,
+        doubts=tuple(doubts(layout, roster, cohort)),
     )
+
+
+def _rosters(request: Request) -> tuple[Roster | None, Roster | None]:
+    """The sheet that lists the class, and the one that may take its marks. Either can stand for both."""
+    listing, book = (read_roster(path) if path else None for path in (request.roster, request.gradebook))
+    if book and book.kind == "plain":
+        raise UsageError(
+            f"{request.gradebook}: is no sheet from Canvas, Moodle, Blackboard or Brightspace. Give it as it "
+            "was downloaded, or give a sheet of your own with --roster."
+        )
+    return listing or book, book or listing
+
+
+def _class(
+    listing: Roster, book: Roster, layout: Layout, request: Request, notice: Callable[[str], None]
+) -> Roster:
+    roster = book
+    if book.kind == layout.system == "Moodle":
+        roster = enrolment.with_groups(book, [hand_in.upload.owners[0] for hand_in in layout.hand_ins])
+    if listing is not book:
+        roster = enrolment.joined(listing, roster, notice)
+    return enrolment.divided(roster, request.teams, request.individual, notice)

@@ -6,6 +6,7 @@ import click
 
 from mutagrade.classroom.files import locked
 from mutagrade.classroom.handins.collect import addresses, collect, write_list
+from mutagrade.classroom.sheets.enrolment import divided
 from mutagrade.classroom.sheets.roster import read_roster
 from mutagrade.cli.options import notice
 from mutagrade.reports import inert
@@ -23,13 +24,20 @@ from mutagrade.text import counted
 @click.option(
     "--out", required=True, type=click.Path(path_type=Path), metavar="DIR", help="Where the clones go."
 )
-def command(roster: Path, url: str, out: Path) -> int:
+@click.option(
+    "--teams",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="A sheet of teams, in place of the roster's.",
+)
+@click.option("--individual", is_flag=True, help="Ignore the roster's teams.")
+def command(roster: Path, url: str, out: Path, teams: Path | None, individual: bool) -> int:
     """Clone or fetch the repositories of a roster, and list the commits that were there.
 
     Run it at each deadline, extended ones too, and give the lists to `grade --commits`. The exit status is
     1 if a repository could not be reached.
     """
-    urls = addresses(read_roster(roster), url)
+    urls = addresses(divided(read_roster(roster), teams, individual, notice), url)
     sightings = []
     with locked(out, notice):
         for sighting in collect(urls, out.resolve()):

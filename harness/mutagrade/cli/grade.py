@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
+from mutagrade.classroom.handins.layouts import LAYOUTS
 from mutagrade.classroom.output import summary
 from mutagrade.classroom.request import Request
 from mutagrade.classroom.run import grade_class
@@ -58,10 +59,14 @@ def _choices(context: click.Context, option: click.Parameter, values: tuple[str,
 @click.option(
     "--out", required=True, type=_PATH, metavar="DIR", help="Where marks and pages go. Keep it for reruns."
 )
+@click.option("--layout", type=click.Choice(LAYOUTS), help="What SUBMISSIONS is, where our guess is wrong.")
+@click.option("--roster", type=_PATH, metavar="FILE", help="The class: a sheet of ids, or a gradebook.")
 @click.option(
-    "--roster", type=_PATH, metavar="FILE", help="The class: a sheet of ids, or one from Canvas or Moodle."
+    "--gradebook", type=_PATH, metavar="FILE", help="A learning system's sheet to fill in, beside the roster."
 )
-@click.option("--column", metavar="TITLE", help="The column of a Canvas roster that takes the marks.")
+@click.option("--column", metavar="TITLE", help="The column of the gradebook that takes the marks.")
+@click.option("--teams", type=_PATH, metavar="FILE", help="A sheet of teams, in place of the roster's.")
+@click.option("--individual", is_flag=True, help="Ignore the roster's teams.")
 @click.option(
     "--deadline",
     "deadlines",
@@ -120,8 +125,9 @@ def _choices(context: click.Context, option: click.Parameter, values: tuple[str,
 def command(assignment: str, course: Path | None, **options: Any) -> int:
     """Mark a whole class.
 
-    SUBMISSIONS is a folder of submissions or of git clones, or a download from Canvas, Moodle or Gradescope.
-    Run it again to grade what has changed, or to apply what you have entered in DIR/marks.csv.
+    SUBMISSIONS is a folder of submissions or of git clones, or a download from Canvas, Moodle, Blackboard,
+    Brightspace or Gradescope. Run it again to grade what has changed, or to apply what you have entered
+    in DIR/marks.csv.
     """
     outcome = grade_class(open_assignment(course, assignment), Request(**options), Terminal())
     if outcome.evidence:

@@ -1,12 +1,13 @@
 """Pair what was handed in with who is in the class."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from mutagrade.classroom.handins.layouts import HandIn, Layout
+from mutagrade.classroom.handins.owners import Owners
 from mutagrade.classroom.names import file_name
 from mutagrade.classroom.sheets.roster import Directory, Roster, Student
 
@@ -21,17 +22,31 @@ class Entry:
     @property
     def label(self) -> str:
         """A name that does not depend on the roster, so that adding one regrades nobody."""
-        return "+".join(hand_in.upload.label for hand_in in self.hand_ins)
+        return "+".join(dict.fromkeys(hand_in.upload.label for hand_in in self.hand_ins))
+
+    @cached_property
+    def distinct(self) -> tuple[HandIn, ...]:
+        """The hand-ins, but only one where each member has the same, as in an older Moodle's download."""
+        sources = [h.source for h in self.hand_ins if h.upload.owners[0].account and not h.upload.stamp]
+        if len(sources) < max(len(self.hand_ins), len(self.students), 2):
+            return self.hand_ins
+        digests = {source.digest() for source in sources if not isinstance(source, Path)}
+        lateness = {hand_in.upload.late for hand_in in self.hand_ins}
+        return self.hand_ins[:1] if len(digests) == len(lateness) == 1 else self.hand_ins
 
     @property
     def repository(self) -> Path | None:
         source = self.hand_ins[0].source if self.hand_ins else None
         return source if isinstance(source, Path) else None
 
-    def feedback_name(self, student: Student) -> str:
-        """Their page's name in the zip. A page is personal, so it never goes back with a team's upload."""
-        own = (hand_in.upload.feedback for hand_in in self.hand_ins if hand_in.students == (student.id,))
-        return next(own, f"{file_name(student.id)}.html") if self.hand_ins else ""
+    def feedback(self, student: Student) -> tuple[str, bool]:
+        """The name of their feedback in the zip, and whether others will get that file too."""
+        returnable = [hand_in for hand_in in self.hand_ins if hand_in.upload.feedback]
+        own = [hand_in for hand_in in returnable if hand_in.students == (student.id,)]
+        for hand_in in (*own, *(hand_in for hand_in in returnable if hand_in.shared)):
+            # A team of one shares with nobody, but a group whose members we were not told of may be larger.
+            return hand_in.upload.feedback, hand_in.shared and (len(self.students) > 1 or not student.team)
+        return f"{file_name(student.id)}.html" if self.hand_ins else "", False
 
 
 @dataclass(frozen=True)
@@ -56,7 +71,7 @@ def match(layout: Layout, roster: Roster | None) -> Cohort:
         if len(members) == 1:
             # A marks sheet from before there was a roster calls them what the download does.
             known_as = (h.upload.owners[0].id for h in hand_ins if len(h.upload.owners) == 1)
-            members = [replace(members[0], aliases=(*members[0].aliases, *known_as))]
+            members = [replace(members[0], aliases=(*members[0].aliases, *dict.fromkeys(known_as)))]
         # Repositories have histories of their own, and cannot be laid side by side as uploads can.
         if len(hand_ins) > 1 and any(isinstance(hand_in.source, Path) for hand_in in hand_ins):
             unmatched += [
@@ -64,57 +79,45 @@ def match(layout: Layout, roster: Roster | None) -> Cohort:
             ]
             hand_ins = []
         entries.append(Entry(tuple(members), tuple(hand_ins)))
-    return Cohort(entries, unmatched, Directory(student for entry in entries for student in entry.students))
+    people = Directory(student for entry in entries for student in entry.students)
+    return Cohort(entries, list(dict.fromkeys(unmatched)), people)
 
 
 def _claims(layout: Layout, roster: Roster, unmatched: list[str]) -> list[HandIn]:
     """Find who owns each hand-in. One with no owner, or with two possible owners, goes in `unmatched`."""
-    directory = Directory(roster.students)
-    accounts = {student.account: student for student in roster.students}
-    claims = []
+    owners, claims = Owners(layout.system, roster), []
     for hand_in in layout.hand_ins:
-        ids = []
-        for owner in hand_in.upload.owners:
-            if roster.kind == layout.system:
-                found = [accounts[owner.account]] if owner.account in accounts else []
-            else:
-                found = _candidates(directory, owner)
-            if len({student.team or (student.id,) for student in found}) == 1:
-                ids += [student.id for student in found]
-                continue
-            label = hand_in.upload.label
-            label += f" ({owner.name or owner.id})" if layout.system == "Gradescope" else ""
-            unmatched.append(f"{label} (could be {' or '.join(s.id for s in found)})" if found else label)
-        if ids:
-            claims.append(replace(hand_in, students=tuple(ids)))
-    return claims
+        upload, claimed = hand_in.upload, hand_in
+        for owner in upload.owners:
+            claim = owners.claim(owner, upload)
+            claimed = replace(
+                claimed,
+                upload=replace(upload, flags=(*upload.flags, *claim.flags)),
+                students=(*claimed.students, *(student.id for student in claim.students)),
+                shared=claim.shared,
+            )
+            if not claim.students:
+                name = f" ({owner.name or owner.id})" if layout.system == "Gradescope" else ""
+                unmatched.append(upload.label + name + (f" ({claim.reason})" if claim.reason else ""))
+        if claimed.students:
+            claims.append(claimed)
+    return _without_namesakes(claims, unmatched)
 
 
-def _candidates(directory: Directory, owner: Student) -> list[Student]:
-    by_id = next(filter(None, map(directory.by_id, (owner.id, *owner.aliases))), list[Student]())
-    by_name = directory.by_name(owner.name or owner.id) or directory.by_team(owner.name or owner.id)
-    if owner.account and by_name:
-        # Canvas and Moodle have ids of their own, and one can equal another student's number by chance.
-        agreed = [student for student in by_id if student in by_name]
-        return agreed or by_name + by_id
-    if owner.name:
-        return by_id or by_name
-    return by_id or directory.by_team(owner.id) or by_name or _within(directory, owner.id)
-
-
-def _within(directory: Directory, label: str) -> list[Student]:
-    """The students whose id or team is a whole piece of the label, as in `lab4-s001`. The longest wins."""
-    starts = [0, *(cut.end() for cut in re.finditer(r"[-_ ]", label))]
-    ends = [*(cut.start() for cut in re.finditer(r"[-_ ]", label)), len(label)]
-    found = {}
-    for start in starts:
-        for end in ends:
-            piece = label[start:end]
-            # A short number in a name is more often the lab's than the student's.
-            if len(piece) > 2 and (students := directory.by_id(piece) or directory.by_team(piece)):
-                found[start, end] = students
-    widest = [a for a in found if not any(b != a and b[0] <= a[0] and a[1] <= b[1] for b in found)]
-    return list({student.id: student for span in widest for student in found[span]}.values())
+def _without_namesakes(claims: Sequence[HandIn], unmatched: list[str]) -> list[HandIn]:
+    """Two accounts are two people or two groups, even if the roster has only one of that name."""
+    accounts: dict[tuple[tuple[str, ...], str], set[str]] = defaultdict(set)
+    for hand_in in claims:
+        accounts[hand_in.students, hand_in.upload.owners[0].name].add(hand_in.upload.owners[0].account)
+    kept = []
+    for hand_in in claims:
+        name = hand_in.upload.owners[0].name
+        if name and len(accounts[hand_in.students, name]) > 1:
+            whose = ", ".join(hand_in.students)
+            unmatched.append(f"{hand_in.upload.label} (one of several with this name, for {whose})")
+        else:
+            kept.append(hand_in)
+    return kept
 
 
 def _gather(

@@ -1,21 +1,21 @@
 """The class's files: grades.csv, the marks sheet, the gradebook, the zip of pages and the dashboard."""
 
 import json
-import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mutagrade.classroom.files import replacing, save, signature
-from mutagrade.classroom.names import archive_path
+from mutagrade.classroom.files import save, signature
+from mutagrade.classroom.output.feedback import write_archive
 from mutagrade.classroom.output.folder import RunFolder
 from mutagrade.classroom.output.records import Record, files_of, write_records
-from mutagrade.classroom.sheets.gradebooks import Gradebook
+from mutagrade.classroom.sheets.gradebooks import Gradebook, Marked
 from mutagrade.classroom.sheets.marks import MARKS_HEADER, MARKS_SHEETS
 from mutagrade.classroom.sheets.tables import Cell, safe_csv
 from mutagrade.classroom.similar import stored
-from mutagrade.course.parts import Part
+from mutagrade.course.model import Disclosure
+from mutagrade.course.parts import Part, full_marks
 from mutagrade.reports import json_format
 from mutagrade.results import Report, tidy
 from mutagrade.storage import digest
@@ -29,10 +29,12 @@ class Marks:
     parts: Sequence[Part]
     records: Sequence[Record]
     unmatched: Sequence[str]
+    # What students may see.
+    release: Disclosure
 
     @property
     def out_of(self) -> float:
-        return tidy(sum(part.points for part in self.parts))
+        return full_marks(self.parts)
 
     @property
     def absent(self) -> list[str]:
@@ -61,9 +63,9 @@ def export(marks: Marks, gradebook: Gradebook | None, folder: RunFolder) -> list
     save(out / "grades.csv", safe_csv(_grades(marks)))
     if not any((out / name).exists() for name in MARKS_SHEETS):
         save(out / MARKS_SHEETS[0], safe_csv(_blank_marks(marks)))
-    if gradebook:
-        final = {record.student: (record.score, record.feedback) for record in marks.records}
-        save(out / gradebook.file, gradebook.filled(final, marks.out_of))
+    sheets = gradebook.files(_for_gradebook(marks, folder), marks.out_of) if gradebook else {}
+    for name, text in sheets.items():
+        save(out / name, text)
     # These two take a while for a large class, so they are made only if something in them has changed.
     dashboard, archive = out / "index.html", out / "feedback.zip"
     compared = stored.read(out)
@@ -74,9 +76,15 @@ def export(marks: Marks, gradebook: Gradebook | None, folder: RunFolder) -> list
     )
     if folder.settings.get("exported") != [made_from, signature(dashboard, archive)]:
         save(dashboard, _dashboard(marks, out, similar))
-        _zip_pages(marks.records, archive)
+        write_archive(marks.records, marks.release, archive)
         folder.settings["exported"] = [made_from, signature(dashboard, archive)]
-    return [out / "grades.csv", *([out / gradebook.file] if gradebook else []), archive, dashboard]
+    return [out / "grades.csv", *(out / name for name in sheets), archive, dashboard]
+
+
+def _for_gradebook(marks: Marks, folder: RunFolder) -> Marked:
+    """The marks under the gradebook's own ids. The folder's settings have those that differ from ours."""
+    theirs = folder.settings.get("gradebook_ids", {})
+    return {theirs.get(one.student, one.student): (one.score, one.feedback) for one in marks.records}
 
 
 def _grades(marks: Marks) -> Iterator[Sequence[Cell]]:
@@ -135,17 +143,3 @@ def _dashboard(marks: Marks, out: Path, similar: int | None) -> str:
     return dashboard.render(
         marks.title, rows, absent=absent, unmatched=marks.unmatched, similar=similar, report_of=report_of
     )
-
-
-def _zip_pages(records: Sequence[Record], path: Path) -> None:
-    with (
-        replacing(path) as stream,
-        zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-    ):
-        taken = set()
-        for record in records:
-            page = files_of(path.parent, record.stem)[1]
-            if record.upload and page.exists():
-                name = archive_path(record.upload)
-                archive.write(page, f"{name}.{record.stem}.html" if name.casefold() in taken else name)
-                taken.add(name.casefold())

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mutagrade.classroom.files import replacing, save, signature
+from mutagrade.classroom.names import feedback_form
 from mutagrade.classroom.output.checkouts import check_out
 from mutagrade.classroom.output.folder import RUN_FORMAT, RunFolder
 from mutagrade.classroom.output.work import anchored, graded_text, keep_work
@@ -66,6 +67,9 @@ class Record:
     to_review: list[str] = field(default_factory=list)
     # As `Case.to_text` gives it.
     case: str = ""
+    # Whether `upload` goes to a whole group. If so, or if it is no page, it is made from `standing`, as JSON.
+    shared: bool = False
+    standing: str = ""
 
     def class_row(self) -> ClassRow:
         return ClassRow.from_data(json.loads(self.row))
@@ -78,12 +82,14 @@ class DraftRecord:
     case: Case
     stem: str
     upload: str
+    shared: bool
     fingerprint: str
 
     @classmethod
-    def of(cls, assignment: Assignment, case: Case, stem: str, upload: str) -> "DraftRecord":
-        shared = (harness_version(), assignment.digest, assignment.policy, assignment.release)
-        return cls(case, stem, upload, digest(repr((shared, assignment.rubrics, case)), stem, upload))
+    def of(cls, assignment: Assignment, case: Case, stem: str, upload: str, shared: bool) -> "DraftRecord":
+        common = (harness_version(), assignment.digest, assignment.policy, assignment.release)
+        fingerprint = digest(repr((common, assignment.rubrics, case, shared)), stem, upload)
+        return cls(case, stem, upload, shared, fingerprint)
 
     def matches(self, record: Record | None, out: Path) -> bool:
         """Whether an earlier record is still right, and its files are still as they were written."""
@@ -128,6 +134,7 @@ def write_student(assignment: Assignment, draft: DraftRecord, folder: RunFolder)
     open_parts = [part for part in report.parts if standing.marks[part.id] is None and part.score is None]
     row = class_row(settled, standing, page=for_staff.relative_to(out).as_posix())
     named = [(part.id, result.id, result.name) for part in report.parts for result in part.results]
+    remade = draft.shared or feedback_form(draft.upload) not in (None, "page")
     return Record(
         student=case.student,
         name=case.name,
@@ -146,7 +153,7 @@ def write_student(assignment: Assignment, draft: DraftRecord, folder: RunFolder)
         band=standing.band,
         commits=" ".join(dict.fromkeys(standing.commits.values())),
         notes=[*_notes(open_parts, standing)],
-        feedback="\n".join(_feedback(report, standing)),
+        feedback="\n".join(feedback_lines(report, standing)),
         to_mark={
             part.id: _briefing(case, report, part, standing)
             for part in report.parts
@@ -160,6 +167,8 @@ def write_student(assignment: Assignment, draft: DraftRecord, folder: RunFolder)
         work=standing.work,
         to_review=[part.id for part in report.parts if part.review and part.kind != "manual"],
         case=case.to_text(),
+        shared=draft.shared,
+        standing=json.dumps(standing, default=vars) if remade else "",
     )
 
 
@@ -210,7 +219,7 @@ def _briefing(case: Case, report: Report, part: PartReport, standing: Standing) 
     return shorten(" ".join(dict.fromkeys(filter(None, facts))), 1000)
 
 
-def _feedback(report: Report, standing: Standing) -> Iterator[str]:
+def feedback_lines(report: Report, standing: Standing) -> Iterator[str]:
     for part in report.parts:
         if (mark := standing.marks[part.id]) is not None:
             yield f"{part.id}: {mark}/{part.max_score}{' extra credit' if part.extra_credit else ''}"

@@ -44,6 +44,7 @@ class Seat(NamedTuple):
     work: dict[str, str]
     case: str
     to_review: Sequence[str] = ()
+    shared: bool = False
 
     @classmethod
     def of(cls, record: Record) -> "Seat":
@@ -52,7 +53,7 @@ class Seat(NamedTuple):
         who = (record.student, record.name, record.team, record.tutor, record.aliases)
         absent = record.status == "no submission"
         graded = (unscored, record.work, record.case, record.to_review)
-        return cls(*who, record.stem, record.upload, absent, *graded)
+        return cls(*who, record.stem, record.upload, absent, *graded, record.shared)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,7 +75,7 @@ def roster_path(out: Path) -> Path:
 
 
 def keep_roster(out: Path, gradebook: Gradebook | None) -> None:
-    """Copy the sheet from Canvas or Moodle as it is, for the desk to fill in."""
+    """Copy the learning system's sheet as it is, for the desk to fill in."""
     if gradebook is None:
         roster_path(out).unlink(missing_ok=True)
         return
@@ -126,7 +127,7 @@ def read_snapshot(out: Path) -> Snapshot:
         return Snapshot(
             assignment=_assignment(out, data),
             parts=tuple(data["graded"]),
-            seats=list(map(Seat._make, data["seats"])),
+            seats=[Seat(*seat) for seat in data["seats"]],
             unmatched=data["unmatched"],
         )
     except (ValueError, KeyError, TypeError):

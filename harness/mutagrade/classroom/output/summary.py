@@ -10,12 +10,20 @@ from pathlib import Path
 
 from mutagrade.classroom.output.exports import Marks
 from mutagrade.classroom.output.records import Record
+from mutagrade.classroom.sheets.gradebooks import ADVICE
 from mutagrade.reports.standing import Standing
-from mutagrade.results import Report
+from mutagrade.results import Report, Verdict
 from mutagrade.text import counted, printable, shorten
 
 _MOST_NAMED = 5
-_LABELS = {"grades.csv": "Grades", "feedback.zip": "Students' pages", "index.html": "Dashboard"}
+_LABELS = {
+    "grades.csv": "Grades",
+    "feedback.zip": "Students' pages",
+    "index.html": "Dashboard",
+    "canvas.csv": "Whole gradebook",
+}
+# After a longer table than this, the warnings above it have left the screen.
+_SCREENFUL = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +39,8 @@ class RunResult:
     # The full report of the student whom `only` named.
     evidence: tuple[Report, Standing] | None
     files: Sequence[Path]
+    # Signs that the class was read in the wrong way.
+    doubts: Sequence[str] = ()
 
 
 def shown(run: RunResult) -> Sequence[Record]:
@@ -41,6 +51,9 @@ def shown(run: RunResult) -> Sequence[Record]:
 
 
 def lines(run: RunResult) -> Iterator[str]:
+    doubts = () if run.evidence else (*run.doubts, *_mostly_missing(run.marks))
+    warnings = [f"Warning: {_line(doubt)}" for doubt in doubts]
+    yield from (*warnings, "") if warnings else ()
     yield from _table(run)
     sections = {
         "Changes by staff": _adjustments(run),
@@ -53,12 +66,40 @@ def lines(run: RunResult) -> Iterator[str]:
         if listed := [f"  {_line(entry)}" for entry in entries]:
             yield from ("", f"{title}:", *listed)
     yield ""
+    yield from warnings if len(shown(run)) > _SCREENFUL else ()
     yield _totals(run)
     if waiting := sum(record.status == "pending" for record in shown(run)):
         yield f"Marks sheet: {_line(str(run.files[0].with_name('marks.csv')))} ({waiting} pending)"
         yield f"Or mark in a browser: mutagrade mark {_line(shlex.quote(str(run.files[0].parent)))}"
     for file in run.files:
         yield f"{_LABELS.get(file.name, 'To upload')}: {_line(str(file))}"
+        if file.name in ADVICE:
+            yield f"  {ADVICE[file.name]}"
+
+
+def _mostly_missing(marks: Marks) -> Iterator[str]:
+    """A part that most of the class lacks is more likely our mistake, or the handout's, than theirs."""
+    handed_in = [record for record in marks.records if record.status != "no submission"]
+    # A team is one submission.
+    works = list({record.team or (record.student,): record for record in handed_in}.values())
+    messages: dict[str, list[str]] = defaultdict(list)
+    for record in (record for record in works if Verdict.MISSING in record.causes):
+        for part in record.class_row().parts:
+            if part.verdict == Verdict.MISSING and not part.by_staff:
+                messages[part.id].append(part.message)
+    missing = {part: said for part, said in messages.items() if 2 * len(said) > max(len(works), 2)}
+    if not missing:
+        return
+    said = min(missing.values(), key=len)
+    example = statistics.mode(said)
+    if "deadline" in example:
+        cause = "Check the deadline and its time zone."
+    elif len(missing) >= sum(part.kind != "manual" for part in marks.parts):
+        cause = "They may be another assignment's, or their layout was misread: see --layout."
+    else:
+        cause = "The handout may name its files otherwise, or it is not due yet: see --part."
+    count = f"{len(said)} of {counted(len(works), 'submission')}"
+    yield f"{count} have nothing for {', '.join(missing)}. {cause} For example: {example}"
 
 
 def _line(text: str) -> str:

@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +13,14 @@ from mutagrade.classroom.handins import git
 from mutagrade.classroom.handins.collect import Seen
 from mutagrade.classroom.handins.history import History, read_history
 from mutagrade.classroom.handins.matching import Entry
-from mutagrade.classroom.handins.sources import Commit, Several, SubmissionSource
+from mutagrade.classroom.handins.sources import Commit, SubmissionSource
 from mutagrade.classroom.handins.untouched import Supplied
-from mutagrade.classroom.names import file_name
 from mutagrade.classroom.policy.commits import Timeline, View
 from mutagrade.classroom.policy.deadlines import Deadlines
+from mutagrade.classroom.policy.uploads import Uploads
 from mutagrade.classroom.runners.jobs import Job
 from mutagrade.classroom.sheets.roster import Student
-from mutagrade.classroom.sheets.times import read_time, show_time
+from mutagrade.classroom.sheets.times import show_time
 from mutagrade.grading.inputs import harness_version
 from mutagrade.intake.names import listed as listed_names
 from mutagrade.results import Verdict
@@ -116,51 +116,26 @@ class Planner:
         )
 
     def _from_uploads(self, entry: Entry) -> Iterator[tuple[Student, Plan]]:
-        uploads = [hand_in.upload for hand_in in entry.hand_ins]
-        sources = {
-            file_name(h.upload.label): h.source for h in entry.hand_ins if not isinstance(h.source, Path)
-        }
-        flags = [flag for upload in uploads for flag in upload.flags]
-        if len(sources) > 1:
-            flags.append(f"{len(sources)} submissions were graded as one: {', '.join(sources)}.")
-        job = self._job(entry, Several(sources) if len(sources) > 1 else sources.popitem()[1], self.parts)
-        time = self._time(entry) if self.deadlines.usual else None
-        # Canvas says only whether its own due date was kept.
-        punctual = all(upload.late is False for upload in uploads)
-        marked_late = any(upload.late for upload in uploads)
+        uploads = Uploads(entry, self.deadlines)
+        last, flags = len(uploads.states) - 1, tuple(uploads.attempts.flags())
+
+        @cache
+        def job(state: int) -> Job:
+            return self._job(entry, uploads.attempts.source(uploads.states[state]), self.parts)
+
         for student in entry.students:
-            versions = {}
+            versions, states, notes = {}, set[int](), []
             for part in self.parts:
-                due = self.deadlines.due(student.id, part)
-                if due is not None and time is not None:
-                    days: float | None = due.days_late(time)
-                elif due is None:
-                    days = None if marked_late else 0
-                else:
-                    days = 0 if punctual and part not in self.deadlines.usual else None
-                versions[part] = (Version(key=job.key, days_late=days),)
-            yield student, Plan(versions=versions, marked_late=marked_late, flags=tuple(flags), jobs=(job,))
-
-    def _time(self, entry: Entry) -> float | None:
-        """When the last piece came in, by the download or else by the roster. File dates mean nothing."""
-        times = [hand_in.upload.time for hand_in in entry.hand_ins if hand_in.upload.time is not None]
-        if times:
-            return max(times)
-        stated = (self._stated_time(student) for student in entry.students)
-        return max((time for time in stated if time is not None), default=None)
-
-    def _stated_time(self, student: Student) -> float | None:
-        if student.row is None or (text := student.row["submitted"]) in ("", "-"):
-            return None
-        try:
-            moment = read_time(text, self.deadlines.zone)
-        except ValueError as error:
-            # Moodle writes dates in the user's language. Anybody else can mend their sheet.
-            if student.account:
-                return None
-            raise student.row.fault(f"submitted: {error}") from None
-        # A bare date does not say which side of the deadline the work came in.
-        return moment.timestamp() if ":" in text else None
+                found = dict(uploads.candidates(student.id, part))
+                versions[part] = tuple(Version(key=job(s).key, days_late=days) for s, days in found.items())
+                states.update(found)
+                if last not in found and self.has_days_late(student.id):
+                    versions[part] += (Version(key=job(last).key, days_late=None, needs_excuse=True),)
+                    states.add(last)
+            if last not in states:
+                notes.append("The last attempt came after the late window, and was not graded.")
+            jobs, late = tuple(map(job, sorted(states))), uploads.marked_late
+            yield student, Plan(versions=versions, marked_late=late, flags=(*flags, *notes), jobs=jobs)
 
     def _from_git(self, entry: Entry, repository: Path) -> Iterator[tuple[Student, Plan]]:
         try:

@@ -1,23 +1,43 @@
-"""Fill in the sheet that the instructor downloaded from Canvas or Moodle. Other cells stay as they are."""
+"""Fill in the sheet that the instructor downloaded from a learning system, so that it can go back."""
 
 import html
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mutagrade.classroom.sheets.roster import Roster
-from mutagrade.classroom.sheets.tables import Row, csv_text, squash
+from mutagrade.classroom.sheets.systems import BLACKBOARD_COLUMN, canvas_note
+from mutagrade.classroom.sheets.tables import Row, csv_text, safe_cell, squash
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 from mutagrade.results import tidy
 from mutagrade.text import printable
 
-_CANVAS_ASSIGNMENT = re.compile(r"(.*?) ?[(\uff08](\d+)[)\uff09]")
+# What the person who uploads a file has to know, by its name.
+ADVICE = {
+    "moodle.csv": (
+        "Moodle skips a row that was graded after the worksheet was downloaded. To correct marks, grade with "
+        "a fresh worksheet, or tick the box that allows updating more recent records."
+    )
+}
+# Each student's mark and feedback, by their id in the sheet.
+Marked = Mapping[str, tuple[float | None, str]]
+
+_COLUMNS = {
+    "Canvas": re.compile(r"(?P<title>.*?) ?[(\uff08](?P<id>\d+)[)\uff09]"),
+    "Blackboard": BLACKBOARD_COLUMN,
+    "Brightspace": re.compile(r"(?P<title>.+) Points Grade(?: ?<(?P<points>.*)>)?", re.IGNORECASE),
+}
+_ABOVE_MAXIMUM = {
+    "Moodle": "Moodle takes nothing above the maximum, so these have that in place of their extra credit",
+    "Brightspace": "Brightspace takes these students' extra credit only if the item is set to Can Exceed",
+}
+_CANVAS_IDS = ("SIS User ID", "SIS Login ID", "Integration ID", "Root Account")
 
 
 @dataclass(frozen=True)
 class Gradebook:
-    """A sheet to fill with marks. `column` is one past the last if Canvas has yet to make the assignment."""
+    """A sheet to fill with marks. `column` is one past the last if the system has yet to make it."""
 
     roster: Roster
     column: int
@@ -30,8 +50,17 @@ class Gradebook:
     def file(self) -> str:
         return f"{self.roster.kind.lower()}.csv"
 
-    def filled(self, marks: Mapping[str, tuple[float | None, str]], out_of: float) -> str:
-        """`marks` has each student's mark and feedback. The cell of one who has no mark stays as it was."""
+    def files(self, marks: Marked, out_of: float) -> dict[str, str]:
+        """The text of each file, by its name. The one to upload comes last."""
+        if self.roster.kind == "Moodle":
+            return {self.file: self.filled(marks, out_of)}
+        if self.roster.kind == "Canvas":
+            narrow = _text(list(self._for_canvas(marks, out_of)), self.roster.sheet.separator)
+            return {self.file: self.filled(marks, out_of), "canvas-upload.csv": narrow}
+        return {self.file: _text(list(self._for_others(marks, out_of)), ",")}
+
+    def filled(self, marks: Marked, out_of: float) -> str:
+        """The whole sheet. The cell of a student who has no mark stays as it was."""
         sheet = self.roster.sheet
         grid = [list(cells) for cells in sheet.grid]
         if self.column == len(sheet.header):
@@ -39,44 +68,91 @@ class Gradebook:
             grid[sheet.top][self.column] = self.heading
             if points := _points_row(self.roster):
                 grid[points.number - 1][self.column] = self._number(out_of)
-        for student in self.roster.students:
-            assert student.row is not None
-            mark, feedback = marks.get(student.id, (None, ""))
-            if mark is None or student.row.at(self.column).upper() == "EX":
-                continue
-            cells = grid[student.row.number - 1]
+        for row, mark, feedback in self._marked(marks, out_of):
+            cells = grid[row.number - 1]
             cells += [""] * (len(sheet.header) - len(cells))
-            # Moodle skips a mark above the maximum without a word, so rounding must not make one.
-            most = self.out_of or out_of
-            cells[self.column] = self._number(min(tidy(mark * most / out_of), most))
+            cells[self.column] = mark
             if self.roster.kind == "Moodle" and "feedback" in sheet.columns:
                 lines = (f"<p>{html.escape(line)}</p>" for line in printable(feedback).splitlines())
                 cells[sheet.columns["feedback"]] = "".join(lines)
-        text = csv_text((cells for cells in grid[sheet.top :] if any(cells)), sheet.separator)
-        return text if text.isascii() else f"\ufeff{text}"
+        return _text([cells for cells in grid[sheet.top :] if any(cells)], sheet.separator)
+
+    def _marked(self, marks: Marked, out_of: float) -> Iterator[tuple[Row, str, str]]:
+        for student in self.roster.students:
+            assert student.row is not None
+            mark, feedback = marks.get(student.id, (None, ""))
+            if mark is None or student.row.at(self.column).upper() in ("EX", "EXEMPT"):
+                continue
+            most = self.out_of or out_of
+            scaled = tidy(mark * most / out_of)
+            # Moodle skips a mark above the maximum without a word. Elsewhere only rounding must not make one.
+            extra = mark > out_of and self.roster.kind != "Moodle"
+            yield student.row, self._number(scaled if extra else min(scaled, most)), feedback
+
+    def above_maximum(self, students: Sequence[str]) -> str:
+        """What the person who uploads must know of these students' extra credit, if anything."""
+        if not students or self.roster.kind not in _ABOVE_MAXIMUM:
+            return ""
+        return f"{self.file}: {_ABOVE_MAXIMUM[self.roster.kind]}: {', '.join(students)}."
+
+    def _for_canvas(self, marks: Marked, out_of: float) -> Iterator[list[str]]:
+        """Canvas takes every cell that differs for a change, so only the cells that we filled go back."""
+        sheet = self.roster.sheet
+        ids = {name: found[0] for name in _CANVAS_IDS if (found := sheet.where({squash(name)}))}
+        yield ["Student", "ID", *ids, "Section", self.heading]
+        yield ["    Points Possible", *[""] * (len(ids) + 2), self._number(self.out_of or out_of)]
+        for row, mark, _ in self._marked(marks, out_of):
+            name = safe_cell(row["name"] or f"{row['last']}, {row['first']}")
+            yield [name, row["id"], *map(row.at, ids.values()), safe_cell(row["section"]), mark]
+
+    def _for_others(self, marks: Marked, out_of: float) -> Iterator[list[str]]:
+        """Blackboard's or Brightspace's ids and our column, for the same reason."""
+        sheet, bright = self.roster.sheet, self.roster.kind == "Brightspace"
+        wanted = ("org", "username") if bright else ("last", "first", "username", "number")
+        keys = [key for key in wanted if key in sheet.columns]
+        last = ["End-of-Line Indicator"] if bright else []
+        yield [*(sheet.header[sheet.columns[key]] for key in keys), self.heading, *last]
+        for row, mark, _ in self._marked(marks, out_of):
+            cells = (safe_cell(row[key]) if key in ("last", "first") else row[key] for key in keys)
+            yield [*cells, mark, *("#" for _ in last)]
 
     def _number(self, value: float) -> str:
         return str(value).replace(".", ",") if self.decimal_comma else str(value)
 
 
+def _text(rows: Sequence[Sequence[str]], separator: str) -> str:
+    text = csv_text(rows, separator)
+    return text if text.isascii() else f"\ufeff{text}"
+
+
 def open_gradebook(roster: Roster | None, assignment: Assignment, column: str | None) -> Gradebook | None:
     """Find where the marks will go, so that a sheet that cannot take them is refused before grading."""
-    if column and (roster is None or roster.kind != "Canvas"):
-        raise UsageError("--column names a column of a Canvas gradebook. Give that with --roster.")
+    if column and (roster is None or roster.kind not in _COLUMNS):
+        raise UsageError(
+            "--column names a column of a gradebook from Canvas, Blackboard or Brightspace. "
+            "Give that with --gradebook or --roster."
+        )
     if roster is None or roster.kind == "plain":
         return None
     sheet = roster.sheet
+    index = sheet.columns["grade"] if roster.kind == "Moodle" else _column(roster, assignment, column)
+    new = (column or assignment.title) + (" Points Grade" if roster.kind == "Brightspace" else "")
+    heading = sheet.header[index] if index < len(sheet.header) else new
+    if roster.kind in ("Blackboard", "Brightspace"):
+        maximum = _stated_maximum(roster, heading)
+        # With semicolons, the commas are those of a spreadsheet that saved it again, and not the system's.
+        cells = [row.at(index) for row in sheet.rows() if sheet.separator != ";"]
+        comma = any(re.fullmatch(r"\d+,\d+", text) for text in (maximum, *cells))
+        return Gradebook(roster, index, heading, tidy(float(maximum.replace(",", ".") or 0)) or None, comma)
     if roster.kind == "Canvas":
-        index = _canvas_column(roster, assignment, column)
         row, source = _points_row(roster), index
     else:
-        index = sheet.columns["grade"]
         source = sheet.columns.get("maximum", len(sheet.header))
         row = next((row for row in sheet.rows() if row.at(source)), None)
     maximum = row.at(source) if row else ""
     comma = bool(re.search(r",\d+$", maximum)) or (sheet.separator == ";" and "." not in maximum)
     out_of = _maximum(row, maximum) if row and maximum else None
-    return Gradebook(roster, index, column or assignment.title, out_of, comma)
+    return Gradebook(roster, index, heading, out_of, comma)
 
 
 def _maximum(row: Row, text: str) -> float | None:
@@ -87,23 +163,47 @@ def _maximum(row: Row, text: str) -> float | None:
     return tidy(float(f"0{re.sub('[., ]', '', found[1])}.{found[2] or 0}")) or None
 
 
+def _stated_maximum(roster: Roster, heading: str) -> str:
+    """The number in a heading of Blackboard's or Brightspace's, or nothing if it has none."""
+    column = _COLUMNS[roster.kind].fullmatch(heading)
+    points, place = (column["points"] if column else None) or "", f"{roster.sheet.path}: {heading}"
+    if roster.kind == "Blackboard" and re.search("percentage|letter|text|complete", points, re.IGNORECASE):
+        raise UsageError(f"{place}: does not hold points. Display it as Score, and download it again.")
+    start = "maxpoints: ?" if roster.kind == "Brightspace" else ""
+    found = re.search(rf"{start}(\d+(?:[.,]\d+)*)", points, re.IGNORECASE)
+    number = found[1] if found else ""
+    if "[total pts" in heading.lower():
+        number = re.sub(r",(?=\d{3}\b)", "", number)
+    if re.search(r"[.,]\d{3}\b", number):
+        raise UsageError(f"{place}: {number} could be a decimal or thousands. Write it without a separator.")
+    return number
+
+
 def _points_row(roster: Roster) -> Row | None:
-    return next((row for row in roster.sheet.rows() if squash(row["name"]) == "pointspossible"), None)
+    return next((row for row in roster.sheet.rows() if canvas_note(row) == "pointspossible"), None)
 
 
-def _canvas_column(roster: Roster, assignment: Assignment, wanted: str | None) -> int:
+def _column(roster: Roster, assignment: Assignment, wanted: str | None) -> int:
     header = roster.sheet.header
     columns = {
-        i: found for i, heading in enumerate(header) if (found := _CANVAS_ASSIGNMENT.fullmatch(heading))
+        index: found
+        for index, heading in enumerate(header)
+        # Blackboard works out the columns that are "up to" some number.
+        if (found := _COLUMNS[roster.kind].fullmatch(heading)) and "pts: up to" not in heading.lower()
     }
+    titles = {index: squash(found["title"]) for index, found in columns.items()}
     if wanted:
         fits = [
-            i for i, found in columns.items() if squash(wanted) in map(squash, (found[0], *found.groups()))
+            index
+            for index, found in columns.items()
+            if squash(wanted) in (squash(found[0]), titles[index], found.groupdict().get("id"))
         ]
     else:
         names = {squash(assignment.name), squash(assignment.title)} - {""}
-        fits = [i for i, found in columns.items() if squash(found[1]) in names]
-        fits = fits or [i for i, found in columns.items() if any(name in squash(found[1]) for name in names)]
+        # Lab 1 is not in Lab 10.
+        within = re.compile("|".join(name + r"(?!\d)" if name[-1].isdigit() else name for name in names))
+        fits = [index for index, title in titles.items() if title in names]
+        fits = fits or [index for index, title in titles.items() if names and within.search(title)]
         if not fits and len(columns) == 1:
             # The only assignment is taken to be ours, unless it already has marks.
             marks = (student.row.at(min(columns)) for student in roster.students if student.row)

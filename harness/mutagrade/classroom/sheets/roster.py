@@ -1,4 +1,4 @@
-"""Who is in the class: a plain roster, a Canvas gradebook or a Moodle grading worksheet."""
+"""Who is in the class: a plain roster, or a learning system's gradebook."""
 
 import re
 from collections import defaultdict
@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
 
 from mutagrade.classroom.names import file_name, fold
+from mutagrade.classroom.sheets.systems import BLACKBOARD_COLUMN, Kind, canvas_note, recognise
 from mutagrade.classroom.sheets.tables import Headings, Row, Sheet, read_sheet, squash
 from mutagrade.errors import UsageError
 from mutagrade.text import suggestion
@@ -30,10 +30,16 @@ _HEADINGS: Headings = {
     "maximum": ("maximum grade",),
     "graded": ("last modified (grade)",),
     "feedback": ("feedback comments",),
+    "username": ("username",),
+    "org": ("orgdefinedid",),
+    "end": ("end-of-line indicator",),
 }
 _ALIASES = {squash(name) for name in (*ID_HEADINGS, "sis login id", "github", "folder", "repository")}
-_CANVAS_NOTES = ("pointspossible", "muted", "manualposting")
-_NO_GROUP = ("", "defaultgroup", "none", "na")
+# Moodle's default group, in several languages, and what it says of a student who has no group or two.
+_NO_GROUP = re.compile(
+    "|none|na|defaultgroup|standardgruppe|groupepardefaut|grupopordefecto|grupopadrao|standaardgroep"
+    "|notamemberofanygroup.*|memberofmorethanonegroup.*"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,14 +51,21 @@ class Student:
     team: str = ""
     tutor: str = ""
     aliases: tuple[str, ...] = ()
-    # Their id in a Canvas or Moodle download.
+    # Their id in a learning system's download, and whether that is their login and not just its number.
     account: str = ""
+    is_login: bool = False
+    # What that system calls them, where a roster gives `name`.
+    account_name: str = ""
+    # Their group as the sheet spells it. Moodle's default group is one, but is no team.
+    group: str = ""
+    # The id that the gradebook alone would give them, if they are in it.
+    sheet_id: str = ""
     row: Row | None = None
 
 
 @dataclass(frozen=True)
 class Roster:
-    kind: Literal["plain", "Canvas", "Moodle"]
+    kind: Kind
     sheet: Sheet
     students: tuple[Student, ...]
 
@@ -122,14 +135,12 @@ class Directory:
 
 
 def read_roster(path: Path) -> Roster:
-    sheet = read_sheet(path, _HEADINGS)
-    if _is_gradebook(sheet):
-        roster = Roster("Canvas", sheet, tuple(_canvas(sheet)))
-    elif worksheet := _as_worksheet(sheet):
-        roster = Roster("Moodle", worksheet, tuple(map(_participant, worksheet.rows())))
-    else:
+    kind, sheet = recognise(read_sheet(path, _HEADINGS, like=BLACKBOARD_COLUMN))
+    if kind == "plain":
         sheet.require(_HEADINGS, "id", "name")
-        roster = Roster("plain", sheet, tuple(map(_student, sheet.rows())))
+    if kind == "Brightspace":
+        sheet.require(_HEADINGS, "org", "username")
+    roster = Roster(kind, sheet, tuple(replace(one, sheet_id=one.id) for one in _students(kind, sheet)))
     seen: dict[str, Row] = {}
     for student in roster.students:
         assert student.row is not None
@@ -142,67 +153,63 @@ def read_roster(path: Path) -> Roster:
     return roster
 
 
-def _student(row: Row) -> Student:
-    identity = row["id" if "id" in row.sheet.columns else "name"]
+def team_of(group: str) -> str:
+    return "" if _NO_GROUP.fullmatch(squash(group)) else group
+
+
+def names_agree(first: str, second: str) -> bool:
+    """Whether two spellings can be of one name: in another order, or with a word or an accent less."""
+    # Some downloads drop every letter outside ASCII.
+    bare = second.encode("ascii", "ignore").decode()
+    if squash(first) and squash(first) in _spellings(second) | _spellings(bare):
+        return True
+    fewer, more = sorted((set(map(squash, name.split())) - {""} for name in (first, second)), key=len)
+    return len(fewer) > 1 and fewer <= more
+
+
+def _students(kind: Kind, sheet: Sheet) -> Iterator[Student]:
+    for row in sheet.rows():
+        if kind == "Canvas":
+            if row["id"] or ((row["name"] or row["last"]) and not canvas_note(row)):
+                yield replace(_student(row, row["id"]), account=_number(row["id"]))
+        elif kind == "Moodle":
+            yield _participant(row)
+        elif kind == "Blackboard":
+            if not row["username"]:
+                raise row.fault("has no username")
+            student = _student(row, row["number"] or row["username"], row["username"])
+            yield replace(student, account=row["username"], is_login=True)
+        elif kind == "Brightspace":
+            number, login = (row[key].removeprefix("#") for key in ("org", "username"))
+            yield _student(row, number or login, login)
+        else:
+            yield _student(row, row["id" if "id" in sheet.columns else "name"])
+
+
+def _student(row: Row, identity: str, *others: str) -> Student:
     if not identity:
         raise row.fault("has no id")
     if re.fullmatch(r"\d[.,]\d+E\+\d+", identity):
         raise row.fault(f"a spreadsheet has rounded the id to {identity}. Format the column as text.")
     cells = (row.at(index) for index in row.sheet.where(_ALIASES) if index != row.sheet.columns.get("name"))
-    aliases = [cell for cell in cells if cell]
+    aliases = [cell for cell in dict.fromkeys((*cells, *others)) if cell]
     return Student(
         id=identity,
         name=row["name"] or f"{row['first']} {row['last']}".strip(),
-        team="" if squash(row["group"]) in _NO_GROUP else row["group"],
+        team=team_of(row["group"]),
+        group=row["group"],
         tutor=row["tutor"],
         aliases=(*aliases, *(alias.partition("@")[0] for alias in aliases if "@" in alias)),
         row=row,
     )
 
 
-def _is_gradebook(sheet: Sheet) -> bool:
-    if not (sheet.where({"student"}) and sheet.where({"id"})):
-        return False
-    return "section" in sheet.columns or any(squash(row["name"]) in _CANVAS_NOTES for row in sheet.rows())
-
-
-def _canvas(sheet: Sheet) -> Iterator[Student]:
-    for row in sheet.rows():
-        if row["id"] or squash(row["name"]) not in ("", *_CANVAS_NOTES):
-            yield replace(_student(row), account=_number(row["id"]))
-
-
 def _participant(row: Row) -> Student:
     number = re.search(r"\d+$", row["id"])
     if number is None:
         raise row.fault(f"{row['id']!r} is not an identifier such as 'Participant 123'")
-    student = _student(row)
-    emails = [cell for cell in row.cells[:5] if "@" in cell]
-    return replace(student, id=number[0], account=number[0], aliases=(row["id"], *student.aliases, *emails))
-
-
-def _as_worksheet(sheet: Sheet) -> Sheet | None:
-    """The sheet with Moodle's columns named, if it is a worksheet. Other languages keep the same order."""
-    if {"grade", "graded"} <= sheet.columns.keys():
-        identifier = next(iter(sheet.where({"identifier"})), 0)
-        return replace(sheet, columns={**sheet.columns, "id": identifier})
-    dated = [index for index, heading in enumerate(sheet.header) if heading.endswith(")")]
-    rows = list(sheet.rows())
-    if not dated or not rows or not all(re.fullmatch(r"\D{3,}\d+", row.at(0)) for row in rows):
-        return None
-    maxima = [
-        index
-        for index in range(2, dated[0])
-        if len({row.at(index) for row in rows}) == 1 and re.fullmatch(r"\d+[.,]\d+", rows[0].at(index))
-    ]
-    if not maxima:
-        return None
-    columns = {"id": 0, "name": 1, "grade": maxima[-1] - 1, "maximum": maxima[-1]}
-    if len(dated) > 1:
-        columns["submitted"] = dated[-2]
-    if dated[-1] + 1 < len(sheet.header):
-        columns["feedback"] = dated[-1] + 1
-    return replace(sheet, columns=columns)
+    student = _student(row, number[0], row["id"], *(cell for cell in map(row.at, range(2, 5)) if "@" in cell))
+    return replace(student, account=number[0])
 
 
 def _number(text: str) -> str:

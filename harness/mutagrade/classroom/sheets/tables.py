@@ -113,8 +113,8 @@ def squash(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 
-def read_sheet(path: Path, headings: Headings) -> Sheet:
-    """Read CSV or xlsx. The header is the row in which most of `headings` stand."""
+def read_sheet(path: Path, headings: Headings, like: re.Pattern[str] | None = None) -> Sheet:
+    """Read CSV or xlsx. The header is the row in which most of `headings` stand, or any `like` this."""
     try:
         data = path.read_bytes()
     except OSError as error:
@@ -126,6 +126,8 @@ def read_sheet(path: Path, headings: Headings) -> Sheet:
 
     def likeness(sheet: Sheet) -> tuple[int, int]:
         matches = len(known.intersection(map(squash, sheet.header)))
+        if like and any(map(like.fullmatch, sheet.header)):
+            matches += len(known)
         return matches, 0 if matches else sum(map(bool, sheet.header))
 
     candidates = [
@@ -222,11 +224,11 @@ def csv_text(rows: Iterable[Sequence[str]], separator: str = ",") -> str:
 
 def safe_csv(rows: Iterable[Sequence[Cell]]) -> str:
     """CSV in which no text can be taken for a formula. It has a BOM only where Excel needs one for UTF-8."""
-    text = csv_text([_safe(cell) for cell in row] for row in rows)
+    text = csv_text([safe_cell(cell) for cell in row] for row in rows)
     return text if text.isascii() else f"\ufeff{text}"
 
 
-def _safe(cell: Cell) -> str:
+def safe_cell(cell: Cell) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else str(cell)
     text = " ".join(printable(cell).split())
