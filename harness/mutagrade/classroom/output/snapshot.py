@@ -108,6 +108,7 @@ def write_snapshot(
                 "title": part.title,
                 "points": part.points,
                 "scale": part.scale,
+                "extra_credit": part.extra_credit,
             }
             for part in assignment.parts
         ],
@@ -157,4 +158,10 @@ def _assignment(out: Path, data: dict[str, Any]) -> Assignment:
 def _part(data: dict[str, Any]) -> Part:
     thresholds = tuple(Threshold(**step) for step in data["scale"]["thresholds"])
     scale = Scale(**data["scale"] | {"thresholds": thresholds})
-    return PART_KINDS[data["kind"]](id=data["id"], title=data["title"], points=data["points"], scale=scale)
+    return PART_KINDS[data["kind"]](
+        id=data["id"],
+        title=data["title"],
+        points=data["points"],
+        scale=scale,
+        extra_credit=data.get("extra_credit", False),
+    )
