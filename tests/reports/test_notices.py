@@ -63,7 +63,7 @@ def untidy(request):
     return grade(assignment(), submission_from("untidy", {"lab.zip": packed.getvalue()}), parts=("code",))
 
 
-@pytest.mark.parametrize("name", ["text", "html", "junit"])
+@pytest.mark.parametrize("name", ["text", "html", "junit", "markdown", "gradescope"])
 def test_untidy_work_reads_as_tidy_work_does(untidy, name):
     assert untidy.score < untidy.max_score
     assert len(json.loads(formats.render("json", untidy, OPEN))["repairs"]) == 6

@@ -63,7 +63,10 @@ def ranked(report: Report) -> list[Cause]:
     rest go by the marks that they lose, which is an estimate: a part's loss is shared out by weight.
     """
     causes = [cause for cause in by_cause(report) if _is_theirs(cause[0])]
-    return sorted(causes, key=_urgency)
+    losses = {key: loss for part in report.parts for key, loss in _losses(part).items()}
+    return sorted(
+        causes, key=lambda cause: _urgency(cause, sum(losses[id(f.result or f.part)] for f in cause))
+    )
 
 
 def fix_first(report: Report) -> Cause | None:
@@ -193,28 +196,27 @@ def _is_theirs(failure: Failure) -> bool:
     return failure.verdict is not Verdict.ERROR and not is_settled
 
 
-def _urgency(cause: Cause) -> tuple[bool, bool, bool, float, int]:
+def _urgency(cause: Cause, loss: float) -> tuple[bool, bool, bool, float, int]:
     first = cause[0]
     blocks = first.result is None and first.verdict in (Verdict.BUILD_ERROR, Verdict.REFUSED, Verdict.PENDING)
     is_extra = all(failure.part.extra_credit for failure in cause)
-    return is_extra, not blocks, is_withheld(first), -round(sum(map(_loss, cause)), 6), _place_in_suite(first)
+    return is_extra, not blocks, is_withheld(first), -round(loss, 6), _place_in_suite(first)
 
 
-def _loss(failure: Failure) -> float:
-    part, result = failure.part, failure.result
+def _losses(part: PartReport) -> dict[int, float]:
+    """The marks that the part loses, and that each of its failed results does, by the object's id."""
     lost = part.max_score - (part.score or 0)
-    if result is None:
-        return lost
-    if (
-        part.fails_unmarked
-        and part.kind == "tests"
-        and result.verdict not in (Verdict.MISSING, Verdict.BUILD_ERROR)
-    ):
-        # Tests that fail on the student's own code may be right, so the code's failures come first.
-        return 0
-    failed = [other for other in part.results if other.verdict is not Verdict.PASSED]
-    if result.charge:
-        return min(result.charge, lost)
-    lost = max(0, lost - sum(other.charge for other in failed))
-    whole = sum(other.weight * (1 - other.credit) for other in failed)
-    return lost * result.weight * (1 - result.credit) / whole if whole else lost / len(failed)
+    failed = [result for result in part.results if result.verdict is not Verdict.PASSED]
+    by_weight = max(0, lost - sum(result.charge for result in failed))
+    whole = sum(result.weight * (1 - result.credit) for result in failed)
+    is_tried = part.fails_unmarked and part.kind == "tests"
+
+    def loss(result: Result) -> float:
+        if is_tried and result.verdict not in (Verdict.MISSING, Verdict.BUILD_ERROR):
+            # Tests that fail on the student's own code may be right, so the code's failures come first.
+            return 0
+        if result.charge:
+            return min(result.charge, lost)
+        return by_weight * (result.weight * (1 - result.credit) / whole if whole else 1 / len(failed))
+
+    return {id(part): lost} | {id(result): loss(result) for result in failed}
