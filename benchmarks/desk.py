@@ -26,7 +26,7 @@ def opening(bench: Bench) -> Iterator[Row]:
     yield _row("nobody marked", folders, bench)
     for out, size in zip(folders, sizes, strict=True):
         _mark(out, size // 2)
-    yield _row("half marked", folders, bench)
+    yield _row("half marked by this tutor", folders, bench)
 
 
 def _row(state: str, folders: list[Path], bench: Bench) -> Row:
@@ -54,7 +54,15 @@ def _mark(out: Path, students: int) -> None:
     comment = {"file": "nested_grid.py", "line": 1, "quote": "import random", "text": "Say what this is for."}
     decisions = [("mark", "readability", ["names"]), ("mark", "design", ["tree", "tangled"])]
     rulings = (
-        Ruling(id=f"{n}{part}", by="tutor", at="", student=f"s{n}", kind=kind, part=part, value=value)
+        Ruling(
+            id=f"{n}{part}",
+            by="tutor",
+            at=f"2030-03-15T09:00:00.{n:06}+00:00",
+            student=f"s{n}",
+            kind=kind,
+            part=part,
+            value=value,
+        )
         for n in range(students)
         for kind, part, value in [*decisions, ("comment", "", comment)]
     )
@@ -64,7 +72,7 @@ def _mark(out: Path, students: int) -> None:
 def _first_screen(out: Path) -> float:
     started = time.perf_counter()
     with (
-        subprocess.Popen(mutagrade("mark", out), stdout=subprocess.PIPE, text=True) as desk,
+        subprocess.Popen(mutagrade("mark", out, "--as=tutor"), stdout=subprocess.PIPE, text=True) as desk,
         requests.Session() as session,
     ):
         assert desk.stdout is not None

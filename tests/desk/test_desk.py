@@ -213,6 +213,8 @@ def test_work_is_shared_evenly_and_a_team_is_marked_once(room, serve):
     desk.decide("first", "s001", "mark", "style", 3)
     desk.export()
     assert (room.scores()["s001"], room.scores()["s002"]) == ("13", "13")
+    desk.decide("fourth", "s004", "mark", "style", 3)
+    assert [desk.text("", **{"as": name})[:4] for name in ("fourth", "fifth")] == ["s005", "s003"]
     desk.decide("first", "s002", "mark", "style", 1, alone=True)
     desk.decide("first", "s001", "mark", "style", 2)
     desk.export()
@@ -297,3 +299,16 @@ def test_a_folder_that_is_no_run_is_refused(tmp_path):
 def test_a_faulty_rubric_is_explained(room, old, new, message):
     with pytest.raises(CourseError, match=message):
         room.configure(RUBRIC.replace(old, new))
+
+
+def test_extra_credit_is_no_part_of_full_marks_in_what_the_desk_exports(room, serve):
+    room.configure("extra_credit = true")
+    room.hand_in(right=room.right, half=room.no_negate)
+    room.grade(*BOTH)
+    desk = serve(room.out)
+    desk.decide("first", "right", "mark", "style", 2)
+    desk.decide("first", "half", "mark", "", 13, reason="Agreed")
+    desk.export()
+    assert room.scores() == {"right": "12", "half": "13"}
+    assert room.rows()["right"]["max_score"] == "10"
+    assert "Total /10" in desk.text("class")

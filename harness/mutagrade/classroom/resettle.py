@@ -21,6 +21,7 @@ from mutagrade.errors import UsageError
 from mutagrade.reports import json_format
 from mutagrade.reports.standing import Standing
 from mutagrade.results import Report, tidy
+from mutagrade.storage import digest
 
 
 class StoredRun:
@@ -44,9 +45,14 @@ class StoredRun:
         sheets = [self.folder.path / name for name in MARKS_SHEETS]
         changed = set()
         if (now := signature(*sheets)) != self._sheet_read:
-            self.sheet = read_decisions(sheets, self.assignment, self.people, self.out_of)
+            edited = [path for path in sheets if not self._is_as_written(path)]
+            self.sheet = read_decisions(edited, self.assignment, self.people, self.out_of)
             self._sheet_read, changed = now, {EVERYONE}
         return changed | self.journal.refresh()
+
+    def _is_as_written(self, sheet: Path) -> bool:
+        """Whether this is still our blank sheet, which is long to read for a large class."""
+        return sheet.is_file() and digest(sheet.read_bytes()) == self.folder.settings.get("blank_sheet")
 
     def rulings(self, student: str) -> tuple[Ruling, ...]:
         return (*self.journal.about(EVERYONE), *self.journal.about(student))

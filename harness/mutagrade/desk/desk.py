@@ -158,7 +158,10 @@ class Desk:
         return seats[at + 1 :] + seats[:at]
 
     def next_unmarked(self, visitor: Visitor, seat: Seat | None) -> Seat | None:
-        later = self.following(visitor, seat)
+        """The first after `seat` who waits. Without one, the visitor goes on from where they left off."""
+        last = None if seat else self.run.seats.get(self.run.journal.last_student_of(visitor.marker))
+        own = [last] if last and visitor.share in ("", self.tutors[last.student]) else []
+        later = [*own, *self.following(visitor, seat or last)]
         return next((other for other in later if self.state(other) in ("unmarked", "disputed")), None)
 
     def progress(self) -> dict[str, Counter[State]]:

@@ -17,6 +17,7 @@ from markupsafe import Markup
 from werkzeug.utils import secure_filename
 
 from mutagrade.classroom.output.work import Work, document_path, read_work
+from mutagrade.classroom.sheets.gradebooks import ADVICE
 from mutagrade.classroom.sheets.journal import EVERYONE, Subject
 from mutagrade.classroom.similar import stored
 from mutagrade.desk.deciding import Proposal, ReasonNeeded, decide
@@ -170,8 +171,9 @@ class Routes:
     def export(self) -> Response:
         marks, written = self.exporter.now()
         waiting = sum(record.status in ("pending", "error") for record in marks.records)
+        count = f"{counted(len(marks.records), 'student')}, of whom {waiting or 'none'} still lack a total."
         return jsonify(
-            text=f"{counted(len(marks.records), 'student')}, of whom {waiting or 'none'} still lack a total.",
+            text=" ".join([count, *(ADVICE[path.name] for path in written if path.name in ADVICE)]),
             files={path.name: link("download", name=path.name) for path in written if path.suffix != ".html"},
         )
 

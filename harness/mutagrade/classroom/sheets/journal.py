@@ -172,6 +172,13 @@ class Journal:
     def students(self) -> list[str]:
         return list(self._by_student)
 
+    def last_student_of(self, marker: str) -> str:
+        """Whom the marker's latest decision was about, or nobody."""
+        rulings = (ruling for history in self._by_student.values() for ruling in history.values())
+        name = fold(marker)
+        own = ((each.at, each.student) for each in rulings if each.student and fold(each.by) == name)
+        return max(own, default=("", ""))[1]
+
     def add(self, rulings: Iterable[Ruling], marker: str) -> None:
         """Append to the marker's file. When this returns, the rulings are on the disk."""
         head = {"format": JOURNAL_FORMAT, "assignment": self._assignment}
