@@ -1,12 +1,18 @@
 """Which commit counts: merges, several lists, excuses, and repositories that do not hold the work."""
 
 import hashlib
+from datetime import UTC, datetime
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from mutagrade.classroom.handins import git
 from mutagrade.classroom.handins.collect import collect, read_lists
-from mutagrade.classroom.handins.history import read_history
+from mutagrade.classroom.handins.history import History, Revision, read_history
+from mutagrade.classroom.output.checkouts import is_gone
+from mutagrade.classroom.policy.commits import Timeline, View
+from mutagrade.classroom.policy.lateness import Deadline, LateRule
 from mutagrade.classroom.resettle import resettle
 from mutagrade.errors import UsageError
 from support import write_tree
@@ -201,6 +207,36 @@ def test_each_student_is_held_to_the_list_of_their_own_deadline(room):
     assert "The extension ends after the last list" in notes(room)["extended"]
 
 
+def test_a_commit_that_the_clone_lacks_matters_only_in_the_list_that_decides(room):
+    room.commit(room.work / "s1", EARLY, {"sums.py": room.right})
+    repository = room.work / "s1/.git"
+    refs = git.refs(repository)
+    now, lost = (read_history(repository, tip, refs) for tip in (refs.tip, "1" * 40))
+    deadline = Deadline(datetime.fromisoformat(EVE))
+    timeline = Timeline(now=now, listed=[View(deadline.cutoff - 9, lost), View(deadline.cutoff, now)])
+    assert timeline.choose(deadline, None, extended=False).on_time.sha == refs.tip
+    earlier = Deadline(datetime.fromisoformat(EARLY))
+    assert "The clone lacks the commit" in timeline.choose(earlier, None, extended=False).doubt
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.lists(st.tuples(st.integers(1, 100), st.integers(0, 300)), max_size=6), st.integers(0, 120))
+def test_no_date_makes_a_commit_less_late_than_its_push_where_lists_are_daily(pushes, grace):
+    """Each commit has the hour of its push, and the hour that it claims. The deadline is at hour 48."""
+    deadline = Deadline(datetime.fromtimestamp(48 * 3600, UTC), grace)
+    pushed = {Revision(str(n), claim * 3600): hour * 3600 for n, (hour, claim) in enumerate(sorted(pushes))}
+
+    def view(time):
+        return View(time, History([commit for commit in reversed(pushed) if pushed[commit] <= time]))
+
+    views = [view(time) for time in (24 * 3600, deadline.cutoff, *map(deadline.after, (1, 2, 3)))]
+    timeline = Timeline(now=views[-1].history, listed=views)
+    choice = timeline.choose(deadline, LateRule(10), extended=False)
+    punctual = [commit for commit in pushed if max(commit.time, pushed[commit]) <= deadline.cutoff]
+    assert choice.on_time == (punctual[-1] if punctual else None)
+    assert choice.late is None or choice.days_late >= deadline.days_late(pushed[choice.late])
+
+
 def test_several_lists_must_say_when_they_were_made(room):
     lists = [room.write(name, "repository,commit\ns1,none\n") for name in ("a.csv", "b.csv")]
     with pytest.raises(UsageError, match=r"a\.csv: row 2: seen"):
@@ -229,3 +265,4 @@ def test_no_days_late_excuse_a_commit_and_tutors_get_the_one_that_counts(room, r
     room.write("out/marks.csv", "student,part,mark\ns1,style,3\n")
     resettle(room.out, print)
     assert room.scores() == {"s1": "7"} and not copy.exists()
+    assert is_gone(room.out, "s1")

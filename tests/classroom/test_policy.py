@@ -77,6 +77,13 @@ def test_days_late_are_about_a_deadline_not_a_part(sums):
     assert standing(sums, (10, None), own_deadlines=("style",), **row).total == 10
 
 
+def test_stated_days_reach_a_forged_commit_though_a_newer_one_exists(sums):
+    versions = (Version(key="forged"), Version(key="newest", days_late=None, needs_excuse=True))
+    reports = {"forged": report(sums, 10), "newest": report(sums, 5)}
+    case = Case(student="s", parts=("code",), plan=Plan(versions={"code": versions}), late=LATE)
+    assert settle(sums, replace(case, decisions=(Decision(days_late=2),)), reports)[1].total == 8
+
+
 def test_late_work_never_lowers_a_mark(sums):
     @settings(derandomize=True, deadline=None, max_examples=60)
     @given(st.integers(0, 10), st.integers(0, 10), st.integers(1, 5))

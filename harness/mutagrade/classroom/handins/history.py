@@ -32,6 +32,8 @@ class History(NamedTuple):
     cut: bool = False
     # Every commit is a robot's, such as the one that copies a template.
     automatic: bool = False
+    # The clone lacks the commit that a list saw, so nothing is known of its line.
+    lost: bool = False
 
     @classmethod
     def from_data(cls, data: Sequence[Any]) -> "History":
@@ -44,10 +46,10 @@ def read_history(repository: Path, tip: str | None, refs: git.Refs) -> History:
         return History()
     try:
         nodes = git.graph(repository, tip)
-    except git.GitError:
-        if git.is_shallow(repository) and tip != refs.tip:
-            return History(cut=True)
-        raise
+    except git.GitError as error:
+        if tip == refs.tip or isinstance(error, git.TooMuchOutput):
+            raise
+        return History(cut=git.is_shallow(repository), lost=True)
     if tip not in nodes:
         raise git.GitError(f"{tip[:12]} is not a commit")
     home = cache(partial(_home, repository))

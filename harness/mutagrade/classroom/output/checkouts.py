@@ -13,6 +13,11 @@ from mutagrade.results import Report, Verdict
 FOLDER = "graded"
 
 
+def is_gone(out: Path, stem: str) -> bool:
+    """Whether a student's files were written once, and have been removed since."""
+    return (out / ".run" / FOLDER / stem).is_file() and not (out / FOLDER / stem).is_dir()
+
+
 def check_out(out: Path, stem: str, report: Report, standing: Standing, jobs: Iterable[Job]) -> None:
     """Write the files where a part waits for a person. Without its job, an outdated copy is only removed."""
     waiting = [p for p in report.parts if p.verdict is Verdict.PENDING and p.id in standing.commits]
@@ -24,6 +29,8 @@ def check_out(out: Path, stem: str, report: Report, standing: Standing, jobs: It
         return
     if known:
         shutil.rmtree(folder, ignore_errors=True)
+        if not key:
+            note.unlink()
     job = next((job for job in jobs if job.inputs["submission"] == key), None)
     if job is None or not isinstance(job.source, Commit):
         return

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mutagrade.classroom.files import replacing, save, signature
 from mutagrade.classroom.names import feedback_form
-from mutagrade.classroom.output.checkouts import check_out
+from mutagrade.classroom.output.checkouts import check_out, is_gone
 from mutagrade.classroom.output.folder import RUN_FORMAT, RunFolder
 from mutagrade.classroom.output.work import anchored, graded_text, keep_work
 from mutagrade.classroom.policy.case import Case
@@ -94,6 +94,8 @@ class DraftRecord:
     def matches(self, record: Record | None, out: Path) -> bool:
         """Whether an earlier record is still right, and its files are still as they were written."""
         if record is None or record.fingerprint != self.fingerprint:
+            return False
+        if self.case.plan.jobs and is_gone(out, self.stem):
             return False
         return record.written == signature(*files_of(out, self.stem))
 

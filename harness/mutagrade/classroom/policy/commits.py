@@ -15,6 +15,7 @@ _SHALLOW = (
     "The clone is shallow, and does not reach back to the commit that counts. "
     "Run `git fetch --unshallow` in it, and grade again."
 )
+_LOST = "The clone lacks the commit that the list saw. Grade the clones that `collect` made with that list."
 _UNLISTED = "The extension ends after the last list of commits was made."
 _COLLECT_AGAIN = "Run `mutagrade collect` when it has ended, and add that list to --commits."
 
@@ -50,7 +51,11 @@ class Timeline:
     def choose(self, deadline: Deadline | None, rule: LateRule | None, *, extended: bool) -> Choice:
         cutoff = deadline.cutoff if deadline else math.inf
         on_time = self._last_by(cutoff)
-        if on_time is None and self._views_to(cutoff)[-1].history.cut:
+        closes = max(cutoff, deadline.after(rule.window_days)) if deadline and rule else cutoff
+        deciding, last = (self._views_to(moment)[-1].history for moment in (cutoff, closes))
+        if lost := next((history for history in (deciding, last) if history.lost), None):
+            return Choice(doubt=_SHALLOW if lost.cut else _LOST)
+        if on_time is None and deciding.cut:
             return Choice(doubt=_SHALLOW)
         if deadline is None:
             return Choice(on_time=on_time)
@@ -66,7 +71,7 @@ class Timeline:
                     f"The last list was made before the deadline, and lacks {counted(unseen, 'commit')} "
                     "dated on time."
                 )
-        late = self._last_by(max(cutoff, deadline.after(rule.window_days))) if rule else None
+        late = self._last_by(closes)
         if late is None or (on_time and late.sha == on_time.sha):
             return Choice(on_time=on_time, flags=tuple(flags))
         days = deadline.days_late(self._earliest(late))
@@ -105,7 +110,8 @@ class Timeline:
         for view in self.listed:
             if _has(view.history, commit):
                 break
-            earliest = max(earliest, view.time + 1)
+            if not view.history.lost:
+                earliest = max(earliest, view.time + 1)
         return earliest
 
     def _unseen_by(self, moment: float) -> int:

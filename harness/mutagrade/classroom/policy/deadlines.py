@@ -1,14 +1,12 @@
 """When each part is due for each student."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, tzinfo
 from pathlib import Path
 from typing import Any
 
-from mutagrade.classroom.policy.lateness import DAY, Deadline, local
-from mutagrade.classroom.policy.lateness import LateRule as LateRule
+from mutagrade.classroom.policy.lateness import Deadline, LateRule, local
 from mutagrade.classroom.sheets.marks import part_named_in
 from mutagrade.classroom.sheets.roster import ID_HEADINGS, Directory
 from mutagrade.classroom.sheets.tables import Headings, Row, read_sheet
@@ -46,11 +44,6 @@ class Deadlines:
     def due(self, student: str, part: str) -> Deadline | None:
         moment = self.extension(student, part) or self.usually_due(part)
         return Deadline.under(self.policy, moment) if moment else None
-
-
-def days_late(time: float, due: float) -> int:
-    """Each 24 hours that have begun count as a day."""
-    return max(0, math.ceil((time - due) / DAY))
 
 
 def read_deadlines(assignment: Assignment, flags: Sequence[str]) -> Deadlines:

@@ -141,9 +141,11 @@ def _marked_versions(part: Part, case: Case, reports: Mapping[str, Report]) -> l
     stated, admitted = _stated_days(case, part.id), _admits_newest(case, part.id)
     outcomes = []
     versions = [each for each in case.plan.versions.get(part.id, ()) if admitted or not each.needs_excuse]
+    by_the_rules = [each for each in versions if not each.needs_excuse]
     for version in versions:
         report = next(found for found in reports[version.key].parts if found.id == part.id)
-        is_meant = version is versions[-1] or version.days_late != 0
+        # Stated days spare the version that was on time only where the rules let in a later one.
+        is_meant = version.days_late != 0 or version is by_the_rules[-1]
         days = stated if stated is not None and is_meant else version.days_late
         share = case.late.share(days) if case.late and days else 0
         outcomes.append(_MarkedVersion(version, report, _waived(part, case, report), days, share))
@@ -180,10 +182,10 @@ def _choose(outcomes: Mapping[str, list[_MarkedVersion]]) -> dict[str, _MarkedVe
         if first.mark is None and last.mark is not None and last.net >= last.report.max_score:
             chosen[part] = last
     # A person marks the work that the automatic parts were marked on.
-    automatic = {one.version.commit for one in chosen.values() if one.report.kind != "manual"}
+    automatic = {one.version.key for one in chosen.values() if one.report.kind != "manual"}
     for part, candidates in outcomes.items():
         for candidate in candidates:
-            if candidate.report.kind == "manual" and candidate.version.commit in automatic:
+            if candidate.report.kind == "manual" and candidate.version.key in automatic:
                 chosen[part] = candidate
     return chosen
 
