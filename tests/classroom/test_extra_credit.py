@@ -14,7 +14,9 @@ from mutagrade.results import Report, Result, Verdict
 from support import write_tree
 
 BONUS = '[[part]]\nid = "bonus"\nkind = "files"\npoints = 4\nrequire = ["bonus.txt"]\nextra_credit = true\n'
-WORKSHEET = "Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 1,Does All,,,20.00\n"
+WORKSHEET = (
+    "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\nParticipant 1,Does All,,20.00,-\n"
+)
 
 
 @pytest.fixture
@@ -61,8 +63,8 @@ def test_it_reaches_the_grades_and_the_pages_and_moodle_gets_its_maximum(room, s
     assert (row["score"], row["max_score"]) == ("14", "10")
     page = next((room.out / "pages").iterdir()).read_text()
     assert "14/10" in page and "extra credit" in page
-    assert "Does All,,20,20.00" in (room.out / "moodle.csv").read_text()
-    assert "maximum" in done.stdout + done.stderr
+    assert "Does All,20,20.00" in (room.out / "moodle.csv").read_text()
+    assert "Moodle takes nothing above the maximum" in done.stderr
     room.write("out/marks.csv", f"student,part,mark,out of\n{student},total,13,10\n")
     resettle(room.out, print)
     assert [(row["score"], row["max_score"]) for row in room.rows().values()] == [("13", "10")]
