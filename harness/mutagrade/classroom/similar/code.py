@@ -11,7 +11,7 @@ from mutagrade.course.parts import FilesPart, ManualPart, Part
 from mutagrade.errors import Stopped
 from mutagrade.grading.inputs import harness_version
 from mutagrade.intake.model import Submission
-from mutagrade.intake.pool import sources_of
+from mutagrade.intake.pool import pool_of, sources_of
 from mutagrade.intake.select import select
 from mutagrade.results import Report
 from mutagrade.storage import cached, digest
@@ -111,10 +111,12 @@ def _with_helpers(
 
 
 def _the_rest(submission: Submission, assignment: Assignment, taken: Collection[str]) -> Code:
-    options = (
-        _code(submission, language, [s.path for s in sources_of(submission, language) if s.path not in taken])
-        for language in assignment.languages
-    )
+    """The other files that hold work. A starter's file that comes back unchanged holds none."""
+    options = []
+    for language in assignment.languages:
+        pool = pool_of(submission, assignment, language)
+        paths = [s.path for s in pool.sources if s.path not in taken and not pool.is_starter(s)]
+        options.append(_code(submission, language, paths))
     return max(options, key=lambda code: sum(map(len, code.files.values())))
 
 

@@ -65,7 +65,10 @@ def _evidence(
         starter = {
             s.path: s.text for s in originals_of(assignment, language).starter if s.name.endswith(suffix)
         }
-        corpus = Corpus((_words(side.code) for side in sides), _words(Code(language, starter)))
+        # A name's token depends on the files that are read with it, and a part may have only some of them.
+        readings = (starter, *({path: text} for path, text in starter.items()))
+        given = [words for files in readings for words in _words(Code(language, files))]
+        corpus = Corpus((_words(side.code) for side in sides), given)
         # Earlier terms are one group, as they are not compared with each other.
         groups = [None if side.author.earlier else side.author.name for side in sides]
         for pair in corpus.pairs(groups, least):
