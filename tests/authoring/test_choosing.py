@@ -86,6 +86,9 @@ def test_a_practice_bug_is_another_that_much_the_same_tests_catch():
             "AssertionError: \nExpecting actual:\n  [1]\nto contain exactly (and in order):\n  [1, 2]\nbut",
             Symptom.LENGTH,
         ),
+        ("AssertionFailedError: expected: <[EGGS, CATS]> but was: <[]>", Symptom.LENGTH),
+        ("AssertionFailedError: expected: <[EGGS, CATS]> but was: <[CATS, EGGS]>", Symptom.ORDER),
+        ("ComparisonFailure: expected:<[one]> but was:<[two]>", Symptom.TEXT),
         ("AssertionError: {[ != ((", Symptom.WRONG),
     ],
 )

@@ -55,6 +55,7 @@ _LENGTH = re.compile(
     r"additional elements|lengths differ|Expected size|Expecting empty|counts were not equal"
 )
 _TEXT = re.compile(r"""(?:^\w+:|^\w+: assert|expected:|Expecting(?: actual)?:)\s+<?["']""")
+_UNQUOTED_LIST = re.compile(r"\[\w+(?:, \w+)*\]")
 _PLACE = re.compile(r" \([^()]*, line \d+\)$")
 _CONSTANTS = {"true": True, "false": False, "null": None}
 
@@ -99,6 +100,9 @@ def symptom(failure: Result, *, raised: bool) -> Symptom:
         return Symptom.OTHER_ERROR
     if _TRUTH.search(message):
         return Symptom.OPPOSITE
+    # JUnit 4 puts brackets around the place where two texts differ, which is no list.
+    if message.startswith("ComparisonFailure"):
+        return Symptom.TEXT
     pair = next(filter(None, (pattern.search(message) for pattern in _PAIRS)), None)
     found = _difference(_value(pair[1]), _value(pair[2])) if pair else Symptom.WRONG
     if found is not Symptom.WRONG:
@@ -114,7 +118,7 @@ def _value(text: str) -> object:
     try:
         return _CONSTANTS[text] if text in _CONSTANTS else ast.literal_eval(re.sub(r"(?<=\d)[Lf]$", "", text))
     except (SyntaxError, ValueError, TypeError):
-        return ...
+        return text[1:-1].split(", ") if _UNQUOTED_LIST.fullmatch(text) else ...
 
 
 def _difference(one: object, other: object) -> Symptom:
