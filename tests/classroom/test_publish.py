@@ -237,7 +237,7 @@ def test_the_ration_outlives_the_machine_and_all_that_a_student_can_do(room, hos
     assert host.publish(ledger=ledger, now=NOON - HOUR) == {"probes": "unreachable"}
     (host.remote("probes") / "refs/heads/feedback.lock").unlink()
     assert host.publish(ledger=ledger) == {"probes": "result"}
-    assert "the next can come from 2030-03-02 13:00 CET" in host.page("probes").replace("\\", "")
+    assert "the next can come from 2030-03-02 13:00 CET" in host.page("probes")
 
     # A lost page comes again for nothing, unless the same commit has another outcome.
     host.git("probes", "branch", "-D", "feedback")

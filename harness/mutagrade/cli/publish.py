@@ -66,7 +66,7 @@ def _lines(done: Publication, out: Path, *, push: bool, release: bool) -> Iterat
         if said := _said(delivery, push=push):
             yield f"{delivery.audience.name}: {said}"
     if done.absent:
-        yield f"Handed in nothing: {', '.join(done.absent)}"
+        yield f"No submission: {', '.join(done.absent)}"
     if release and (early := [one.audience.name for one in done.deliveries if not one.audience.released]):
         yield f"Not released, as an extension is still running: {', '.join(early)}"
     states = Counter(delivery.choice.state for delivery in done.deliveries)

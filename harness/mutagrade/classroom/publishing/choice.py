@@ -38,7 +38,9 @@ def choose(audience: Audience, there: Page, account: Account, ration: Ration | N
     if ration and not paid and (due := ration.next_result(account.times, now)):
         if same_work and there.work == audience.work:
             return Choice("unchanged")
-        notice = f"Your newest commit is waiting. {ration.rule()} Its result comes after {ration.show(due)}."
+        notice = (
+            f"Your newest commit is waiting, and its result comes after {ration.show(due)}. {ration.rule()}"
+        )
         return Choice("waiting", ration.show(due), _with_notice(there, notice))
     if audience.report.has_error:
         notice = f"Your newest commit could not be marked. {wording.OUR_FAULT}"

@@ -14,7 +14,7 @@ _SHARED = "Anything that concerns only one member of the team is left out, so yo
 
 
 def render(report: Report, standing: Standing, *, released: bool, shared: bool, note: str = "") -> str:
-    """`report` is settled and disclosed. No name is shown, nor the time, nor any of the standing's flags."""
+    """`report` is settled and disclosed, and `note` is Markdown. No name, flag or time of day is added."""
     staff = list(filter(None, _from_staff(standing)))
     return joined(
         [
@@ -23,7 +23,7 @@ def render(report: Report, standing: Standing, *, released: bool, shared: bool, 
             *_commits(standing),
             "" if released else _EARLY,
             _SHARED if shared else "",
-            escaped(note),
+            note,
             *(["### From the staff", *staff] if staff else []),
             *details(report),
         ]
@@ -55,7 +55,7 @@ def _commits(standing: Standing) -> Iterator[str]:
         parts = wording.listed(part for part, at in standing.commits.items() if at == commit)
         yield f"Graded at commit {commit[:12]}{f': {escaped(parts)}' if len(commits) > 1 else ''}."
     if standing.ignored_commits:
-        yield escaped(f"These later commits were not graded: {', '.join(standing.ignored_commits)}.")
+        yield f"These later commits were not graded: {', '.join(standing.ignored_commits)}."
 
 
 def _from_staff(standing: Standing) -> Iterator[str]:
