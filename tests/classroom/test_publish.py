@@ -8,6 +8,10 @@ import pytest
 
 from mutagrade.classroom.handins import git
 from mutagrade.classroom.publishing.publish import publish
+from mutagrade.classroom.request import Request
+from mutagrade.classroom.run import grade_class
+from mutagrade.cli.grade import Terminal
+from mutagrade.course.load import load_assignment
 from mutagrade.errors import MachineError, UsageError
 from support import mutagrade, write_tree
 
@@ -46,6 +50,10 @@ class Host:
     def collect(self, name):
         shutil.rmtree(self.room.work / name, ignore_errors=True)
         self.room.git(self.room.work, "clone", self.remote(name), name)
+
+    def grade(self):
+        request = Request(submissions=self.room.work, out=self.room.out, jobs=1, similarity=False)
+        grade_class(load_assignment(self.room.course, "sums"), request, Terminal())
 
     def publish(self, *, now=NOON, push=True, release=False, ledger=None):
         done = publish(self.room.out, push=push, release=release, ledger=ledger, now=now, notice=print)
@@ -91,7 +99,7 @@ def test_only_the_feedback_branch_changes_and_trouble_stays_with_its_owner(room,
             shutil.copy(trap, folder / "hooks" / hook)
         for key in ("core.fsmonitor", "remote.origin.receivepack", "remote.origin.uploadpack"):
             room.git(folder, "config", key, trap)
-    room.grade()
+    host.grade()
     shutil.rmtree(host.remote("gone"))
     names = [path.stem for path in host.top.iterdir()]
     before = {name: host.refs(name) for name in names}
@@ -135,7 +143,7 @@ def test_the_feedback_branch_is_never_taken_for_the_work(room, host):
     shutil.rmtree(room.work / "no-default")
     bare = room.work / "no-default.git"
     host.remote("no-default").rename(bare)
-    room.grade()
+    host.grade()
     assert list(host.publish().values()) == ["result"]
     assert PAGE in room.git(bare, "ls-tree", "feedback")
     assert git.default_tip(bare) == commit
@@ -195,7 +203,7 @@ def test_staff_decisions_wait_for_the_release_and_a_team_sees_only_what_it_share
 def test_a_grader_error_leaves_the_last_result_and_costs_no_ration(room, host):
     room.configure("[policy]\nresults_per_day = 2")
     host.push("improves", room.no_negate)
-    room.grade()
+    host.grade()
     host.publish()
     first = host.refs("improves")
     fault = {"verdict": "error", "score": None, "results": [], "message": "No room in /srv/secret"}
@@ -203,7 +211,7 @@ def test_a_grader_error_leaves_the_last_result_and_costs_no_ration(room, host):
     assert (host.publish(), host.refs("improves")) == ({"improves": "error"}, first)
 
     host.push("improves", room.right)
-    room.grade()
+    host.grade()
     shutil.copytree(room.out / ".run/results", room.top / "results")
     edit_results(room, {"id": "code"}, fault)
     assert host.publish(release=True) == host.publish() == {"improves": "error"}
@@ -224,7 +232,7 @@ def test_the_ration_outlives_the_machine_and_all_that_a_student_can_do(room, hos
     shutil.rmtree(room.work / "staff")
     ledger = str(host.remote("staff"))
     host.push("probes", room.no_double)
-    room.grade()
+    host.grade()
 
     # Neither a dry run, nor a push that fails, uses a result. Nothing goes out that cannot be counted.
     assert host.publish(ledger=ledger, push=False) == {"probes": "result"}
@@ -247,7 +255,7 @@ def test_the_ration_outlives_the_machine_and_all_that_a_student_can_do(room, hos
 
     host.push("probes", room.no_negate, when="2020-01-01T00:00:00Z")
     shutil.rmtree(room.out)
-    room.grade()
+    host.grade()
     for _ in range(2):
         assert host.publish(ledger=ledger, now=NOON + 2 * HOUR) == {"probes": "waiting"}
     page = host.page("probes")
@@ -262,7 +270,7 @@ def test_the_ration_outlives_the_machine_and_all_that_a_student_can_do(room, hos
     # Without --ledger the run folder counts. The final mark is never held back.
     assert host.publish() == {"probes": "result"}
     host.push("probes", room.right)
-    room.grade()
+    host.grade()
     assert (host.publish(), host.publish(release=True)) == ({"probes": "waiting"}, {"probes": "result"})
     assert "sums: 10/10" in host.page("probes")
     for text, said in (("{", "damaged"), ('{"format": 2}', "reads format 1, not 2")):
@@ -275,7 +283,7 @@ def test_a_class_without_repositories_gets_files(room, host):
     with pytest.raises(UsageError, match="holds no graded class"):
         host.publish()
     room.hand_in(uploads=room.no_double)
-    room.grade()
+    host.grade()
     assert host.publish(push=False) == {"uploads": "written"}
     assert "sums: 4/10" in (room.out / "markdown/uploads.md").read_text()
     with pytest.raises(UsageError, match="leave out --push"):

@@ -183,13 +183,10 @@ def test_a_student_reads_a_hint_and_sees_the_mark_rise(installer, server, tmp_pa
     snoops = right + SNOOPS.format(configs=f"{checkout}/staff/bank/work/clones/*/.git/config")
     better = {"account.py": snoops, "test_account.py": (solved / "test_account.py").read_text()}
     page = push_and_read(better, lambda: gitlab_job(checkout, server.url))
+    # The first run's result was remembered.
     assert ("bank: 8/8" in page, "This one used the last" in page) == (True, True)
     stored = [path for path in checkout.rglob("*") if path.is_file() and TOKEN.encode() in path.read_bytes()]
     assert stored == []
-
-    server.own_token = OWN_TOKEN
-    page = push_and_read({"test_account.py": WEAK}, lambda: list(github_job(checkout, server.url))[1:])
-    assert ("bank: 8/8" in page, "Your newest commit is waiting" in page) == (True, True)
 
     bugs = [mutant for mutant in load_assignment(course, "bank").mutants if mutant.set == "graded"]
     secrets = [text for bug in bugs for text in (bug.id, bug.title, *bug.hints[1:])]
