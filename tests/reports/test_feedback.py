@@ -68,3 +68,8 @@ def test_a_cause_is_shown_once():
     )
     shown, _, folded = markdown.render(report(replace(CODE, results=(first, second)))).partition("<details>")
     assert (" x**" in shown, " y**" in shown, " y**" in folded) == (True, False, True)
+
+
+def test_extra_credit_is_named_since_the_total_leaves_it_out():
+    page = markdown.render(report(CODE, replace(CODE, id="more", extra_credit=True)))
+    assert [row.split()[1] for row in page.splitlines() if "extra credit" in row] == ["more"]

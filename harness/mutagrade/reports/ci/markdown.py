@@ -41,6 +41,7 @@ def table(report: Report) -> str:
     rows = ["| Part | Mark | Result |", "|---|--:|---|"]
     for part in report.parts:
         said = wording.VERDICTS[part.verdict] + ("" if part.final or part.score is None else ", not final")
+        said += ", extra credit" if part.extra_credit else ""
         rows.append(f"| {escaped(part.id)} | {wording.mark(part.score, part.max_score)} | {said} |")
     return "\n".join(rows)
 
