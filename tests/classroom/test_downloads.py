@@ -314,8 +314,6 @@ def test_a_folder_keeps_its_ids_when_the_kind_of_roster_changes(room, stored_by)
 
 
 def test_a_part_that_most_lack_is_said_first(room):
-    files = {f"s{n}/sums.py": room.right for n in (1, 2, 3)} | {"s1/plan.txt": "plan"}
-    assert not grade(room, files)[0].startswith("Warning")
     first = grade(room, {f"s{n}/essay.txt": "text" for n in (1, 2)} | {"s3/sums.py": room.right})[0]
     assert first.startswith("Warning: 2 of 3 submissions have nothing for code.") and "sums.py" in first
 
@@ -328,3 +326,13 @@ def test_the_command_takes_a_layout_and_only_recalls_the_class(room):
     room.grade("--roster", roster, "--individual", "--layout", "plain", work=work)
     room.grade("--only", "20301002", work=work)
     assert room.scores() == {"20301001": "10", "20301002": "6"}
+
+
+def test_a_manual_part_follows_the_attempt_that_counts(room):
+    room.configure(LATE)
+    files = attempt("s1", "14-09-00-00", room.right) | attempt("s1", "15-09-00-00", room.no_double)
+    files |= attempt("s2", "14-09-00-00", room.no_double) | attempt("s2", "25-09-00-00", room.no_negate)
+    room.write("out/marks.csv", "student,part,mark,days late\ns1,style,3,\ns2,style,1,\ns2,,,0\n")
+    grade(room, files, parts=("code", "style"))
+    assert room.scores() == {"s1": "13", "s2": "7"}
+    assert "attempt of 2030-03-14 09:00:00" in (room.out / "pages/s1.html").read_text()

@@ -257,3 +257,25 @@ def test_extra_credit_is_cut_only_for_moodle(room):
         book = open_gradebook(read_roster(room.write("book.csv", text)), room.configure(""), None)
         assert all(filled in sheet for sheet in book.files({"1": (12, "")}, 10).values())
         assert bool(book.above_maximum(["1"])) == (book.file == "moodle.csv")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Username,End-of-Line Indicator\n#a,#\nTotal,\n", "row 3: does not end with #"),
+        ("Username,Sums Points Grade <Numérique Max:20>,End-of-Line Indicator\n#a,,#\n", "cannot be read"),
+        (
+            "Bewertung,Geändert (Abgabe),Geändert (Bewertung),ID\n,-,-,Teilnehmer/in1\n",
+            "as it was downloaded",
+        ),
+    ],
+)
+def test_an_altered_gradebook_is_refused(room, text, cause):
+    with pytest.raises(UsageError, match=cause):
+        open_gradebook(read_roster(room.write("book.csv", text)), room.configure(""), None)
+
+
+def test_an_id_that_a_spreadsheet_gave_decimals_is_uploaded_whole(room):
+    roster = read_roster(room.write("book.csv", f"{BLACKBOARD}\nA,Student,12.0,34.0,,Yes\n"))
+    (text,) = open_gradebook(roster, room.configure(""), None).files({"34": (6, "")}, 10).values()
+    assert text.splitlines()[1] == "A,Student,12,34,6"

@@ -62,7 +62,10 @@ def export(marks: Marks, gradebook: Gradebook | None, folder: RunFolder) -> list
     out = folder.path
     save(out / "grades.csv", safe_csv(_grades(marks)))
     if not any((out / name).exists() for name in MARKS_SHEETS):
-        save(out / MARKS_SHEETS[0], safe_csv(_blank_marks(marks)))
+        blank = safe_csv(_blank_marks(marks))
+        save(out / MARKS_SHEETS[0], blank)
+        # By this the desk knows a sheet that nobody has touched, and need not read it.
+        folder.settings["blank_sheet"] = digest(blank)
     sheets = gradebook.files(_for_gradebook(marks, folder), marks.out_of) if gradebook else {}
     for name, text in sheets.items():
         save(out / name, text)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from mutagrade.classroom.sheets.roster import Roster
+from mutagrade.classroom.sheets.roster import Roster, as_id
 from mutagrade.classroom.sheets.systems import BLACKBOARD_COLUMN, canvas_note
 from mutagrade.classroom.sheets.tables import Row, csv_text, safe_cell, squash
 from mutagrade.course.model import Assignment
@@ -103,7 +103,13 @@ class Gradebook:
         yield ["    Points Possible", *[""] * (len(ids) + 2), self._number(self.out_of or out_of)]
         for row, mark, _ in self._marked(marks, out_of):
             name = safe_cell(row["name"] or f"{row['last']}, {row['first']}")
-            yield [name, row["id"], *map(row.at, ids.values()), safe_cell(row["section"]), mark]
+            yield [
+                name,
+                as_id(row["id"]),
+                *(as_id(row.at(index)) for index in ids.values()),
+                safe_cell(row["section"]),
+                mark,
+            ]
 
     def _for_others(self, marks: Marked, out_of: float) -> Iterator[list[str]]:
         """Blackboard's or Brightspace's ids and our column, for the same reason."""
@@ -113,7 +119,7 @@ class Gradebook:
         last = ["End-of-Line Indicator"] if bright else []
         yield [*(sheet.header[sheet.columns[key]] for key in keys), self.heading, *last]
         for row, mark, _ in self._marked(marks, out_of):
-            cells = (safe_cell(row[key]) if key in ("last", "first") else row[key] for key in keys)
+            cells = (safe_cell(row[key]) if key in ("last", "first") else as_id(row[key]) for key in keys)
             yield [*cells, mark, *("#" for _ in last)]
 
     def _number(self, value: float) -> str:
@@ -169,8 +175,10 @@ def _stated_maximum(roster: Roster, heading: str) -> str:
     points, place = (column["points"] if column else None) or "", f"{roster.sheet.path}: {heading}"
     if roster.kind == "Blackboard" and re.search("percentage|letter|text|complete", points, re.IGNORECASE):
         raise UsageError(f"{place}: does not hold points. Display it as Score, and download it again.")
-    start = "maxpoints: ?" if roster.kind == "Brightspace" else ""
+    start = "max ?points: ?" if roster.kind == "Brightspace" else ""
     found = re.search(rf"{start}(\d+(?:[.,]\d+)*)", points, re.IGNORECASE)
+    if points and not found:
+        raise UsageError(f"{place}: the maximum cannot be read from this heading. Download the sheet again.")
     number = found[1] if found else ""
     if "[total pts" in heading.lower():
         number = re.sub(r",(?=\d{3}\b)", "", number)

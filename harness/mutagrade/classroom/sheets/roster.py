@@ -153,6 +153,11 @@ def read_roster(path: Path) -> Roster:
     return roster
 
 
+def as_id(cell: str) -> str:
+    """Without the decimals that a spreadsheet may have given it."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", cell)
+
+
 def team_of(group: str) -> str:
     return "" if _NO_GROUP.fullmatch(squash(group)) else group
 
@@ -177,10 +182,12 @@ def _students(kind: Kind, sheet: Sheet) -> Iterator[Student]:
         elif kind == "Blackboard":
             if not row["username"]:
                 raise row.fault("has no username")
-            student = _student(row, row["number"] or row["username"], row["username"])
-            yield replace(student, account=row["username"], is_login=True)
+            number, login = as_id(row["number"]), as_id(row["username"])
+            yield replace(_student(row, number or login, login), account=login, is_login=True)
         elif kind == "Brightspace":
-            number, login = (row[key].removeprefix("#") for key in ("org", "username"))
+            if not row["end"]:
+                raise row.fault("does not end with #, as each student's row does")
+            number, login = (as_id(row[key]).removeprefix("#") for key in ("org", "username"))
             yield _student(row, number or login, login)
         else:
             yield _student(row, row["id" if "id" in sheet.columns else "name"])

@@ -1,14 +1,17 @@
 """Tell which learning system a sheet came from, and name its columns, in whatever language it has."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
 from mutagrade.classroom.sheets.tables import Row, Sheet, squash
+from mutagrade.errors import UsageError
 
 Kind = Literal["plain", "Canvas", "Moodle", "Blackboard", "Brightspace"]
 
 BLACKBOARD_COLUMN = re.compile(r"(?P<title>.*?) ?\[[^\[\]]*[:\uff1a] ?(?P<points>[^\[\]]*)\] ?\|(?P<id>\d+)")
+_PARTICIPANT = re.compile(r"\D{3,}\d+")
 _CANVAS_NOTES = ("pointspossible", "muted", "manualposting")
 # In fewer rows than this, a column of names cannot be told from one of statuses.
 _FEW_ROWS = 6
@@ -23,6 +26,11 @@ def recognise(sheet: Sheet) -> tuple[Kind, Sheet]:
         return "Blackboard", found
     if found := _worksheet(sheet):
         return "Moodle", found
+    if _is_altered_worksheet(sheet):
+        raise UsageError(
+            f"{sheet.path}: looks like a Moodle worksheet, but its grade and maximum cannot be found. "
+            "In this language they are known by their places, so give it as it was downloaded."
+        )
     return "plain", sheet
 
 
@@ -61,10 +69,10 @@ def _worksheet(sheet: Sheet) -> Sheet | None:
     """Other languages keep the order of Moodle's columns, and the brackets that end two headings."""
     if {"grade", "graded"} <= sheet.columns.keys():
         return _with(sheet, id=next(iter(sheet.where({"identifier"})), 0))
-    dated = [index for index, heading in enumerate(sheet.header) if heading.endswith((")", "\uff09"))][-2:]
-    rows = list(sheet.rows())
-    if not dated or not rows or not all(re.fullmatch(r"\D{3,}\d+", row.at(0)) for row in rows):
+    dated, rows = _dated(sheet), list(sheet.rows())
+    if not dated or not _are_participants(rows, 0):
         return None
+    rows = [row for row in rows if _PARTICIPANT.fullmatch(row.at(0))]
     number = r"\d+([.,]\d+)*" if len(dated) > 1 else r"\d+[.,]\d+"
     maxima = [
         index
@@ -85,3 +93,21 @@ def _worksheet(sheet: Sheet) -> Sheet | None:
     if columns.get("feedback") in added.values():
         del columns["feedback"]
     return replace(sheet, columns=columns | added)
+
+
+def _is_altered_worksheet(sheet: Sheet) -> bool:
+    dated, rows = _dated(sheet), list(sheet.rows())
+    starts = {re.split("[(\uff08]", sheet.header[index])[0] for index in dated}
+    # Moodle writes a dash for a time that has not come.
+    undated = any(row.at(index) == "-" for row in rows for index in dated)
+    alike = len(dated) == 2 and len(starts) == 1 and "name" not in sheet.columns
+    return alike and undated and any(_are_participants(rows, index) for index in range(len(sheet.header)))
+
+
+def _dated(sheet: Sheet) -> list[int]:
+    """The columns that may say when the submission and the grade were last changed."""
+    return [index for index, heading in enumerate(sheet.header) if heading.endswith((")", "\uff09"))][-2:]
+
+
+def _are_participants(rows: Sequence[Row], column: int) -> bool:
+    return 2 * sum(bool(_PARTICIPANT.fullmatch(row.at(column))) for row in rows) > len(rows)

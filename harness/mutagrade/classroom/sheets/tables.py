@@ -22,7 +22,7 @@ Cell = str | float | None
 _ROWS_ABOVE_HEADER = 30
 # Put after the last line. It ends up inside a cell if a stray quotation mark has swallowed the rows below it.
 _END = "\uffff"
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
+_INVISIBLE = re.compile("[\0\u200b\u200e\u200f\u2060\ufeff]")
 _NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)")
 _FORMULA_START = ("=", "+", "-", "@")
 
