@@ -12,6 +12,7 @@ import pytest
 import yaml
 
 from counter import code
+from mutagrade.authoring.packing.archive import own_wheel
 from mutagrade.authoring.packing.ci import ci_files
 from support import ROOT, bundled, write_tree
 
@@ -93,7 +94,7 @@ def test_every_expression_names_something_and_none_is_pasted_into_a_script():
         assert seen >= set(given)
 
 
-def test_with_no_source_ci_says_what_to_set(tmp_path):
+def test_with_no_source_and_no_wheel_ci_says_so(tmp_path):
     steps = workflow_steps(ci_files(bundled("backgammon"), "")[".github/workflows/mutagrade.yml"])
     done = bash(shell_steps(steps, {"${{ vars.MUTAGRADE_SOURCE }}": ""}), tmp_path, os.environ)
     assert (done.returncode != 0, "MUTAGRADE_SOURCE: is not set" in done.stderr) == (True, True)
@@ -111,21 +112,23 @@ def test_from_a_packed_kit_to_the_same_marks_in_grade(installer, installed, tmp_
         git("add", "-A", cwd=folder)
         git("commit", "-m", "Work", cwd=folder)
 
-    done = installed(
-        "mutagrade", "pack", "backgammon", "--for=student", "--out", kit, "--source", installer.wheel
-    )
+    done = installed("mutagrade", "pack", "backgammon", "--for=student", "--out", kit)
     assert (done.returncode, "answers are public" in done.stderr) == (0, True), done.stderr
     git("init", kit)
     commit(kit)
     git("clone", "--bare", kit, remote)
     git("clone", remote, clone)
+    # An installed wheel and this checkout make the same file.
+    name, wheel = own_wheel()
+    assert (clone / ".mutagrade" / name).read_bytes() == wheel
 
     done = installed("mutagrade", "check", cwd=clone)
     assert (done.returncode, "write set_point" in done.stdout) == (1, True)
     assert "2 failed" in installed("python", "-m", "pytest", "--mutagrade", cwd=clone).stdout
 
     runner, summary = installer.fresh_python(tmp_path / "runner"), tmp_path / "summary.md"
-    steps = shell_steps(workflow_steps((clone / ".github/workflows/mutagrade.yml").read_text()))
+    workflow = workflow_steps((clone / ".github/workflows/mutagrade.yml").read_text())
+    steps = shell_steps(workflow, {"${{ vars.MUTAGRADE_SOURCE }}": ""})
     hook = (
         '#!/bin/bash\nunset GIT_DIR\nwork=$(mktemp -d -p ..)\ngit clone -q . "$work"\ncd "$work"\n'
         f"export GITHUB_ACTIONS=true GITHUB_WORKSPACE=$PWD GITHUB_STEP_SUMMARY={summary}\n"
@@ -155,6 +158,10 @@ def test_from_a_packed_kit_to_the_same_marks_in_grade(installer, installed, tmp_
     assert done.returncode == 0, done.stderr
     junit = ElementTree.parse(clone / pipeline["mutagrade"]["artifacts"]["reports"]["junit"])
     assert (junit.find(".//testcase") is not None, junit.find(".//failure")) == (True, None)
+
+    for command in ("list", "new lab --language=python --course=course"):
+        done = bash(f"mutagrade {command}", tmp_path, runner)
+        assert (done.returncode, "came with a kit" in done.stderr) == (2, True)
 
     shown = json.loads(installed("mutagrade", "check", "--format=json", cwd=clone).stdout)
     done = installed(

@@ -7,7 +7,9 @@ import zipfile
 import pytest
 
 from counter import CHECKS, code, program
+from mutagrade import __version__
 from mutagrade.authoring.packing import student
+from mutagrade.authoring.packing.archive import unzipped, zipped
 from mutagrade.authoring.packing.student import pack_student
 from mutagrade.checks.script import Script, steps_of
 from mutagrade.checks.sides import answer_key
@@ -36,7 +38,8 @@ def pack(course, **options):
 
 
 def everything_in(folder):
-    return "".join(path.read_text() for path in folder.rglob("*") if path.is_file())
+    """But for the wheel, which is the same in every kit."""
+    return "".join(path.read_text() for path in folder.rglob("*") if path.is_file() and path.suffix != ".whl")
 
 
 def marks(kit, files, *parts):
@@ -46,7 +49,10 @@ def marks(kit, files, *parts):
 
 def test_a_kit_holds_these_files_and_no_secret(kit):
     assert {path.relative_to(kit).as_posix() for path in kit.rglob("*") if path.is_file()} == {
-        *("README.md", "CHECKING.md", "counter.svg", "python/counter.py", "java/Counter.java"),
+        *("README.md", "CHECKING.md", "counter.svg", "pytest.toml", "java/pom.xml"),
+        *("python/counter.py", "python/test_example.py"),
+        *("java/src/main/java/Counter.java", "java/src/test/java/ExampleTest.java"),
+        f".mutagrade/mutagrade-{__version__}-py3-none-any.whl",
         *(".gitignore", ".gitattributes", ".gitlab-ci.yml", ".github/workflows/mutagrade.yml"),
         *(f"{INSIDE}/{name}" for name in ("assignment.toml", "checks.py", "kit.json")),
         *(f"{INSIDE}/starter/{name}" for name in ("python/counter.py", "java/Counter.java")),
@@ -190,6 +196,28 @@ def test_the_audit_does_not_rely_on_the_stripping(make_course, monkeypatch):
     monkeypatch.setattr(student, "_course", lambda *args: real(*args) | {"checks.py": args[2]["checks.py"]})
     with pytest.raises(CourseError, match="holds the hidden check test_secret_amount"):
         pack(make_course())
+
+
+def test_the_wheel_holds_no_assignment(kit):
+    members = unzipped(next(kit.glob(".mutagrade/*.whl")).read_bytes())
+    assert {path.split("/")[2] for path in members if path.startswith("mutagrade/bundled/")} == {"schemas"}
+    assert [path for path in members if {"reference", "mutants", "submissions"} & set(path.split("/"))] == []
+    hints = [hint.encode() for mutant in bundled("backgammon").mutants for hint in mutant.hints]
+    assert [path for path, data in members.items() if any(hint in data for hint in hints)] == []
+
+
+def test_the_audit_looks_inside_the_wheel(make_course, monkeypatch):
+    wheel = zipped({"stray.txt": code("java")["Counter.java"].encode()})
+    monkeypatch.setattr(student, "own_wheel", lambda: ("a.whl", wheel))
+    with pytest.raises(CourseError, match=r"a\.whl/stray\.txt holds java/Counter\.java"):
+        pack(make_course())
+
+
+def test_a_source_takes_the_place_of_the_wheel(make_course):
+    out, _ = pack(make_course(), source="https://example.org/m.whl")
+    assert list(out.rglob("*.whl")) == []
+    for path in ("CHECKING.md", ".gitlab-ci.yml", ".github/workflows/mutagrade.yml"):
+        assert "https://example.org/m.whl" in (out / path).read_text()
 
 
 def test_a_practice_bug_may_not_be_a_graded_one(make_course):

@@ -176,7 +176,10 @@ def test_a_kit_runs_the_visible_tests_and_lacks_the_hidden_one(tmp_path, languag
     out = tmp_path / "kit"
     lines = pack_student(grader_for(course(tmp_path, language)), out)
     assert lines == ["code: not final, with 3 visible tests here and 1 hidden"]
-    held = "".join(path.read_text() for path in (out / ".mutagrade").rglob("*") if path.is_file()).lower()
+    places = (
+        path for top in (".mutagrade/reference/**/*", "*.txt", "*.py", "src/**/*") for path in out.glob(top)
+    )
+    held = "".join(path.read_text() for path in places if path.is_file()).lower()
     assert [word for word in ("secret", "8642", "private") if word in held] == []
     part = mark(open_kit(out), language, "add")
     assert (round(part.score, 2), part.final, "1 hidden test" in part.message) == (6.67, False, True)

@@ -38,6 +38,11 @@ _BEFORE_DEADLINE = {"bugs": "hints", "hidden_checks": "names"}
 def find_course(folder: Path | None = None) -> Path:
     """The named course, else `MUTAGRADE_COURSE`, else the bundled one. Never the current folder."""
     course = Path(folder or os.environ.get("MUTAGRADE_COURSE") or bundled_course())
+    if course == bundled_course() and not (course / "reference").is_dir():
+        raise CourseError(
+            "This copy of mutagrade came with a kit, and has no course of its own. In the kit's folder, run "
+            "`mutagrade check` with no assignment. Or name a course with --course."
+        )
     if not (course / "reference").is_dir():
         raise CourseError(f"{course}: not a course, as it has no reference folder")
     return course.resolve()

@@ -61,11 +61,12 @@ class Repository:
 
 
 @contextmanager
-def repository(place: str, folder: Path, where: str) -> Iterator[Repository]:
+def repository(place: str, folder: Path, where: str, *, option: str = "") -> Iterator[Repository]:
     """The repository at a URL, or at a path from `folder`. Without one, Maven's own local and central ones.
 
-    `where` begins the message of each error.
+    `where` begins the message of each error. It is a table's name, unless an `option` gave the place.
     """
+    setting, wanted = (option, where) if option else (f"{where}.repository", f"{where}.dependencies")
     local: list[Path] = []
     remote: dict[str, str] | None = None
     if re.match(r"https?://", place):
@@ -74,7 +75,7 @@ def repository(place: str, folder: Path, where: str) -> Iterator[Repository]:
         path = url2pathname(urlsplit(place).path) if place.startswith("file:") else place
         local, remote = [folder / Path(path).expanduser()], {}
         if not local[0].is_dir():
-            raise CourseError(f"{where}.repository: {place} is neither a folder nor an http or https URL")
+            raise CourseError(f"{setting}: {place} is neither a folder nor an http or https URL")
     else:
         local = [Path("~/.m2/repository").expanduser()]
     with tempfile.TemporaryDirectory(prefix="mutagrade-maven-") as downloads:
@@ -84,10 +85,10 @@ def repository(place: str, folder: Path, where: str) -> Iterator[Repository]:
             yield Repository(context)
         except requests.RequestException as error:
             raise MachineError(
-                f"{where}.dependencies: {title} cannot be reached ({type(error).__name__}). It is needed "
-                "once. Try again, or set `repository` to another URL or to a folder."
+                f"{wanted}: {title} cannot be reached ({type(error).__name__}). It is needed "
+                f"once. Try again, or set `{option or 'repository'}` to another URL or to a folder."
             ) from None
         except (RuntimeError, ValueError, ParseError, AssertionError, OSError) as error:
             lacking = re.match(r"Artifact (\S+) not found", str(error))
             cause = f"does not offer {lacking[1]}" if lacking else f"cannot be read: {error}"
-            raise CourseError(f"{where}.dependencies: {title} {cause}") from None
+            raise CourseError(f"{wanted}: {title} {cause}") from None

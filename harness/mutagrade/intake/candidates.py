@@ -65,8 +65,8 @@ def _programs(chooser: Chooser) -> list[Source]:
     if chooser.use:
         return [chooser.use]
     pool = chooser.pool
-    tests = set(pool.syntax.suites(pool.sources))
-    code = [source for source in pool.sources if source not in tests and "src/test/" not in source.path]
+    tests = set(pool.syntax.suites(pool.own))
+    code = [source for source in pool.own if source not in tests and "src/test/" not in source.path]
     code = _without_scratch_notebooks(chooser, code)
     written = [source for source in code if not pool.is_starter(source)]
     found = pool.syntax.programs(written) or pool.syntax.programs(code)
@@ -82,7 +82,7 @@ def _without_scratch_notebooks(chooser: Chooser, sources: list[Source]) -> list[
 
 def _tests(chooser: Chooser, tested: Sequence[Source]) -> Candidates:
     pool, use = chooser.pool, chooser.use
-    suites = _without_scratch_notebooks(chooser, pool.syntax.suites(pool.sources))
+    suites = _without_scratch_notebooks(chooser, pool.syntax.suites(pool.own))
     names = () if isinstance(chooser.part, OwnTestsPart) else chooser.part.languages[pool.language].files
     holding = {source.path for source in suites if not _prints_answers(chooser, source)}
     programs = [

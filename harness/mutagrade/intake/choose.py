@@ -165,7 +165,7 @@ class Chooser:
         parts = [part for part in self.assignment.parts if part.kind == "tests"]
         names = [posixpath.basename(n) for part in parts for n in part.languages[self.pool.language].files]
         programs = [source for name in names for source in self._called(name, name)]
-        for testers in (programs, self.pool.syntax.suites(self.pool.sources) if parts else []):
+        for testers in (programs, self.pool.syntax.suites(self.pool.own) if parts else []):
             written = [tester for tester in testers if not self.pool.is_starter(tester)]
             folders = {tester.folder for tester in written or testers}
             apart = [source for source in sources if source.folder not in folders]

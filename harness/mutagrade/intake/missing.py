@@ -20,6 +20,14 @@ def missing(options: list[Candidates]) -> Stopped:
             f"{need} ({o.chooser.pool.language.title()})" for need, o in zip(needs, options, strict=True)
         ]
     message = f"Nothing was found for {part.id}. It needs {', or '.join(needs)}."
+    pools = [option.chooser.pool for option in options if part.kind == "tests"]
+    if given := [
+        test.path for pool in pools for test in pool.syntax.suites(pool.sources) if test in pool.given
+    ]:
+        return Stopped(
+            Verdict.MISSING,
+            f"{message} Tests that came with the kit count only once you change them: {listed(given)}.",
+        )
     if match := _nearest(options):
         return Stopped(Verdict.MISSING, f"{message} The nearest match is {match}.")
     return Stopped(Verdict.MISSING, f"{message} The submission has {listed(submission.files) or 'no files'}.")

@@ -4,7 +4,7 @@ import codecs
 import posixpath
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from mutagrade.course.model import Assignment
 from mutagrade.intake.limits import MB
@@ -12,6 +12,7 @@ from mutagrade.intake.model import Submission
 from mutagrade.intake.names import plain_name
 from mutagrade.intake.notebooks import MAX_NOTEBOOKS_MB, as_source_path, is_notebook, read_notebook
 from mutagrade.intake.scope.layout import is_called, layout_of, models
+from mutagrade.languages.kits import is_sealed
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source.model import MAX_SOURCE_MB, Layout, Source
 from mutagrade.languages.source.syntax import Syntax
@@ -52,6 +53,15 @@ class Pool:
     syntax: Syntax
     sources: list[Source]
     originals: Originals
+
+    @cached_property
+    def given(self) -> frozenset[Source]:
+        """The tests that a kit added to the starter, if they are unchanged. They serve only as helpers."""
+        return frozenset(source for source in self.sources if is_sealed(source, self.syntax))
+
+    @cached_property
+    def own(self) -> list[Source]:
+        return [source for source in self.sources if source not in self.given]
 
     def is_starter(self, source: Source) -> bool:
         """Whether the file holds no work: it is empty, or a starter with other comments or layout."""

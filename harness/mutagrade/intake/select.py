@@ -176,7 +176,7 @@ def _detect(
 def _idleness(option: Candidates) -> tuple[bool, bool]:
     """With only starters to choose from, the work may all be in their helpers."""
     pool = option.chooser.pool
-    return bool(option.absent), not option.chooser.has_work(pool.sources)
+    return bool(option.absent), not option.chooser.has_work(pool.own)
 
 
 def _gather(found: Candidates) -> _Files:
@@ -277,8 +277,11 @@ def _code(assignment: Assignment, pool: Pool, testers: Sequence[Source] = ()) ->
 
 
 def _placements(pool: Pool, entries: list[Source], root: str | None) -> Iterator[str]:
-    """Say where the work was, unless that is where the starter has it."""
+    """Say where the work was, unless that is where the starter or a kit has it."""
     usual = {source.folder for source in (*pool.originals.starter, *pool.originals.reference)} | {""}
+    packages = {"", *pool.originals.layout.packages.values()}
+    tops = LANGUAGES[pool.language].source_folders
+    usual |= {posixpath.join(top, package).rstrip("/") for top in tops for package in packages}
     usual |= {posixpath.join(pool.language, folder).rstrip("/") for folder in usual}
     if root is not None:
         yield from [f"Took {root}/ as the project's folder."] if root not in usual else []

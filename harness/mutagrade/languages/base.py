@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from mutagrade.course.model import Dialect
 from mutagrade.languages.importing import Importer
+from mutagrade.languages.kits import KitProject, Materials
 from mutagrade.languages.rewriting import Rewriter
 from mutagrade.languages.runtime import Runtime
 from mutagrade.languages.source.cutting import Cutter
@@ -88,6 +89,8 @@ class Language(Protocol):
     known_libraries: tuple[str, ...]
     # The names of the files that mark the top folder of a project.
     project_files: Collection[str]
+    # The folders of a kit's project under which code and tests lie in their packages.
+    source_folders: tuple[str, ...]
     # The names of files that could steer its test runner, and are never given to code as data.
     runner_files: Collection[str]
     # The endings of compiled files, which are never part of anyone's work.
@@ -113,6 +116,15 @@ class Language(Protocol):
 
     def needs(self, dialect: Dialect) -> Needs:
         """What to install for an assignment, in CI or on Gradescope."""
+
+    def kit_project(self, materials: Materials) -> KitProject:
+        """The starter as a project that an IDE opens, and whose tests the language's usual tool runs."""
+
+    def fetchable(self, dialect: Dialect) -> tuple[str, ...]:
+        """Those of `known_libraries` that the assignment expects the machine to have."""
+
+    def fetch(self, library: str, repository: str) -> None:
+        """Put one of `known_libraries` into the user's cache. An empty `repository` is the usual one."""
 
     def package(self, dialect: Dialect) -> str:
         """The package in which the assignment wants the student's named files, or nothing."""

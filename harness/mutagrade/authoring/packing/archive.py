@@ -14,6 +14,8 @@ from mutagrade.course.load import read_tree
 from mutagrade.errors import MachineError
 
 _WHEEL = "Wheel-Version: 1.0\nGenerator: mutagrade\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+# The bundled course, and the one that `new` writes, which an instructor may have changed only a little.
+_ASSIGNMENTS = ("bundled/", "authoring/templates/")
 
 
 def zipped(files: Mapping[str, bytes], executable: Collection[str] = ()) -> bytes:
@@ -28,20 +30,26 @@ def zipped(files: Mapping[str, bytes], executable: Collection[str] = ()) -> byte
     return stream.getvalue()
 
 
+def unzipped(data: bytes) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
 def own_wheel() -> tuple[str, bytes]:
-    """The name and content of a wheel of this very code, with the schemas but no bundled assignment.
+    """The name and content of a wheel of this very code, with the schemas but no assignment.
 
     An installed package has no project to build from, so the wheel is put together from its files.
     """
     package = read_tree(Path(mutagrade.__file__).parent)
-    package = {path: data for path, data in package.items() if not path.startswith("bundled/")}
+    package = {path: data for path, data in package.items() if not path.startswith(_ASSIGNMENTS)}
     schemas = read_tree(bundled_course() / "schemas")
     package |= {f"bundled/schemas/{path}": data for path, data in schemas.items()}
     files = {f"mutagrade/{path}": data for path, data in package.items()}
 
     stem = f"mutagrade-{mutagrade.__version__}"
-    for name in ("METADATA", "entry_points.txt"):
-        files[f"{stem}.dist-info/{name}"] = _installed(name).encode()
+    # The README comes after the headers, and quotes the bundled assignments' hints.
+    files[f"{stem}.dist-info/METADATA"] = _installed("METADATA").partition("\n\n")[0].encode() + b"\n"
+    files[f"{stem}.dist-info/entry_points.txt"] = _installed("entry_points.txt").encode()
     files[f"{stem}.dist-info/WHEEL"] = _WHEEL.encode()
     record = f"{stem}.dist-info/RECORD"
     lines = [f"{path},sha256={_checksum(data)},{len(data)}\n" for path, data in files.items()]

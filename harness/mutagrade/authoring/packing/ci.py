@@ -21,7 +21,7 @@ def check_source(source: str) -> None:
 
 
 def ci_files(assignment: Assignment, source: str) -> dict[str, str]:
-    """With no source, both read it from a CI variable called MUTAGRADE_SOURCE."""
+    """With no source, both install the kit's wheel, unless a CI variable MUTAGRADE_SOURCE names another."""
     needs = machines.needs(assignment)
     compilers = [each.compiler_package for each in needs if each.compiler_package]
     packages, libraries = (

@@ -5,14 +5,16 @@ import re
 import shlex
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from mutagrade import __version__
 from mutagrade.authoring.packing import audit, machines
+from mutagrade.authoring.packing.archive import own_wheel, unzipped
 from mutagrade.authoring.packing.ci import check_source, ci_files
 from mutagrade.authoring.packing.practice import practice
+from mutagrade.authoring.packing.projects import Workspace, workspace
 from mutagrade.authoring.packing.settings import kit_settings
 from mutagrade.authoring.packing.visible import Visible, from_the_reference, record, visible
 from mutagrade.course.copies import jar_files
@@ -28,6 +30,7 @@ from mutagrade.course.parts import (
 from mutagrade.errors import CourseError, UsageError
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.parts.rehearsal import lacking
+from mutagrade.languages.registry import LANGUAGES
 from mutagrade.storage import write_atomically
 from mutagrade.text import counted, decode
 
@@ -44,19 +47,27 @@ def pack_student(grader: Grader, out: Path, *, source: str = "", with_practice: 
     shown = visible(grader, practice=with_practice)
     tree = read_tree(assignment.folder)
     course = _course(grader, shown, tree, with_practice)
-    files = _repository(assignment, shown, tree, source)
+    tool: dict[str, bytes] = {}
+    if not source:
+        wheel_name, wheel = own_wheel()
+        tool[f"{KIT_FOLDER}/{wheel_name}"] = wheel
+    work = workspace(assignment, shown, tree)
+    files = _repository(assignment, shown, tree, work, source or next(iter(tool)))
+    files |= {path: text.encode() for path, text in ci_files(assignment, source).items()}
     files |= {f"{KIT_FOLDER}/reference/{assignment.name}/{path}": data for path, data in course.items()}
-    if leaks := list(dict.fromkeys(audit.leaks(grader, files))):
+    zipped = {f"{top}/{path}": data for top in tool for path, data in unzipped(tool[top]).items()}
+    if leaks := list(dict.fromkeys(audit.leaks(grader, files | zipped))):
         listing = "".join(f"\n  {leak}" for leak in leaks[:10])
         raise CourseError(f"{assignment.folder}: the kit was not written, as it would give away:{listing}")
-    files |= {f"{KIT_FOLDER}/{path}": data for path, data in jar_files(assignment).items()}
+    files |= tool | {f"{KIT_FOLDER}/{path}": data for path, data in jar_files(assignment).items()}
     with tempfile.TemporaryDirectory(prefix="mutagrade-kit-") as name:
         draft = Path(name, "kit")
         for path, data in files.items():
             write_atomically(draft / path, data)
         audit.try_out(assignment, shown, draft)
         shutil.copytree(draft, out, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True)
-    return [f"{part.id}: {_outlook(part, shown)}{_remedy(assignment, part)}" for part in assignment.parts]
+    outlooks = [f"{part.id}: {_outlook(part, shown)}{_remedy(assignment, part)}" for part in assignment.parts]
+    return [*outlooks, *(project.note for project in work.projects if project.note)]
 
 
 def _course(
@@ -79,25 +90,37 @@ def _course(
 
 
 def _repository(
-    assignment: Assignment, shown: Visible, tree: Mapping[str, bytes], source: str
+    assignment: Assignment, shown: Visible, tree: Mapping[str, bytes], work: Workspace, install: str
 ) -> dict[str, bytes]:
-    """All that lies outside the kit's own folder."""
+    """What a student reads and works on. `install` is where pip finds mutagrade."""
     handout = decode(tree.get("README.md", f"# {assignment.title}\n".encode()))
+    fetches = any(LANGUAGES[name].fetchable(dialect) for name, dialect in assignment.languages.items())
     guide = {
-        "INSTALL": shlex.join([source or "SOURCE", *machines.pip_packages(assignment)]),
-        "NEEDS": _needs(assignment, source),
+        "INSTALL": shlex.join([install, *machines.pip_packages(assignment)]),
+        "DOCTOR": (
+            "mutagrade doctor --fetch   # downloads any library that you lack, and says what else is missing"
+            if fetches
+            else "mutagrade doctor           # says whether anything is missing"
+        ),
+        "NEEDS": _needs(assignment),
         "PARTS": "\n".join(f"| `{p.id}` | {p.points:g} | {_outlook(p, shown)} |" for p in assignment.parts),
+        "PROJECTS": _own_tests(work),
     }
-    starter = dict(_starter(assignment, tree))
-    texts = ci_files(assignment, source) | {
-        "HANDOUT.md" if "README.md" in starter else "README.md": _for_a_kit(handout, assignment.name),
+    built = "".join(f"/{folder}/\n" for project in work.projects for folder in project.output_folders)
+    texts = {
+        "HANDOUT.md" if "README.md" in work.files else "README.md": _for_a_kit(handout, assignment.name),
         "CHECKING.md": machines.template("checking.md", guide),
-        ".gitignore": machines.template("gitignore"),
+        ".gitignore": machines.template("gitignore", {"BUILT": built}),
         # Git on Windows would otherwise change the line ends of data files.
         ".gitattributes": f"{KIT_FOLDER}/** -text linguist-generated\n",
     }
     pictures = {path: tree[path] for path in _PICTURE.findall(handout) if path in tree}
-    return pictures | {path: text.encode() for path, text in texts.items()} | starter
+    return pictures | {path: text.encode() for path, text in texts.items()} | dict(work.files)
+
+
+def _own_tests(work: Workspace) -> str:
+    advice = [project.advice for project in work.projects if project.advice]
+    return "\n\n".join(["## Running tests yourself", *advice, "## The checks", ""]) if advice else ""
 
 
 def _for_a_kit(handout: str, name: str) -> str:
@@ -108,19 +131,9 @@ def _for_a_kit(handout: str, name: str) -> str:
     return f"{handout.rstrip()}\n\n---\n\n[CHECKING.md](CHECKING.md) says how to check your work here.\n"
 
 
-def _starter(assignment: Assignment, tree: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
-    """A language has a folder of its own only where there is a choice."""
-    only = f"{next(iter(assignment.languages))}/" if len(assignment.languages) == 1 else ""
-    for path, data in tree.items():
-        if path.startswith("starter/"):
-            yield path.removeprefix("starter/").removeprefix(only), data
-
-
-def _needs(assignment: Assignment, source: str) -> str:
+def _needs(assignment: Assignment) -> str:
     sentences = ["You need Python 3.11 or newer."]
     sentences += [each.advice for each in machines.needs(assignment) if each.advice]
-    if not source:
-        sentences.append("Your instructor will tell you what to write for SOURCE.")
     if len(assignment.languages) > 1:
         folders = " or ".join(f"`{language}/`" for language in assignment.languages)
         sentences.append(f"\nWork in {folders}. The other folder can be left as it is, or deleted.")
@@ -134,6 +147,10 @@ def _outlook(part: Part, shown: Visible) -> str:
     if isinstance(part, ManualPart):
         return "marked by a person"
     if part.id in shown.withheld:
+        if any(check.marking.part == part.id for check in shown.checks):
+            return f"tried on {visible_checks}, and marked after handing in"
+        if isinstance(part, BugsPart):
+            return "tried on your own code, and marked after handing in"
         return "pending, and marked after handing in"
     if isinstance(part, BugsPart):
         outlook = "practice only, as the real mark comes from other bugs"

@@ -31,7 +31,7 @@ class CourseJars:
     def holder(self, class_name: str) -> Jar | None:
         """The jar from which this class would be loaded."""
         file = f"{class_name.replace('.', '/')}.class"
-        return next((jar for jar in self.jars if file in _members(jar)), None)
+        return next((jar for jar in self.jars if file in members(jar)), None)
 
 
 def course_jars(dialect: Dialect) -> CourseJars:
@@ -64,7 +64,7 @@ def survey(jars: tuple[Jar, ...]) -> CourseJars:
 
 def _faults(found: CourseJars) -> Iterator[str]:
     for jar in found.jars:
-        if not _members(jar):
+        if not members(jar):
             yield f"{jar.path} is not a jar, or is damaged."
     for library in map(LIBRARIES.__getitem__, found.libraries):
         holders = {artifact: found.holder(name) for name, artifact in library.classes.items()}
@@ -81,7 +81,7 @@ def _faults(found: CourseJars) -> Iterator[str]:
 
 
 @cache
-def _members(jar: Jar) -> frozenset[str]:
+def members(jar: Jar) -> frozenset[str]:
     try:
         with zipfile.ZipFile(io.BytesIO(jar.content)) as archive:
             return frozenset(archive.namelist())
@@ -107,7 +107,7 @@ def mockito_settings() -> bytes:
 
 def self_contained(jar: Jar) -> bytes:
     """The jar without the links in its manifest, which in Debian's lead to the machine's other versions."""
-    if _MANIFEST not in _members(jar):
+    if _MANIFEST not in members(jar):
         return jar.content
     with zipfile.ZipFile(io.BytesIO(jar.content)) as archive:
         manifest, links = _CLASS_PATH.subn(b"", archive.read(_MANIFEST))

@@ -12,6 +12,7 @@ from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.java.source.syntax import JavaSyntax
 from mutagrade.languages.java.spelling import JavaSpeller
 from mutagrade.languages.java.toolchain import OLDEST_JDK, release_of, versions
+from mutagrade.languages.kits import KitProject, Materials
 from mutagrade.languages.rewriting import Rewriter
 from mutagrade.languages.runtime import Runtime
 from mutagrade.languages.source.cutting import Cutter
@@ -40,6 +41,7 @@ class Java(Language):
     speller = JavaSpeller()
     known_libraries = tuple(LIBRARIES)
     project_files = ("pom.xml", "build.gradle", "build.gradle.kts", "build.xml", ".project", ".classpath")
+    source_folders = ("src/main/java", "src/test/java")
     runner_files = ("junit-platform.properties",)
     compiled_endings = (".class", ".jar")
 
@@ -82,6 +84,19 @@ class Java(Language):
             advice=f"For Java you also need JDK {max(release, OLDEST_JDK)} or newer.",
             needs_newer_debian=jdk != _LONG_TERM[0],
         )
+
+    def kit_project(self, materials: Materials) -> KitProject:
+        from mutagrade.languages.java.kit.project import kit_project
+
+        return kit_project(materials, self)
+
+    def fetchable(self, dialect: Dialect) -> tuple[str, ...]:
+        return from_the_machine(dialect)
+
+    def fetch(self, library: str, repository: str) -> None:
+        from mutagrade.languages.java.kit.fetching import fetch
+
+        fetch(library, repository)
 
     def package(self, dialect: Dialect) -> str:
         return str(dialect.options.get("package", ""))

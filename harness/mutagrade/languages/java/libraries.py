@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from mutagrade.errors import MachineError
+from mutagrade.storage import cache_folder
 
 SYSTEM_FOLDERS = ("/usr/share/java", "/usr/local/share/java", "/opt/homebrew/share/java")
 
@@ -26,6 +27,8 @@ class Library:
     in_step: str = ""
     # The first release that the driver works with.
     oldest: tuple[int, ...] = ()
+    # The coordinates of one whole release, which a kit's pom names and `doctor --fetch` downloads.
+    pinned: tuple[str, ...]
     debian: str
     # Code that uses the library. A test framework's has a test that `passes` and one that `fails`.
     sample: str
@@ -38,6 +41,7 @@ LIBRARIES = {
         packages=r"org\.junit\.(?!jupiter|platform)|junit\.framework\.",
         artifacts=("junit:junit4|junit", "org.hamcrest:hamcrest|hamcrest-core"),
         classes={"org.junit.Test": "junit", "org.hamcrest.SelfDescribing": "hamcrest-core"},
+        pinned=("junit:junit:4.13.2", "org.hamcrest:hamcrest:2.2"),
         debian="junit4",
         sample="""import org.junit.*;
             public class Sample {
@@ -65,6 +69,12 @@ LIBRARIES = {
         },
         in_step="junit-",
         oldest=(5, 8),
+        pinned=(
+            *(f"org.junit.jupiter:junit-jupiter-{name}:5.14.4" for name in ("api", "engine", "params")),
+            *(f"org.junit.platform:junit-platform-{n}:1.14.4" for n in ("commons", "engine", "launcher")),
+            "org.opentest4j:opentest4j:1.3.0",
+            "org.apiguardian:apiguardian-api:1.1.2",
+        ),
         debian="junit5",
         sample="""import org.junit.jupiter.api.*;
             import org.junit.jupiter.params.*;
@@ -81,6 +91,7 @@ LIBRARIES = {
         packages=r"com\.google\.gson\.",
         artifacts=("com.google.code.gson:gson",),
         classes={"com.google.gson.Gson": "gson"},
+        pinned=("com.google.code.gson:gson:2.13.2",),
         debian="libgoogle-gson-java",
         sample="class Sample { String text = new com.google.gson.Gson().toJson(1); }",
     ),
@@ -96,6 +107,10 @@ LIBRARIES = {
             "com.fasterxml.jackson.annotation.JsonProperty": "jackson-annotations",
         },
         in_step="jackson-",
+        pinned=tuple(
+            f"com.fasterxml.jackson.core:jackson-{name}:2.18.2"
+            for name in ("databind", "core", "annotations")
+        ),
         debian="libjackson2-databind-java",
         sample="class Sample { Object mapper = new com.fasterxml.jackson.databind.ObjectMapper(); }",
     ),
@@ -104,6 +119,7 @@ LIBRARIES = {
         packages=r"lombok\.[\w*]",
         artifacts=("org.projectlombok:lombok",),
         classes={"lombok.Data": "lombok"},
+        pinned=("org.projectlombok:lombok:1.18.46",),
         debian="liblombok-java",
         sample="@lombok.Data class Sample { int size; int twice() { return 2 * getSize(); } }",
     ),
@@ -140,22 +156,33 @@ def jars(name: str) -> tuple[Path, ...]:
         agreeing = ", in jars of one release" if library.in_step else ""
         standalone = ", or junit-platform-console-standalone," if library.is_framework else ""
         raise MachineError(
-            f"{wanted} is not installed{agreeing}. On a recent Debian or Ubuntu, run: apt-get install "
-            f"{library.debian}. Elsewhere, put the jars of {artifacts}{standalone} in a folder and name it "
-            "in MUTAGRADE_JARS."
+            f"{wanted} is not installed{agreeing}. Run `mutagrade doctor --fetch`, which needs no root. Or, "
+            f"on a recent Debian or Ubuntu, run: apt-get install {library.debian}. Or put the jars of "
+            f"{artifacts}{standalone} in a folder and name it in MUTAGRADE_JARS."
         )
     return found
 
 
 def find(name: str) -> tuple[Path, ...]:
     """All the library's jars from the first place that has them all in versions that agree."""
-    return _find(name, os.environ.get("MUTAGRADE_JARS", ""))
+    return _find(name, os.environ.get("MUTAGRADE_JARS", ""), str(fetched_folder()))
+
+
+def fetched_folder() -> Path:
+    return cache_folder() / "libraries"
+
+
+def forget() -> None:
+    """Look again next time, as jars have been added."""
+    _find.cache_clear()
+    _listing.cache_clear()
 
 
 @cache
-def _find(name: str, named: str) -> tuple[Path, ...]:
+def _find(name: str, named: str, fetched: str) -> tuple[Path, ...]:
     library = LIBRARIES[name]
-    for place in [*filter(None, named.split(os.pathsep)), *SYSTEM_FOLDERS, None]:
+    # A library is fetched only when the machine's own copy is absent or does not work.
+    for place in [*filter(None, named.split(os.pathsep)), fetched, *SYSTEM_FOLDERS, None]:
         if found := _one_release(library, library.artifacts, place):
             found += tuple(jar for extra in _EXTRAS.get(name, ()) for jar in _jars(extra, place)[:1])
         elif library.is_framework:

@@ -20,8 +20,8 @@ _TIME = 1_000_000_000
 class Shelf:
     """A temporary folder of jars that anyone may read. No JVM depends on the cache, or on its path.
 
-    It holds the driver, the course's jars, and those of the machine whose paths are not ASCII. With
-    `copy_all`, it holds all of the machine's too.
+    It holds the driver, the course's jars, those that were fetched, and those of the machine whose paths
+    are not ASCII. With `copy_all`, it holds all of the machine's too.
     """
 
     def __init__(self, jdk: Jdk, *, copy_all: bool) -> None:
@@ -49,10 +49,11 @@ class Shelf:
         jars = dict.fromkeys(
             jar for name in names if name not in own.libraries for jar in libraries.jars(name)
         )
-        return brought + [
-            self.put(jar.name, jar.read_bytes) if self._copy_all or not str(jar).isascii() else jar
-            for jar in jars
-        ]
+        return brought + [self.put(jar.name, jar.read_bytes) if self._copies(jar) else jar for jar in jars]
+
+    def _copies(self, jar: Path) -> bool:
+        is_fetched = jar.parent == libraries.fetched_folder().resolve()
+        return self._copy_all or is_fetched or not str(jar).isascii()
 
     def remove(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)

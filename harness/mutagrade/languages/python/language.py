@@ -4,8 +4,10 @@ import re
 from collections.abc import Mapping
 
 from mutagrade.course.model import Dialect
+from mutagrade.errors import UsageError
 from mutagrade.languages.base import Language, Mutator, Needs
 from mutagrade.languages.importing import Importer
+from mutagrade.languages.kits import KitProject, Materials
 from mutagrade.languages.python.source.syntax import PythonSyntax
 from mutagrade.languages.python.spelling import PythonSpeller
 from mutagrade.languages.python.toolchain import versions
@@ -29,6 +31,7 @@ class Python(Language):
     speller = PythonSpeller()
     known_libraries = ()
     project_files = ("pyproject.toml", "setup.cfg", "requirements.txt", "pytest.ini", "tox.ini")
+    source_folders = ()
     runner_files = (".pytest.ini", "pytest.toml", ".pytest.toml")
     compiled_endings = (".pyc", ".pyo")
 
@@ -62,6 +65,17 @@ class Python(Language):
 
     def needs(self, dialect: Dialect) -> Needs:
         return Needs(pip_packages=dialect.libraries)
+
+    def kit_project(self, materials: Materials) -> KitProject:
+        from mutagrade.languages.python.kit import kit_project
+
+        return kit_project(materials, self)
+
+    def fetchable(self, dialect: Dialect) -> tuple[str, ...]:
+        return ()
+
+    def fetch(self, library: str, repository: str) -> None:
+        raise UsageError(f"{library} is installed with pip.")
 
     def package(self, dialect: Dialect) -> str:
         return ""

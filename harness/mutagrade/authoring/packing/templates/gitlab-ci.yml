@@ -1,7 +1,8 @@
 # Checks each push with mutagrade, and shows the parts in GitLab's test report.
 
 variables:
-  # A URL or path that pip can install mutagrade from. A CI/CD variable of this name takes its place.
+  # A URL or path that pip can install mutagrade from. If it is empty, a student kit's own wheel is used.
+  # A CI/CD variable of this name takes its place.
   MUTAGRADE_SOURCE: ""
   # For `mutagrade check`. A student kit needs none.
   MUTAGRADE_ARGUMENTS: ""
@@ -16,7 +17,8 @@ mutagrade:
   interruptible: true
   script:
     - |
-      : "${MUTAGRADE_SOURCE:?is not set. Ask your instructor to add it as a CI/CD variable.}"
+      : "${MUTAGRADE_SOURCE:=$(compgen -G '.mutagrade/mutagrade-*.whl' | sort -V | tail -n 1)}"
+      : "${MUTAGRADE_SOURCE:?is not set, and .mutagrade/ holds no wheel. Restore it from your kit.}"
       if ! dpkg --status $MUTAGRADE_PACKAGES > /dev/null 2>&1; then
         apt-get update -qq
         apt-get install -qq --no-install-recommends $MUTAGRADE_PACKAGES > /dev/null

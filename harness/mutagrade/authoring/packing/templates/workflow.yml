@@ -28,7 +28,8 @@ jobs:
           MUTAGRADE_PACKAGES: @PACKAGES@
           MUTAGRADE_LIBRARIES: @LIBRARIES@
         run: |
-          : "${MUTAGRADE_SOURCE:?is not set. Ask your instructor to add it as an Actions variable.}"
+          : "${MUTAGRADE_SOURCE:=$(compgen -G '.mutagrade/mutagrade-*.whl' | sort -V | tail -n 1)}"
+          : "${MUTAGRADE_SOURCE:?is not set, and .mutagrade/ holds no wheel. Restore it from your kit.}"
           read -ra packages <<< "$MUTAGRADE_PACKAGES"
           read -ra libraries <<< "$MUTAGRADE_LIBRARIES"
           if ! dpkg --status "${packages[@]}" > /dev/null 2>&1; then
