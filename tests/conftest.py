@@ -5,12 +5,14 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-# The user's own settings must not choose a test's course, confinement or line width.
+# The user's own settings must not choose a test's course, confinement or line width, nor have each of
+# its commands compile the harness again.
 for name in (
     "MUTAGRADE_COURSE",
     "MUTAGRADE_CONFINEMENT",
     "MUTAGRADE_JARS",
     "COLUMNS",
+    "PYTHONDONTWRITEBYTECODE",
     "GITHUB_ACTIONS",
     "GITHUB_STEP_SUMMARY",
 ):

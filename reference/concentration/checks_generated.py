@@ -213,7 +213,8 @@ def test_missing_positions(student: Code, rng: Random) -> None:
     try_one_position(trial, deal(rng), "last")
     try_without(trial, deal(rng), "middle", "guess")
     record = played(rng, deal(rng))
-    for empty in (record["guesses"][-1] | {"guess": []}, {}):
+    empties: list[dict[str, object]] = [record["guesses"][-1] | {"guess": []}, {}]
+    for empty in empties:
         record["guesses"][-1] = empty
         trial.record(record, f"in which the last guess is {json.dumps(empty)}")
 

@@ -12,7 +12,7 @@ from mutagrade.classroom.sheets.gradebooks import open_gradebook
 from mutagrade.classroom.sheets.roster import read_roster
 from mutagrade.classroom.sheets.stamps import read_stamp
 from mutagrade.errors import UsageError
-from support import write_tree
+from support import mutagrade, write_tree
 
 WORKSHEET = "Identifier,Full name,Group,Grade,Last modified (grade)\n"
 BLACKBOARD = "Last Name,First Name,Username,Student ID,Last Access,Availability"
@@ -279,3 +279,18 @@ def test_an_id_that_a_spreadsheet_gave_decimals_is_uploaded_whole(room):
     roster = read_roster(room.write("book.csv", f"{BLACKBOARD}\nA,Student,12.0,34.0,,Yes\n"))
     (text,) = open_gradebook(roster, room.configure(""), None).files({"34": (6, "")}, 10).values()
     assert text.splitlines()[1] == "A,Student,12,34,6"
+
+
+def test_collect_divides_the_class_as_grade_does(room):
+    for name in ("s1", "s2", "blue"):
+        room.commit(room.top / "remote" / name, "2030-01-01T00:00:00Z", {"sums.py": name})
+    roster = room.write("roster.csv", "id,team\ns1,red\ns2,red\n")
+    teams = room.write("teams.csv", "student,team\ns1,blue\ns2,blue\n")
+    for field, option, cloned in (
+        ("id", "--individual", ["s1", "s2"]),
+        ("group", f"--teams={teams}", ["blue"]),
+    ):
+        url = f"{room.top.as_posix()}/remote/{{{field}}}"
+        done = mutagrade("collect", roster, "--url", url, "--out", room.top / field, option)
+        assert done.returncode == 0, done.stdout + done.stderr
+        assert sorted(path.read_text() for path in (room.top / field).glob("*/sums.py")) == cloned
