@@ -17,7 +17,7 @@ from mutagrade.intake.data import data_under, find_root
 from mutagrade.intake.missing import missing
 from mutagrade.intake.model import OwnWork, Selection, Submission
 from mutagrade.intake.notebooks import is_notebook
-from mutagrade.intake.pool import Pool, originals_of, pool_of
+from mutagrade.intake.pool import Pool, originals_of, pool_of, sources_of
 from mutagrade.intake.scope.held import held
 from mutagrade.intake.scope.layout import is_called, models
 from mutagrade.intake.scope.related import with_helpers
@@ -147,7 +147,8 @@ def _detect(
     tested: Callable[[Pool], Sequence[Source]] = lambda _: (),
 ) -> Candidates:
     """The candidates in the one language that holds the student's work for this part."""
-    pools = (pool_of(submission, assignment, language) for language in languages)
+    written = [language for language in languages if sources_of(submission, language)]
+    pools = (pool_of(submission, assignment, language) for language in written or languages)
     options = [
         candidates(Chooser(submission, assignment, part, pool), tested(pool) if part.kind == "tests" else ())
         for pool in pools
