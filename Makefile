@@ -9,7 +9,8 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constr
 demo: .venv/installed
 	$(BIN)/mutagrade grade backgammon submissions/backgammon --out build/demo --unconfined
 
-test: system-packages lint types
+test:
+	$(MAKE) --jobs 2 --output-sync system-packages lint types
 	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: .venv/development

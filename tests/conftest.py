@@ -17,3 +17,8 @@ for name in (
     "GITHUB_STEP_SUMMARY",
 ):
     os.environ.pop(name, None)
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a time limit or a server."""
+    return os.cpu_count() + 1

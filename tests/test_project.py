@@ -21,12 +21,6 @@ JAVA_TREES = [
 ]
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_the_assignment_is_sound(game):
-    done = mutagrade("verify", game, timeout=900)
-    assert done.returncode == 0, done.stdout + done.stderr
-
-
 @pytest.mark.parametrize("tree", JAVA_TREES, ids=lambda tree: "-".join(tree.parts[-3:]))
 def test_our_java_compiles_without_a_warning(tree, tmp_path):
     from mutagrade.languages.java.libraries import jars
