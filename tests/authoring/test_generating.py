@@ -170,6 +170,20 @@ def test_a_hint_names_the_earliest_case_unless_any_will_do(tmp_path):
     assert "@tags has no effect here." in done.stdout.partition("Verified")[2]
 
 
+def test_a_wrong_message_is_not_called_a_wrong_result(tmp_path):
+    code = "def digit(text):\n    if not text.isdigit():\n        raise ValueError('no digit')\n"
+    code += "    return int(text)\n"
+    test = (
+        "import pytest\nfrom digits import digit\n"
+        "def test_seven():\n    assert digit('7') == 7\n"
+        "def test_a_letter():\n    with pytest.raises(ValueError) as caught:\n        digit('x')\n"
+        "    assert str(caught.value) == 'no digit'\n"
+    )
+    imported(tmp_path, {"digits.py": code, "test_digits.py": test}, "--tests")
+    bugs = load_assignment(tmp_path / "course", "lab").select("python", "bug")
+    assert {bug.title for bug in bugs if "a letter" in bug.hints[0]} == {"`digit` fails with the wrong error"}
+
+
 def test_generate_names_no_hidden_test_and_writes_the_twins(tmp_path):
     imported(tmp_path, PROJECTS["python"])
     course = tmp_path / "course"

@@ -18,6 +18,8 @@ _STRING = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""")
 # A name that is called, or that is reached through a dot or passed on.
 _USE = re.compile(r"(\w+)\s*\(|(?:\.|::)(\w+)|(\w+)\s*[,)]")
 _CAMEL_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+# How a test of pytest, unittest or JUnit asks for an exception.
+_CATCHERS = ("raises", "assertRaises", "assertThrows", "catchThrowable", "getMessage")
 _CONSTRUCTORS = ("__new__", "__init__", "__post_init__")
 _FILLER = {"test", "tests", "case", "check", "example", "basic", "simple", "works", "part", "q", "question"}
 
@@ -31,6 +33,7 @@ class Case:
     lines: tuple[tuple[str, ...], ...]
     # Its place among the functions of its file.
     position: int = 0
+    expects_error: bool = False
 
 
 class Outside:
@@ -63,6 +66,7 @@ class Outside:
                     "" if test.hidden else self._telling(words),
                     tuple(self._followed(test.function, own)),
                     positions.get(test.function, 0),
+                    any(used.startswith(_CATCHERS) for line in own.get(test.function, ()) for used in line),
                 )
 
     def case(self, key: str, failure: Result) -> Case:

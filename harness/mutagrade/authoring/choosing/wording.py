@@ -32,6 +32,9 @@ def words(outside: Outside, find: Find, evidence: Evidence, test: str) -> Words:
     case = outside.case(test, failure)
     culprit, witness = outside.methods(find.function, case)
     sign = symptom(failure, raised=test in evidence.outcome.raised)
+    if case.expects_error and sign in (Symptom.TEXT, Symptom.CAPITALS, Symptom.SPACING):
+        # The text that the test compared is the exception's.
+        sign = Symptom.OTHER_ERROR
     calls = failure.counterexample.calls if failure.counterexample else ()
     own = [call for call in calls if _bare(call.name) == _bare(culprit)]
     kind = input_for_change(*evidence.change) or input_for_calls(own)
