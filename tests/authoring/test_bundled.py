@@ -10,3 +10,4 @@ from support import ROOT, mutagrade
 def test_the_assignment_is_sound(game):
     done = mutagrade("verify", game, timeout=900)
     assert done.returncode == 0, done.stdout + done.stderr
+    assert "could not try" not in done.stdout

@@ -28,8 +28,12 @@ def lazy_files(test: LazyTest, dialect: Dialect, program: str) -> dict[str, str]
             "public static void main(String[] args)",
         )
         body += f'System.out.println({verdict} ? "CORRECT" : "BUG");'
-    home, *others = list(dict.fromkeys(Outline(text).package for text in test.tested.values())) or [""]
+    outlines = [Outline(text) for text in test.tested.values()]
+    home, *others = list(dict.fromkeys(outline.package for outline in outlines)) or [""]
     lines = [f"package {home};"] if home else []
     lines += [f"import {package}.*;" for package in (*_IMPORTS, *others) if package]
+    # A `show` table may name any class that the tested code imports.
+    named = {item.steps[-1]: each.text[item.start : item.end] for each in outlines for item in each.imports}
+    lines += [line for simple, line in named.items() if simple != "*"]
     lines += [f"public class {name} {{", f"{header} throws Exception {{", body, "}", "}", ""]
     return {f"{name}.java": "\n".join(lines)}
