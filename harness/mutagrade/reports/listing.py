@@ -63,7 +63,7 @@ def _tokens(lexer: Lexer | None, text: str) -> Iterator[tuple[str, str]]:
 
 @lru_cache(maxsize=64)
 def _lexer(suffix: str) -> Lexer | None:
-    found = find_lexer_class_for_filename(f"file{suffix}")
+    found = find_lexer_class_for_filename(f"file{suffix}") if suffix else None
     return found() if found else None
 
 

@@ -2,14 +2,21 @@
 
 import base64
 import hashlib
+import marshal
+import sys
+from collections.abc import MutableMapping
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
+from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+import jinja2
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from mutagrade.reports import inert, wording
 from mutagrade.reports.causes import named
+from mutagrade.storage import cached, digest
 from mutagrade.text import counted, printable
 
 
@@ -17,10 +24,23 @@ def render(template: str, **values: object) -> str:
     return inert.markup(_environment().get_template(template).render(values))
 
 
+class _CachingLoader(PackageLoader):
+    """Compiling the templates takes longer than rendering them for a hundred students."""
+
+    def load(
+        self, environment: Environment, name: str, globals: MutableMapping[str, Any] | None = None
+    ) -> Template:
+        source = self.get_source(environment, name)[0]
+        # This file's settings, such as escaping, are compiled in.
+        key = digest(sys.version, jinja2.__version__, Path(__file__).read_bytes(), name, source)
+        code = cached("templates", key, lambda: marshal.dumps(environment.compile(source, name)))
+        return Template.from_code(environment, marshal.loads(code), globals or {})
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("mutagrade.reports"),
+        loader=_CachingLoader("mutagrade.reports"),
         autoescape=True,
         auto_reload=False,
         finalize=_finalize,
