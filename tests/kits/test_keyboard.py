@@ -133,6 +133,8 @@ def test_the_plug_in_does_nothing_and_imports_nothing_unless_asked(kit):
         "    assert loaded == {'mutagrade', 'mutagrade.pytest_plugin'}\n"
     )
     done = run_pytest(write_tree(kit, {"test_mine.py": test}))
-    assert (done.returncode, "test_mine.py ." in done.stdout) == (0, True), done.stdout
+    # The other is the kit's example test.
+    assert (done.returncode, "collected 2 items" in done.stdout) == (0, True), done.stdout
+    assert "test_mine.py ." in done.stdout
     done = run_pytest(kit / "python", "--mutagrade")
     assert (done.returncode, "no .mutagrade folder here" in done.stderr) == (4, True)

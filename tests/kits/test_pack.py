@@ -214,10 +214,10 @@ def test_the_audit_looks_inside_the_wheel(make_course, monkeypatch):
 
 
 def test_a_source_takes_the_place_of_the_wheel(make_course):
-    out, _ = pack(make_course(), source="https://example.org/m.whl")
+    out, _ = pack(make_course(), source="git+https://example.org/m.git")
     assert list(out.rglob("*.whl")) == []
     for path in ("CHECKING.md", ".gitlab-ci.yml", ".github/workflows/mutagrade.yml"):
-        assert "https://example.org/m.whl" in (out / path).read_text()
+        assert "git+https://example.org/m.git" in (out / path).read_text()
 
 
 def test_a_practice_bug_may_not_be_a_graded_one(make_course):
