@@ -119,16 +119,30 @@ def test_unfit_workers_refuse_and_a_fit_one_grades_over_tls(room, tmp_path_facto
     assert all(json.loads(text)["confinement"] != "none" for text in reports(room.out).values())
 
 
+def lose_the_scheduler(room, cluster, ready):
+    """Kill the scheduler once `ready` says so of the run. Nothing of Dask's own may follow on the screen."""
+    impatient = os.environ | {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "1s"}
+    command = [sys.executable, "-m", "mutagrade", *room.arguments("--scheduler", cluster.address)]
+    screen = cluster.folder / "screen"
+    with screen.open("w") as stream, subprocess.Popen(command, stderr=stream, env=impatient) as run:
+        while not ready(screen.read_text()) and run.poll() is None:
+            time.sleep(0.005)
+        cluster.scheduler.kill()
+        run.wait(timeout=120)
+    errors = screen.read_text()
+    assert run.returncode == 3 and errors.splitlines()[-1].startswith("mutagrade: lost the scheduler"), errors
+    assert "Traceback" not in errors and "distributed" not in errors
+
+
 def test_a_lost_scheduler_ends_the_run_and_keeps_its_results(room, tmp_path_factory):
     room.hand_in(slow=f"import time\ntime.sleep(0.5)\n{room.right}")
-    impatient = os.environ | {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "1s"}
     with running(tmp_path_factory.mktemp("cluster")) as cluster:
         cluster.add_workers(((), {}))
-        command = [sys.executable, "-m", "mutagrade", *room.arguments("--scheduler", cluster.address)]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=impatient) as run:
-            while not list(room.out.glob("reports/*.json")) and run.poll() is None:
-                time.sleep(0.005)
-            cluster.scheduler.kill()
-            _, errors = run.communicate(timeout=120)
-    assert run.returncode == 3 and "lost the scheduler" in errors and "Traceback" not in errors
+        lose_the_scheduler(room, cluster, lambda _: list(room.out.glob("reports/*.json")))
     assert "unchanged 0." not in room.grade().stdout and "" not in room.scores().values()
+
+
+def test_a_scheduler_lost_before_any_worker_joins_is_named(room, tmp_path_factory):
+    with running(tmp_path_factory.mktemp("cluster")) as cluster:
+        lose_the_scheduler(room, cluster, lambda screen: "Waiting for a worker" in screen)
+    assert not reports(room.out)

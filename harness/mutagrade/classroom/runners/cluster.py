@@ -1,6 +1,7 @@
 """Run the same jobs on Dask distributed. Workers share no file system with the client."""
 
 import itertools
+import logging
 import os
 import pickle
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -11,6 +12,7 @@ from typing import Any
 
 import dask
 import distributed
+from distributed.client import ClosedClientError
 
 from mutagrade.classroom import cluster_worker
 from mutagrade.classroom.cluster_worker import Refusal, Site
@@ -24,7 +26,16 @@ from mutagrade.results import Report
 
 # Submissions wait in the memory of the client and of the scheduler, so only so much is sent ahead.
 _BYTES_AHEAD = 64 << 20
-_RESUME = "The results so far are kept: run the command again to go on."
+_LOST = "lost the scheduler. The results so far are kept: run the command again to go on."
+
+
+@contextmanager
+def _asking_the_scheduler() -> Iterator[None]:
+    """Which error tells of a lost scheduler depends on how far Dask has got with reconnecting."""
+    try:
+        yield
+    except (OSError, RuntimeError, CancelledError, ClosedClientError):
+        raise MachineError(_LOST) from None
 
 
 class ClusterRunner:
@@ -37,7 +48,8 @@ class ClusterRunner:
 
     def inputs(self) -> dict[str, str]:
         """What results depend on, asked of the workers, since the client may not even have a JDK."""
-        answers = self._client.run(cluster_worker.describe, self._site, on_error="return")
+        with _asking_the_scheduler():
+            answers = self._client.run(cluster_worker.describe, self._site, on_error="return")
         for address, answer in answers.items():
             if not isinstance(answer, dict):
                 self._refused(Refusal(address, str(getattr(answer, "reason", answer))))
@@ -72,23 +84,25 @@ class ClusterRunner:
         submission = job.source.load(job.name)
         # Sent as bytes, so that Dask does not look inside for tasks of its own.
         parcel = pickle.dumps(replace(job, source=Loaded(submission)))
-        future = self._client.submit(
-            cluster_worker.grade,
-            self._site,
-            parcel,
-            key=f"mutagrade-{os.urandom(12).hex()}",
-            workers=willing if self._refusals else None,
-            allow_other_workers=bool(self._refusals),
-            retries=1,
-        )
+        with _asking_the_scheduler():
+            future = self._client.submit(
+                cluster_worker.grade,
+                self._site,
+                parcel,
+                key=f"mutagrade-{os.urandom(12).hex()}",
+                workers=willing if self._refusals else None,
+                allow_other_workers=bool(self._refusals),
+                retries=1,
+            )
         return future, len(parcel)
 
     def _outcome(self, job: Job, future: Any) -> Report | Refusal:
         try:
             outcome: Report | Refusal = future.result()
         except CancelledError:
-            raise MachineError(f"lost the scheduler. {_RESUME}") from None
+            raise MachineError(_LOST) from None
         except Exception as error:  # Such as a job that has been on three workers as they died.
+            self._willing()  # A lost scheduler ends the run, and is not this job's fault.
             return failed(self._assignment, job, f"the cluster reported {error!r}")
         finally:
             future.release()
@@ -101,10 +115,8 @@ class ClusterRunner:
 
     def _willing(self) -> dict[str, int]:
         """The threads of each worker that has not refused. With no worker at all, jobs wait for one."""
-        try:
+        with _asking_the_scheduler():
             threads: dict[str, int] = self._client.nthreads()
-        except (OSError, RuntimeError):
-            raise MachineError(f"lost the scheduler. {_RESUME}") from None
         willing = {address: count for address, count in threads.items() if address not in self._refusals}
         if threads and not willing:
             raise MachineError(f"every worker refuses: {self._refusals[min(threads)]}")
@@ -118,6 +130,8 @@ def connect(
     """Send the course to every worker, present and to come, and take it back at the end."""
     if address.startswith("tls://") and not dask.config.get("distributed.comm.tls.ca-file", None):
         raise UsageError(f"{address} needs Dask's TLS settings, and distributed.comm.tls.ca-file is not set.")
+    # Dask's client logs tracebacks as it reconnects and closes. What matters reaches us as an exception.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client: Any = distributed.Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -126,12 +140,15 @@ def connect(
     site = Site(name, harness_version(), assignment.name, course_files(assignment), unconfined)
     with client:
         try:
-            if not client.nthreads():
-                notice(f"Waiting for a worker to join {address}.")
-                client.wait_for_workers(1)
+            with _asking_the_scheduler():
+                if not client.nthreads():
+                    notice(f"Waiting for a worker to join {address}.")
+                    client.wait_for_workers(1)
             try:
                 client.register_plugin(site, name=name)
             except Exception as error:
+                with _asking_the_scheduler():
+                    client.nthreads()  # The course is blamed only if the scheduler is still there.
                 needs = f"The scheduler and every worker need mutagrade {harness_version()}."
                 raise MachineError(f"the cluster cannot take the course: {error!r}. {needs}") from None
             yield ClusterRunner(client, assignment, name, notice)
