@@ -52,17 +52,21 @@ def program(layer: Layer) -> bytes:
 
 
 def _compile(layer: Layer) -> bytes:
+    from concurrent.futures import ThreadPoolExecutor
+
     import pyseccomp
 
     rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
     for number, call, *conditions in _shared() if layer == "shared" else _own(layer == "forking"):
         action = pyseccomp.KILL_PROCESS if number is None else pyseccomp.ERRNO(number)
         rules.add_rule(action, call, *conditions)
-    # A file in memory, which a full disk cannot cut short.
-    with os.fdopen(os.memfd_create("filter"), "w+b") as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    # A full disk cannot cut a pipe short, and some builds of Python, such as conda's, have no memfd_create.
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb") as source, ThreadPoolExecutor(1) as reader:
+        with os.fdopen(writing, "wb") as sink:
+            exported = reader.submit(source.read)
+            rules.export_bpf(sink)
+        return exported.result()
 
 
 def _shared() -> Iterator[Rule]:
