@@ -30,6 +30,19 @@ COMMANDS = {
     "doctor": "Check that this machine can grade.",
 }
 
+_DETAILS = """
+Every command exits with 2 for a wrong option, file or course, and with 3 for a fault of the grader or the
+machine.
+
+\b
+MUTAGRADE_COURSE       The course, in place of --course
+MUTAGRADE_CACHE        Where builds are kept. It is safe to delete.
+MUTAGRADE_JARS         Folders to search first for Java libraries
+MUTAGRADE_CONFINEMENT  The strongest level to try: user or none
+MUTAGRADE_DEBUG=1      Show the traceback of a fault in mutagrade
+NO_COLOR=1             No colour, as in a pipe or with TERM=dumb
+"""
+
 
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -46,7 +59,7 @@ class _LazyGroup(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
 
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]}, epilog=_DETAILS)
 @click.version_option(__version__, prog_name="mutagrade")
 def cli() -> None:
     """Mark students' code against a reference, and their tests against bugs."""

@@ -20,8 +20,28 @@ from mutagrade.intake.read import read_submission
 from mutagrade.reports import formats
 from mutagrade.results import Report, Verdict, tidy
 
+_DETAILS = """
+The exit status is 0 for every mark that can be given here, extra credit aside, and 1 for fewer marks or a
+part that is not ready. Such a part counts as 0 towards --min-score. Only the report goes to standard output.
 
-@click.command("check")
+\b
+text        Prose wraps to the terminal, and code never does.
+json        See schemas/report.schema.json.
+html        One file, with no scripts.
+markdown    GitHub-flavoured.
+gradescope  A results.json.
+junit       A suite for each part, with the properties score, max_score and
+            final, a case "Full marks for PART" and one for each result. Lost
+            marks and false alarms are failures. Pending marks, and missed
+            bugs that cost nothing, are skipped. Times are 0, and a body of
+            over 10,000 characters loses its middle.
+
+Where GITHUB_ACTIONS is true, the report is added to the step's summary, within its 1 MiB, and compile errors
+are annotated on standard error.
+"""
+
+
+@click.command("check", epilog=_DETAILS)
 @click.argument("name", metavar="[ASSIGNMENT]", required=False)
 @click.argument("path", type=click.Path(path_type=Path), default=".")
 @part_option

@@ -12,8 +12,17 @@ from mutagrade.cli.options import notice
 from mutagrade.reports import inert
 from mutagrade.text import counted
 
+_DETAILS = """
+{id} and {group} always work in the address. Eight repositories are fetched at a time, with your own git
+credentials and no prompt for a password.
 
-@click.command("collect")
+The list goes to DIR/commits.csv, and to a dated copy that is never replaced. Its columns are repository,
+commit (none for an empty repository), seen (in UTC), problem and format. A listed commit stays in the clone
+even if the student rewrites their history.
+"""
+
+
+@click.command("collect", epilog=_DETAILS)
 @click.argument("roster", type=click.Path(path_type=Path))
 @click.option(
     "--url",

@@ -27,6 +27,12 @@ from mutagrade.text import printable
 
 _LEVELS = {"landlock": "Landlock and seccomp", "user": "an unused user"}
 
+_DETAILS = """
+Until a student has begun, one working language is enough. With a course named, or outside a kit, the whole
+course is examined. --fetch takes pinned versions from ~/.m2/repository or Maven Central, and keeps a library
+only when all its jars have come.
+"""
+
 
 class _Finding(NamedTuple):
     name: str
@@ -35,7 +41,7 @@ class _Finding(NamedTuple):
     detail: str
 
 
-@click.command("doctor")
+@click.command("doctor", epilog=_DETAILS)
 @click.option("--fetch", is_flag=True, help="Download the missing libraries into your cache. Needs no root.")
 @click.option(
     "--repository", default="", metavar="URL", help="The Maven repository to fetch from, or a folder."

@@ -29,6 +29,32 @@ from mutagrade.text import counted, printable
 T = TypeVar("T")
 _PATH = click.Path(path_type=Path)
 
+_DETAILS = """
+The exit status is 0 if everybody has a result, pending ones included, and 3 if anybody has an error, the disk
+is full or code cannot be confined.
+
+\b
+For staff, DIR has:
+  index.html, staff/  The dashboard, and pages that hide nothing
+  grades.csv          Final marks
+  marks.csv           The sheet for your own marks. It is written only once.
+  reports/            Each student's JSON report, with raw marks
+  graded/             The graded commit's files, where a person marks a part
+  marking/            Decisions made at the desk. Nothing can rebuild them.
+  similarity.csv      student, other, part and score, most similar first
+  similarity.html     The first 200 pairs, each linked to its own page
+  .run/               The seed, stored results and a copy of the graded work
+To hand out or upload:
+  pages/              Each student's page
+  feedback.zip        The same, named after each upload
+  canvas-upload.csv, moodle.csv, blackboard.csv or brightspace.csv
+
+grades.csv has student, name, team, each part before the late penalty, score, max_score, status, days_late,
+late_penalty, band, commit and notes. The status is graded, pending, error or no submission, and only the
+first has a score. Text that looks like a formula gets a leading apostrophe. In file names, an id with odd
+characters loses them and gains a digest.
+"""
+
 
 class Terminal:
     """Progress and notices go to standard error."""
@@ -53,7 +79,7 @@ def _choices(context: click.Context, option: click.Parameter, values: tuple[str,
     return {value.partition("=")[0]: value.partition("=")[2] for value in values}
 
 
-@click.command("grade")
+@click.command("grade", epilog=_DETAILS)
 @click.argument("assignment")
 @click.argument("submissions", type=_PATH)
 @click.option(

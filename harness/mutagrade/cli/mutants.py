@@ -29,6 +29,31 @@ from mutagrade.grading.grader import Grader
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.text import counted, printable
 
+_GENERATE_DETAILS = """
+Files go into mutants/ASSIGNMENT/ as generated-*, practice-* and twin-*, and none is written over. New graded
+bugs change marks and bug numbers. In an assignment with two languages they are challenge bugs, until you add
+the other language's edit.
+
+A candidate is one small change to a marked file or its helpers. Supplied files, lines with the comment
+"pragma: no mutate", the arguments of raise and throw, and Java's annotations, asserts and serialVersionUID
+are never changed. Python's changes are mutmut's, which needs the `generate` extra, and a condition that
+raises made False. Java's are PIT's default operators, and changes to logic, assignments, literals, jumps and
+library calls.
+
+A candidate is left out if it passes every test, hangs, does not build, makes the code raise in a test, fails
+your suite without its assertions, fails other tests on a second run, or fails just as an existing bug does.
+Of the rest, the hardest from each method are taken, so that no generated bug is caught by every test that
+catches another. A small solution may give only one or two. Each gets a practice bug that fails like tests, if
+there is one.
+
+Hints name the method, a visible failing test, the kind of input and what to look at. They quote no code, and
+are only as good as your tests' names.
+
+A twin rewrites every function, in the same order of evaluation, and must pass your tests and compile to other
+code. Constants and fields stay, as do Python functions that call locals, vars, dir, eval or exec. A practice
+twin is as near to the solution as any other.
+"""
+
 
 @click.group("mutants")
 def command() -> None:
@@ -70,7 +95,7 @@ def show(name: str, wanted: tuple[str, ...], language: str | None, course: Path 
     return 0
 
 
-@command.command("generate")
+@command.command("generate", epilog=_GENERATE_DETAILS)
 @click.argument("name", metavar="ASSIGNMENT")
 @click.option(
     "--count",

@@ -11,8 +11,17 @@ from mutagrade.games import saving
 from mutagrade.games.hooks import hook
 from mutagrade.games.player import Player
 
+_DETAILS = """
+The game runs on the Python reference. An existing FILE is replaced only if you agree at a terminal. If it
+cannot be written, the record goes to a free name beside it, the temporary folder or standard output, with a
+notice.
 
-@click.command("play")
+A game that is cut short is saved as far as it got. After Ctrl-C, SIGTERM or a closed terminal the exit status
+is 130, and a second Ctrl-C abandons a game that hangs.
+"""
+
+
+@click.command("play", epilog=_DETAILS)
 @click.argument("game")
 @click.option(
     "--save",

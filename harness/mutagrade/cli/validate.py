@@ -13,8 +13,20 @@ from mutagrade.text import printable
 
 _EXIT = {"valid": 0, "invalid": 1, "unreadable": 2, "error": 3}
 
+_DETAILS = """
+The schema is the course's schemas/GAME.schema.json. Its $ref must point inside it, and $ in a pattern matches
+only at the very end. A fault is placed by JSON path or by line. A fault in the game's own code is an error,
+with exit status 3.
 
-@click.command("validate")
+UTF-8, UTF-16 and Windows-1252 are read, and 2.0 is taken for 2. These are refused: over 4 MB, nesting over 64
+deep, a whole number of over 100 digits, a key given twice, NaN and Infinity.
+
+The JSON has format (1), game and files. Each file has file, status (valid, invalid, unreadable or error),
+summary, up to 100 faults, each with place and message, and truncated.
+"""
+
+
+@click.command("validate", epilog=_DETAILS)
 @click.argument("game")
 @click.argument(
     "files", nargs=-1, required=True, metavar="FILE...", type=click.Path(path_type=Path, readable=False)

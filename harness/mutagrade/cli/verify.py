@@ -17,8 +17,33 @@ from mutagrade.grading.grader import Grader
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.text import printable
 
+_DETAILS = """
+\b
+It exits with 1 unless all of these hold. "--" means nothing to try.
+  The reference and each mutant build.
+  The reference gets full marks, and keeps the rules.
+  The starter builds, and earns nothing.
+  There are graded bugs with hints, and two graded twins.
+  The checks catch every bug, and pass every twin and latitude variant.
+  Each bug behaves alike in every language.
+  Tests that are empty, assert nothing or toss a coin earn nothing.
+  The example submissions get their expected marks.
 
-@click.command("verify")
+If tests with no assertion catch a bug, make it give a wrong answer in place of an exception, or make it a
+challenge bug. From checks, only the first exception that each meets is tried.
+
+Notes name each check that a version with empty bodies passes, and each graded bug that no practice bug stands
+for. One does if the graded bug fails all of its checks, or they share a quarter of the checks that either
+fails, with rarely failed checks counting most.
+
+--deep does not change the exit status. It tries the candidates of `mutants generate` with seed 0, and leaves
+out those that do not build or that pass a limit, such as four times the reference's time. The score is the
+share of the rest that fail a check. For each survivor, add a check, or give a reason in
+mutants/ASSIGNMENT.survivors.toml. Without --language, it names reasons that are no longer needed.
+"""
+
+
+@click.command("verify", epilog=_DETAILS)
 @click.argument("name", metavar="[ASSIGNMENT]", required=False)
 @click.option(
     "--deep", is_flag=True, help="Also score the checks against mutants generated from the reference."
