@@ -15,8 +15,8 @@ from unittest import mock
 from mutagrade.course.load import find_course, load_assignment
 from mutagrade.grading.grade import grade
 from mutagrade.grading.grader import Grader
-from mutagrade.grading.parts import bugs
 from mutagrade.intake.read import read_submission
+from mutagrade.kinds import bugs
 from mutagrade.sandbox.level import confinement
 
 Job = tuple[str, list[str]]

@@ -21,7 +21,9 @@ def test_only_a_language_names_itself():
     # mutagrade is itself written in Python, and may say so.
     naming = re.compile(rf"^({names})(/|$)|/({names})(/|$)|(?i:\bjava\b|\.class$)")
     found = []
-    for path in (path for path in MODULES if "languages" not in path.parts):
+    for path in MODULES:
+        if {"languages", *LANGUAGES} & {*path.relative_to(PACKAGE).with_suffix("").parts}:
+            continue
         nodes = list(ast.walk(ast.parse(path.read_text())))
         prose = {node.value for node in nodes if isinstance(node, ast.Expr)}
         texts = (node for node in nodes if isinstance(node, ast.Constant) and node not in prose)

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations, permutations
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from benchmarks.copies.disguises import DISGUISES, Answer, answers, half_copied
 from benchmarks.meter import BenchmarkError, run
 from benchmarks.table import Row
 from mutagrade.languages.registry import LANGUAGES
+from mutagrade.similarity.languages import tokens_of
 from mutagrade.similarity.ranking import LEAST_SCORE, Corpus
 from mutagrade.storage import digest
 from mutagrade.text import decode
@@ -95,7 +97,7 @@ def _ir_plag(folder: Path, whole: bool) -> Iterator[Trial]:
 def _trials(
     language: str, files: Sequence[Path], pairs: Sequence[tuple[Path, Path]], copied: bool
 ) -> Iterator[Trial]:
-    tokens = LANGUAGES[language].syntax.tokens
+    tokens = partial(tokens_of, language)
     corpus = Corpus([tokens({"": decode(file.read_bytes())})[""].words] for file in files)
     for one, other in pairs:
         yield Trial((one, other), copied, corpus.scores(files.index(one), [files.index(other)])[0])

@@ -5,8 +5,8 @@ from random import Random
 from typing import Any
 
 from backgammon_board import BackgammonBoard
-from checks import COLOURS, DICE, POINTS, Move, read_bar
 
+from checks import COLOURS, DICE, POINTS, Move, read_bar
 from mutagrade.checks import Compare, Script, check
 
 

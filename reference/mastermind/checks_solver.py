@@ -9,7 +9,6 @@ from statistics import fmean
 from typing import Any
 
 from checks import NAMES, PEGS, is_row, not_a_row
-
 from mutagrade.checks import Code, Feedback, Raised, check
 
 ALLOWED = 9

@@ -6,10 +6,10 @@ import pytest
 
 from counter import write_course
 from mutagrade.authoring.scaffold import scaffold
-from mutagrade.authoring.survivors import accepted
 from mutagrade.authoring.verify import verify
 from mutagrade.course.load import load_assignment
 from mutagrade.errors import CourseError
+from mutagrade.mutants.survivors import accepted
 from support import grader_for, mutagrade, write_tree
 
 SETTINGS = "reference/lab/assignment.toml"

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from mutagrade.authoring.probing import probe
 from mutagrade.checks import Script
+from mutagrade.mutants.probing import probe
 from mutagrade.results import Verdict
 from support import bundled, grader_for, reference_code
 

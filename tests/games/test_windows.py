@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from mutagrade.authoring.probing import as_submission
+from mutagrade.mutants.probing import as_submission
 from support import bundled, grade, mutagrade, write_tree
 
 PYTHON = "/usr/bin/python3"

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mutagrade.course.load import load_assignment
-from mutagrade.grading.parts.files import file_state
 from mutagrade.intake.read import submission_from
+from mutagrade.kinds.files import file_state
 from mutagrade.languages.python.cells import join_cells
 from mutagrade.results import Verdict
 from support import grade, write_tree

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from counter import CHECKS, write_course
-from mutagrade.authoring.packing.student import pack_student
 from mutagrade.course.load import load_assignment
+from mutagrade.kits.student import pack_student
 from support import ROOT, grader_for, lend_to_system_python, write_tree
 
 HIDDEN = '''

@@ -8,15 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mutagrade.authoring.packing import audit
-from mutagrade.authoring.packing.gradescope import pack_gradescope
-from mutagrade.authoring.packing.student import pack_student
-from mutagrade.authoring.screening import Screen
 from mutagrade.checks.matching import first_difference
 from mutagrade.course.load import load_assignment, read_tree
 from mutagrade.course.parts import Tolerance
 from mutagrade.errors import CourseError
 from mutagrade.intake.read import submission_from
+from mutagrade.kits import audit
+from mutagrade.kits.gradescope import pack_gradescope
+from mutagrade.kits.student import pack_student
+from mutagrade.mutants.screening import Screen
 from support import ROOT, grade, grader_for, mutagrade, write_tree
 
 SETTINGS = """format = 1

@@ -12,8 +12,8 @@ import pytest
 import yaml
 
 from counter import code
-from mutagrade.authoring.packing.archive import own_wheel
-from mutagrade.authoring.packing.ci import ci_files
+from mutagrade.kits.archive import own_wheel
+from mutagrade.kits.ci import ci_files
 from support import ROOT, bundled, write_tree
 
 GIT = (

@@ -8,15 +8,15 @@ import pytest
 
 from counter import CHECKS, code, program
 from mutagrade import __version__
-from mutagrade.authoring.packing import student
-from mutagrade.authoring.packing.archive import unzipped, zipped
-from mutagrade.authoring.packing.student import pack_student
 from mutagrade.checks.script import Script, steps_of
 from mutagrade.checks.sides import answer_key
 from mutagrade.cli.kits import open_kit
 from mutagrade.course.load import load_assignment
 from mutagrade.errors import CourseError, UsageError
 from mutagrade.intake.read import read_submission, submission_from
+from mutagrade.kits import student
+from mutagrade.kits.archive import unzipped, zipped
+from mutagrade.kits.student import pack_student
 from support import ROOT, bundled, grade, grader_for, mutagrade, write_tree
 
 INSIDE = ".mutagrade/reference/counter"

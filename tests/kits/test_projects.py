@@ -9,15 +9,15 @@ from xml.etree import ElementTree
 import pytest
 
 from counter import code, program
-from mutagrade.authoring.packing.projects import workspace
-from mutagrade.authoring.packing.student import pack_student
-from mutagrade.authoring.packing.visible import Visible
 from mutagrade.course.load import load_assignment, read_tree
 from mutagrade.intake.read import read_submission
+from mutagrade.kits.projects import workspace
+from mutagrade.kits.student import pack_student
+from mutagrade.kits.visible import Visible
 from mutagrade.languages.java import libraries
-from mutagrade.languages.kits import is_sealed, sealed
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source.model import Source
+from mutagrade.languages.source.seal import is_sealed, sealed
 from support import grade, grader_for, write_tree
 
 DEBIAN = Path("/usr/share/maven-repo")

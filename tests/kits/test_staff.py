@@ -14,9 +14,9 @@ from string import Template
 import pytest
 import yaml
 
-from mutagrade.authoring.packing.staff import pack_staff
 from mutagrade.course.load import load_assignment
 from mutagrade.errors import UsageError
+from mutagrade.kits.staff import pack_staff
 from support import mutagrade, write_tree
 
 TOKEN, OWN_TOKEN = "token-for-students-repositories", "token-of-the-job"

@@ -2,11 +2,11 @@
 
 import pytest
 
-from mutagrade.authoring.packing.student import pack_student
 from mutagrade.cli.kits import open_kit
 from mutagrade.course.load import load_assignment
 from mutagrade.errors import CourseError
 from mutagrade.intake.read import submission_from
+from mutagrade.kits.student import pack_student
 from mutagrade.languages.registry import LANGUAGES
 from support import grade, grader_for, write_tree
 

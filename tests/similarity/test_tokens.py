@@ -5,10 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mutagrade.languages.registry import LANGUAGES
+from mutagrade.similarity.languages import tokens_of
 
 
 def tokens(language, text):
-    return LANGUAGES[language].syntax.tokens({"file": text})["file"]
+    return tokens_of(language, {"file": text})["file"]
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""Make and prove an assignment."""
+"""Start a new assignment, and prove that one is sound."""

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import jinja2
 
-from mutagrade.authoring.survivors import SURVIVORS_SUFFIX
 from mutagrade.errors import UsageError
+from mutagrade.mutants.survivors import SURVIVORS_SUFFIX
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _NAME = re.compile("[a-z0-9][a-z0-9_-]{0,63}")

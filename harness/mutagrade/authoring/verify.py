@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from mutagrade.authoring.examples import examples, surprises
-from mutagrade.authoring.lazy import lazy_attempts
-from mutagrade.authoring.prediction import unpractised
-from mutagrade.authoring.probing import as_submission, probe_mutant
 from mutagrade.checks.outcomes import alike
 from mutagrade.course.model import Mutant
 from mutagrade.course.parts import (
@@ -25,7 +22,11 @@ from mutagrade.intake.names import listed
 from mutagrade.intake.read import read_submission
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.values import parse_value
+from mutagrade.mutants.prediction import unpractised
+from mutagrade.mutants.probing import as_submission, probe_mutant
+from mutagrade.mutants.weak_tests import lazy_attempts
 from mutagrade.results import PartReport, Report, Result, Verdict
+from mutagrade.starters.languages import stub_bodies
 from mutagrade.text import counted
 
 _TWINS = 2
@@ -230,7 +231,7 @@ def _hollow_files(grader: Grader, name: str, part: ImplementationPart) -> dict[s
         file = PurePosixPath(path).name
         is_given = file in (*wanted.provide, *wanted.replace) and file not in wanted.files
         if file.endswith(language.syntax.suffix) and not is_given:
-            files[path] = language.hollow(text)
+            files[path] = stub_bodies(language.name, text)
     return files
 
 

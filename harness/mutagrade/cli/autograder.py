@@ -7,7 +7,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from mutagrade.authoring.packing.gradescope import AUTOGRADER_FORMAT, SETTINGS
 from mutagrade.checks.collection import collect
 from mutagrade.classroom.policy.lateness import Deadline, LateRule
 from mutagrade.classroom.publishing.ration import Ration
@@ -20,6 +19,7 @@ from mutagrade.grading.grade import grade
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.versions import adapter_code, version_build
 from mutagrade.intake.read import read_submission
+from mutagrade.kits.gradescope import AUTOGRADER_FORMAT, SETTINGS
 from mutagrade.reports import gradescope
 from mutagrade.sandbox.level import confinement
 from mutagrade.storage import write_atomically

@@ -15,7 +15,7 @@ from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 from mutagrade.grading.grade import grade
 from mutagrade.grading.grader import Grader
-from mutagrade.grading.head_start import head_start
+from mutagrade.grading.preloading import preload
 from mutagrade.intake.read import read_submission
 from mutagrade.reports import formats
 from mutagrade.results import Report, Verdict, tidy
@@ -91,7 +91,7 @@ def command(
 
     def check() -> int:
         submission = replace(read_submission(path), use=choices)
-        head_start(grader, submission)
+        preload(grader, submission)
         report = grade(grader, submission, parts=parts, seed=seed, challenge=challenge)
         publisher.publish(report)
         if os.environ.get("GITHUB_ACTIONS") == "true":

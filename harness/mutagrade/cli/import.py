@@ -6,9 +6,6 @@ from pathlib import Path
 
 import click
 
-from mutagrade.authoring.importing.draft import Draft, Request, draft
-from mutagrade.authoring.importing.install import measured, written
-from mutagrade.authoring.importing.tests_part import with_tests_part
 from mutagrade.authoring.scaffold import require_free
 from mutagrade.authoring.verify import verify
 from mutagrade.cli.mutants import with_progress
@@ -16,8 +13,11 @@ from mutagrade.cli.options import confine, notice, open_assignment
 from mutagrade.cli.verify import show_proof
 from mutagrade.errors import UsageError
 from mutagrade.grading.grader import Grader
+from mutagrade.importing.draft import Draft, Request, draft
+from mutagrade.importing.install import measured, written
+from mutagrade.importing.languages import Notes
+from mutagrade.importing.tests_part import with_tests_part
 from mutagrade.intake.names import listed
-from mutagrade.languages.importing import Notes
 from mutagrade.text import printable
 
 _EXISTING = click.Path(exists=True, path_type=Path)

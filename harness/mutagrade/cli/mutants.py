@@ -6,9 +6,15 @@ from pathlib import Path
 
 import click
 
-from mutagrade.authoring.candidates import Candidate
-from mutagrade.authoring.choosing.pool import Pool
-from mutagrade.authoring.generating import (
+from mutagrade.cli.options import confine, course_option, notice, open_assignment
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import BugsPart
+from mutagrade.errors import UsageError
+from mutagrade.grading.grader import Grader
+from mutagrade.languages.registry import LANGUAGES
+from mutagrade.mutants.candidates import Candidate
+from mutagrade.mutants.choosing.pool import Pool
+from mutagrade.mutants.generating import (
     Bug,
     bug_path,
     chosen_bugs,
@@ -18,15 +24,9 @@ from mutagrade.authoring.generating import (
     write_bug,
     write_twins,
 )
-from mutagrade.authoring.screening import Screen
-from mutagrade.authoring.showing import describe, find_mutant, table
-from mutagrade.authoring.survivors import accepted, survivors_path
-from mutagrade.cli.options import confine, course_option, notice, open_assignment
-from mutagrade.course.model import Assignment
-from mutagrade.course.parts import BugsPart
-from mutagrade.errors import UsageError
-from mutagrade.grading.grader import Grader
-from mutagrade.languages.registry import LANGUAGES
+from mutagrade.mutants.screening import Screen
+from mutagrade.mutants.showing import describe, find_mutant, table
+from mutagrade.mutants.survivors import accepted, survivors_path
 from mutagrade.text import counted, printable
 
 _GENERATE_DETAILS = """

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import click
 
-from mutagrade.authoring.packing.gradescope import pack_gradescope
-from mutagrade.authoring.packing.staff import pack_staff
-from mutagrade.authoring.packing.student import pack_student
 from mutagrade.classroom.handins.collect import addresses
 from mutagrade.classroom.sheets.roster import read_roster
 from mutagrade.cli.options import confine, course_option, notice, open_assignment
 from mutagrade.course.documents import bundled_course
 from mutagrade.errors import UsageError
 from mutagrade.grading.grader import Grader
+from mutagrade.kits.gradescope import pack_gradescope
+from mutagrade.kits.staff import pack_staff
+from mutagrade.kits.student import pack_student
 from mutagrade.text import printable
 
 _DISCLOSED = (

@@ -6,8 +6,6 @@ from pathlib import Path
 
 import click
 
-from mutagrade.authoring.screening import Screen, mutable_languages, unscreenable
-from mutagrade.authoring.survivors import Tally, accepted, stale, survivors_path
 from mutagrade.authoring.verify import Proof, verify
 from mutagrade.cli.mutants import with_progress
 from mutagrade.cli.options import confine, course_option
@@ -15,6 +13,9 @@ from mutagrade.course.load import assignment_names, find_course, load_assignment
 from mutagrade.errors import UsageError
 from mutagrade.grading.grader import Grader
 from mutagrade.languages.registry import LANGUAGES
+from mutagrade.mutants.languages import mutator_for
+from mutagrade.mutants.screening import Screen, mutable_languages, unscreenable
+from mutagrade.mutants.survivors import Tally, accepted, stale, survivors_path
 from mutagrade.text import printable
 
 _DETAILS = """
@@ -63,7 +64,7 @@ def command(name: str | None, deep: bool, language: str | None, course: Path | N
     reasons = {each: accepted(each) for each in assignments if deep}
     screened = [each for each in reasons if not unscreenable(each, language)]
     for needed in {needed for each in screened for needed in each.languages if language in (None, needed)}:
-        if mutator := LANGUAGES[needed].mutator():
+        if mutator := mutator_for(needed):
             mutator.require()
     with Grader(assignments[0], confine(folder)) as first:
         sound = [_prove(first.sibling(each), reasons.get(each), language) for each in assignments]

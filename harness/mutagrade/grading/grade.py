@@ -16,22 +16,22 @@ from mutagrade.course.parts import (
     SuitePart,
 )
 from mutagrade.errors import CourseError, MachineError, Stopped
-from mutagrade.grading.doubts import with_doubts, with_gaps
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.kits import is_rehearsed, within_kit
 from mutagrade.grading.mending import mended
-from mutagrade.grading.parts.bugs import grade_tests
-from mutagrade.grading.parts.files import grade_files
-from mutagrade.grading.parts.manual import grade_manual
-from mutagrade.grading.parts.own_tests import grade_own_tests
-from mutagrade.grading.parts.rehearsal import rehearse
-from mutagrade.grading.parts.shared_suite import grade_shared_suite
-from mutagrade.grading.rules import with_rules
+from mutagrade.grading.misreading import with_doubts, with_gaps
 from mutagrade.grading.scoring import stopped
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Selection, Submission
 from mutagrade.intake.select import select
+from mutagrade.kinds.bugs import grade_tests
+from mutagrade.kinds.files import grade_files
+from mutagrade.kinds.manual import grade_manual
+from mutagrade.kinds.own_tests import grade_own_tests
+from mutagrade.kinds.suite import grade_shared_suite
+from mutagrade.kinds.unmarked_run import rehearse
 from mutagrade.results import PartReport, Report, Verdict
+from mutagrade.rules.judging import with_rules
 from mutagrade.storage import digest_tree
 
 
@@ -140,7 +140,7 @@ def _grade_code(workbench: Workbench, part: Part, selection: Selection) -> PartR
     match part:
         case ChecksPart():
             # This loads pytest, which takes longer than marking a tester.
-            from mutagrade.grading.parts.checks import grade_implementation
+            from mutagrade.kinds.checks import grade_implementation
 
             return grade_implementation(workbench, part, selection.project)
         case SuitePart():

@@ -12,9 +12,9 @@ from mutagrade.intake.model import Submission
 from mutagrade.intake.names import plain_name
 from mutagrade.intake.notebooks import MAX_NOTEBOOKS_MB, as_source_path, is_notebook, read_notebook
 from mutagrade.intake.scope.layout import is_called, layout_of, models
-from mutagrade.languages.kits import is_sealed
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source.model import MAX_SOURCE_MB, Layout, Source
+from mutagrade.languages.source.seal import is_sealed
 from mutagrade.languages.source.syntax import Syntax
 from mutagrade.text import decode, encoding_of
 

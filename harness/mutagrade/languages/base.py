@@ -1,17 +1,14 @@
-"""All that the rest of the harness may ask of a language."""
+"""What marking needs of a language. Each feature has its own `languages.py` for what else it needs."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from mutagrade.course.model import Dialect
-from mutagrade.languages.importing import Importer
-from mutagrade.languages.kits import KitProject, Materials
-from mutagrade.languages.rewriting import Rewriter
+from mutagrade.errors import UsageError
 from mutagrade.languages.runtime import Runtime
 from mutagrade.languages.source.cutting import Cutter
 from mutagrade.languages.source.syntax import Syntax
-from mutagrade.languages.source.usage import Usage
 from mutagrade.results import Call
 
 
@@ -32,33 +29,6 @@ class Speller(Protocol):
 
     def name(self, snake_case: str) -> str:
         """What the language calls the function or method that checks know by this name."""
-
-
-class Function(NamedTuple):
-    """A function or method, and the lines that it spans, counted from 1."""
-
-    name: str
-    first_line: int
-    last_line: int
-
-
-class Mutator(Protocol):
-    """Makes small mechanical changes to the course's own source."""
-
-    def require(self) -> None:
-        """Raise MachineError unless what it needs is installed."""
-
-    def changes(self, path: str, source: str) -> Iterator[str]:
-        """The whole source again for each change, but for those that only reword an exception."""
-
-    def functions(self, source: str) -> Sequence[Function]:
-        """The source's functions. One comes after any that it lies inside."""
-
-    def stays_in_file(self, source: str, changed: str) -> bool:
-        """Whether one of `changes` leaves the compiled code of every other file as it was."""
-
-    def bounded(self, path: str, source: str, turns: int) -> str:
-        """The source, made to pass a limit once its loops have turned so often, where a hang costs more."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,26 +69,14 @@ class Language(Protocol):
     def runtime(self, level: str) -> Runtime:
         """A new runtime that confines code at this level. Raises MachineError if the machine has none."""
 
-    def mutator(self) -> Mutator | None:
-        """What generates mutants of a reference, if anything can."""
-
-    def importer(self) -> Importer:
-        """What reads an instructor's project for `mutagrade import`."""
-
     def cutter(self) -> Cutter:
         """What takes tests out of an instructor's suite."""
-
-    def rewriter(self) -> Rewriter:
-        """What makes twins of a reference, and a lazy student's tests."""
 
     def versions(self, dialect: Dialect) -> dict[str, str]:
         """The versions of the runtime and of the assignment's libraries, found without starting anything."""
 
     def needs(self, dialect: Dialect) -> Needs:
         """What to install for an assignment, in CI or on Gradescope."""
-
-    def kit_project(self, materials: Materials) -> KitProject:
-        """The starter as a project that an IDE opens, and whose tests the language's usual tool runs."""
 
     def fetchable(self, dialect: Dialect) -> tuple[str, ...]:
         """Those of `known_libraries` that the assignment expects the machine to have."""
@@ -138,11 +96,7 @@ class Language(Protocol):
     def outline(self, source: str) -> str:
         """What a kit keeps of a practice version's file, so that intake knows the student's copy of it."""
 
-    def usage(self, sources: Mapping[str, str]) -> Usage:
-        """What these files of a student's use. Whatever they do not define is taken for a library's."""
 
-    def hollow(self, source: str) -> str:
-        """One of the course's files with every body empty, which builds and can be read as a starter.
-
-        Signatures, docs and constants stay. Raises ValueError if the file cannot be parsed.
-        """
+def unsupported(language: str, feature: str) -> UsageError:
+    """The error for a feature that has no module for this language."""
+    return UsageError(f"mutagrade cannot {feature} in {language.title()}.")

@@ -1,1 +1,1 @@
-"""Tokens in, ranked pairs out. Nothing here knows a language or a class."""
+"""Turn source into tokens, and rank the pairs of works that share them. Nothing here knows a class."""

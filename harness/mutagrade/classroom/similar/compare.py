@@ -15,6 +15,7 @@ from mutagrade.course.model import Assignment
 from mutagrade.grading.inputs import harness_version
 from mutagrade.intake.pool import originals_of
 from mutagrade.languages.registry import LANGUAGES
+from mutagrade.similarity.languages import tokens_of
 from mutagrade.similarity.ranking import LEAST_SCORE, Corpus
 from mutagrade.storage import digest
 
@@ -80,7 +81,7 @@ def _evidence(
 
 
 def _words(code: Code) -> list[list[str]]:
-    return [tokens.words for tokens in LANGUAGES[code.language].syntax.tokens(code.files).values()]
+    return [tokens.words for tokens in tokens_of(code.language, code.files).values()]
 
 
 def _write(title: str, found: Sequence[Evidence], out: Path, made_from: str) -> None:

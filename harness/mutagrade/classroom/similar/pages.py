@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mutagrade.classroom.similar.authors import Author
 from mutagrade.classroom.similar.code import Code
 from mutagrade.classroom.similar.stored import Match
-from mutagrade.languages.registry import LANGUAGES
+from mutagrade.similarity.languages import tokens_of
 from mutagrade.similarity.passages import joined, passages
 from mutagrade.text import counted, printable, shorten
 
@@ -46,7 +46,7 @@ class _Listing:
 
     def __init__(self, code: Code) -> None:
         self._texts = {path: text.rstrip().split("\n") for path, text in code.files.items()}
-        files = LANGUAGES[code.language].syntax.tokens(code.files)
+        files = tokens_of(code.language, code.files)
         self.words = [word for tokens in files.values() for word in tokens.words]
         self._places = [(path, line) for path, tokens in files.items() for line in tokens.lines]
         self._matched: set[tuple[str, int]] = set()

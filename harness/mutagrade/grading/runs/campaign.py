@@ -10,7 +10,7 @@ from mutagrade.course.model import Mutant
 from mutagrade.course.parts import BugsPart
 from mutagrade.errors import Stopped
 from mutagrade.grading.hangs import HangBudget
-from mutagrade.grading.runs.patience import Patience, longest_run, paced
+from mutagrade.grading.runs.time_limits import Patience, longest_run, paced
 from mutagrade.grading.runs.trials import Trial
 from mutagrade.grading.versions import version_build
 from mutagrade.grading.workbench import Workbench

@@ -6,7 +6,7 @@ from dataclasses import replace
 from mutagrade.course.parts import SuitePart
 from mutagrade.errors import CourseError, Stopped
 from mutagrade.grading.grader import Grader, remembered
-from mutagrade.grading.runs.patience import Patience, longest_run
+from mutagrade.grading.runs.time_limits import Patience, longest_run
 from mutagrade.grading.runs.trials import Trial, nothing_ran
 from mutagrade.grading.suites.catalogue import SuiteTest, catalogue, notes, unknown_keys
 from mutagrade.grading.suites.files import suite_sources, with_suite

@@ -1,22 +1,17 @@
 """Java, as the rest of the harness sees it."""
 
 import re
-from collections.abc import Mapping
 
 from mutagrade.course.model import Dialect
-from mutagrade.languages.base import Language, Mutator, Needs
-from mutagrade.languages.importing import Importer
+from mutagrade.languages.base import Language, Needs
 from mutagrade.languages.java.course_jars import from_the_machine
 from mutagrade.languages.java.libraries import LIBRARIES
 from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.java.source.syntax import JavaSyntax
 from mutagrade.languages.java.spelling import JavaSpeller
 from mutagrade.languages.java.toolchain import OLDEST_JDK, release_of, versions
-from mutagrade.languages.kits import KitProject, Materials
-from mutagrade.languages.rewriting import Rewriter
 from mutagrade.languages.runtime import Runtime
 from mutagrade.languages.source.cutting import Cutter
-from mutagrade.languages.source.usage import Usage
 
 # The releases that Debian and Ubuntu package for longer than a few months.
 _LONG_TERM = (17, 21, 25)
@@ -50,25 +45,10 @@ class Java(Language):
 
         return JavaRuntime(level)
 
-    def mutator(self) -> Mutator | None:
-        from mutagrade.languages.java.mutations import JavaMutator
-
-        return JavaMutator()
-
-    def importer(self) -> Importer:
-        from mutagrade.languages.java.importing.importer import JavaImporter
-
-        return JavaImporter()
-
     def cutter(self) -> Cutter:
         from mutagrade.languages.java.cutting import JavaCutter
 
         return JavaCutter()
-
-    def rewriter(self) -> Rewriter:
-        from mutagrade.languages.java.rewriting import JavaRewriter
-
-        return JavaRewriter()
 
     def versions(self, dialect: Dialect) -> dict[str, str]:
         return versions(from_the_machine(dialect))
@@ -85,16 +65,11 @@ class Java(Language):
             needs_newer_debian=jdk != _LONG_TERM[0],
         )
 
-    def kit_project(self, materials: Materials) -> KitProject:
-        from mutagrade.languages.java.kit.project import kit_project
-
-        return kit_project(materials, self)
-
     def fetchable(self, dialect: Dialect) -> tuple[str, ...]:
         return from_the_machine(dialect)
 
     def fetch(self, library: str, repository: str) -> None:
-        from mutagrade.languages.java.kit.fetching import fetch
+        from mutagrade.languages.java.fetching import fetch
 
         fetch(library, repository)
 
@@ -109,13 +84,3 @@ class Java(Language):
         package = f"package {outline.package};\n" if outline.package else ""
         main = " public static void main(String[] args) { args.clone(); } " if outline.main else ""
         return package + "".join(f"class {item.name} {{{main}}}\n" for item in outline.types)
-
-    def usage(self, sources: Mapping[str, str]) -> Usage:
-        from mutagrade.languages.java.source.usage import usage
-
-        return usage(sources)
-
-    def hollow(self, source: str) -> str:
-        from mutagrade.languages.java.source.hollow import hollow
-
-        return hollow(source)

@@ -1,20 +1,15 @@
 """Python, as the rest of the harness sees it."""
 
 import re
-from collections.abc import Mapping
 
 from mutagrade.course.model import Dialect
 from mutagrade.errors import UsageError
-from mutagrade.languages.base import Language, Mutator, Needs
-from mutagrade.languages.importing import Importer
-from mutagrade.languages.kits import KitProject, Materials
+from mutagrade.languages.base import Language, Needs
 from mutagrade.languages.python.source.syntax import PythonSyntax
 from mutagrade.languages.python.spelling import PythonSpeller
 from mutagrade.languages.python.toolchain import versions
-from mutagrade.languages.rewriting import Rewriter
 from mutagrade.languages.runtime import Runtime
 from mutagrade.languages.source.cutting import Cutter
-from mutagrade.languages.source.usage import Usage
 
 # Sources of chance, and the ways to reach one without naming it.
 _CHANCE = (
@@ -40,36 +35,16 @@ class Python(Language):
 
         return PythonRuntime(level)
 
-    def mutator(self) -> Mutator | None:
-        from mutagrade.languages.python.mutations import PythonMutator
-
-        return PythonMutator()
-
-    def importer(self) -> Importer:
-        from mutagrade.languages.python.importing.importer import PythonImporter
-
-        return PythonImporter()
-
     def cutter(self) -> Cutter:
         from mutagrade.languages.python.cutting import PythonCutter
 
         return PythonCutter()
-
-    def rewriter(self) -> Rewriter:
-        from mutagrade.languages.python.rewriting import PythonRewriter
-
-        return PythonRewriter()
 
     def versions(self, dialect: Dialect) -> dict[str, str]:
         return versions(dialect.libraries)
 
     def needs(self, dialect: Dialect) -> Needs:
         return Needs(pip_packages=dialect.libraries)
-
-    def kit_project(self, materials: Materials) -> KitProject:
-        from mutagrade.languages.python.kit import kit_project
-
-        return kit_project(materials, self)
 
     def fetchable(self, dialect: Dialect) -> tuple[str, ...]:
         return ()
@@ -87,13 +62,3 @@ class Python(Language):
         from mutagrade.languages.python.comments import without_comments
 
         return without_comments(source)
-
-    def usage(self, sources: Mapping[str, str]) -> Usage:
-        from mutagrade.languages.python.usage import usage
-
-        return usage(sources)
-
-    def hollow(self, source: str) -> str:
-        from mutagrade.languages.python.hollow import hollow
-
-        return hollow(source)

@@ -1,10 +1,9 @@
 """What intake needs to know about a language's source text. Each language's folder has one Syntax."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Protocol
 
 from mutagrade.languages.project import Project
-from mutagrade.languages.source.lexing import Tokens
 from mutagrade.languages.source.model import Assembly, Layout, Order, Source
 from mutagrade.results import Diagnostic
 
@@ -25,9 +24,6 @@ class Syntax(Protocol):
 
     def gist(self, source: Source) -> str:
         """The code without comments and layout. Two files with one gist do the same."""
-
-    def tokens(self, sources: Mapping[str, str]) -> dict[str, Tokens]:
-        """The tokens of each of one author's files, which renaming, comments and layout do not change."""
 
     def classes(self, source: Source) -> Collection[str]:
         """The names of the classes that the file declares, at any depth."""

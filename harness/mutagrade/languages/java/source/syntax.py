@@ -1,7 +1,7 @@
 """Read and repair Java source: which files are programs or tests, and how they become one project."""
 
 import posixpath
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from mutagrade.languages.java.libraries import used as libraries_in
@@ -11,7 +11,6 @@ from mutagrade.languages.java.source.links import Links, imported_package, packa
 from mutagrade.languages.java.source.move import Homes, import_edits, name_edits, package_edits
 from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.project import Project
-from mutagrade.languages.source.lexing import Tokens
 from mutagrade.languages.source.model import (
     Assembly,
     Edit,
@@ -38,11 +37,6 @@ class JavaSyntax:
 
     def gist(self, source: Source) -> str:
         return source.scanned(Outline).gist
-
-    def tokens(self, sources: Mapping[str, str]) -> dict[str, Tokens]:
-        from mutagrade.languages.java.source.lexing import tokens
-
-        return tokens(sources)
 
     def classes(self, source: Source) -> Collection[str]:
         return source.scanned(Outline).kinds

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from mutagrade.languages.project import Project
@@ -11,7 +11,6 @@ from mutagrade.languages.python.source.links import FORBIDDEN, Links
 from mutagrade.languages.python.source.packages import arranged, import_root, used_by, without_shadows
 from mutagrade.languages.python.source.scan import Outline
 from mutagrade.languages.python.source.unused import unused_imports
-from mutagrade.languages.source.lexing import Tokens
 from mutagrade.languages.source.model import (
     Assembly,
     Edit,
@@ -40,11 +39,6 @@ class PythonSyntax:
 
     def gist(self, source: Source) -> str:
         return source.scanned(Outline).gist
-
-    def tokens(self, sources: Mapping[str, str]) -> dict[str, Tokens]:
-        from mutagrade.languages.python.source.lexing import tokens
-
-        return tokens(sources)
 
     def classes(self, source: Source) -> Collection[str]:
         return source.scanned(Outline).classes

@@ -1,0 +1,69 @@
+"""Which files of a Java project are tests, and which files each one needs."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from mutagrade.importing.java.setup import java_setup
+from mutagrade.importing.languages import Importer, Notes, Setup, Supplies
+from mutagrade.languages.java.source.scan import Outline
+from mutagrade.languages.java.source.syntax import JavaSyntax
+from mutagrade.languages.java.tokens import WORD, drop_comments
+from mutagrade.languages.source.model import Source, reach
+
+_TOOLING = re.compile(
+    r"(?:^|/)(?:gradle/|buildSrc/|(?:gradlew|mvnw)[.\w]*$|(?:pom|build)\.xml$|gradle\.properties$"
+    r"|(?:module|package)-info\.java$)|\.(?:gradle|gradle\.kts|jar|iml)$"
+)
+# `Class.forName` reaches a class by a string that holds nothing but its name.
+_NAME_IN_STRING = re.compile(r'"((?:\w+\.)*[A-Z]\w*)"')
+
+
+class JavaImporter(Importer):
+    def is_tooling(self, path: str) -> bool:
+        return bool(_TOOLING.search(path))
+
+    def tests(self, sources: Sequence[Source]) -> list[Source]:
+        tests = JavaSyntax().suites(sources)
+        # A program that starts JUnit itself, as on Gradescope, runs only the classes that it names.
+        runners = [each for each in JavaSyntax().programs(sources) if "SuiteClasses" in each.text]
+        named = reach(runners, lambda source: self.uses(source, sources))
+        return [test for test in tests if test in named] or tests
+
+    def places(self, sources: Sequence[Source], users: Sequence[Source]) -> dict[Source, str]:
+        return {source: self.suite_place(source) for source in sources}
+
+    def suite_place(self, source: Source) -> str:
+        outline = source.scanned(Outline)
+        public = [f"{item.name}.java" for item in outline.types if item.public is not None]
+        return posixpath.join(outline.package.replace(".", "/"), public[0] if public else source.name)
+
+    def uses(self, source: Source, among: Sequence[Source]) -> list[Source]:
+        outline = source.scanned(Outline)
+        words = source.scanned(_words)
+        packages = {
+            outline.package,
+            *(".".join(item.steps[:-1]) for item in outline.imports if "*" in item.steps),
+        }
+        found = {(outline.package, item.name): source for item in outline.types}
+        for other in among:
+            package = other.scanned(Outline).package
+            for item in other.scanned(Outline).types:
+                if item.name in words and (package in packages or f"{package}.{item.name}" in source.text):
+                    found.setdefault((package, item.name), other)
+        return [other for other in dict.fromkeys(found.values()) if other is not source]
+
+    def lacking(self, tests: Sequence[Source], among: Sequence[Source]) -> list[str]:
+        # A class cannot be taken under another name, and the compiler says best which one is absent.
+        return []
+
+    def starts_processes(self, source: Source) -> bool:
+        return bool(re.search(r"\bProcessBuilder\b|getRuntime\(\)\s*\.exec\b", source.scanned(Outline).code))
+
+    def setup(self, supplies: Supplies, code: Sequence[Source], notes: Notes) -> Setup:
+        return java_setup(supplies, code, notes)
+
+
+def _words(text: str) -> set[str]:
+    by_name = _NAME_IN_STRING.findall(drop_comments(text)) if re.search("forName|loadClass", text) else ()
+    return set(WORD.findall(" ".join([Outline(text).code, *by_name])))

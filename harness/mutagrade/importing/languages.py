@@ -1,0 +1,76 @@
+"""What `mutagrade import` needs to know about a language's projects. Each language has one Importer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from mutagrade.languages.base import unsupported
+from mutagrade.languages.source.model import Source
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What an import tells the instructor, as sentences."""
+
+    guessed: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Supplies:
+    """Where a project's libraries may be read from."""
+
+    # All the project's files, by their paths in it.
+    files: Mapping[str, bytes]
+    # The files of `--jars`, which stand in for the build file's dependencies.
+    jars: Mapping[str, bytes] | None = None
+    repository: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """The language's table in assignment.toml, and the files of the assignment's folder that it names."""
+
+    table: Mapping[str, object]
+    files: Mapping[str, bytes] = field(default_factory=dict)
+
+
+class Importer(Protocol):
+    """Reads an instructor's project, and runs none of it."""
+
+    def is_tooling(self, path: str) -> bool:
+        """Whether a file only builds or describes the project, and so is neither its code nor its data."""
+
+    def tests(self, sources: Sequence[Source]) -> list[Source]:
+        """The files with tests that the project's own runner would run."""
+
+    def places(self, sources: Sequence[Source], users: Sequence[Source]) -> dict[Source, str]:
+        """Each file's path from the top of its packages, as `users` import it."""
+
+    def suite_place(self, source: Source) -> str:
+        """The path of a test or of its helper inside suite/."""
+
+    def uses(self, source: Source, among: Sequence[Source]) -> list[Source]:
+        """The files that `source` needs directly. Of two that would serve, the earlier does."""
+
+    def lacking(self, tests: Sequence[Source], among: Sequence[Source]) -> list[str]:
+        """The paths of files that the tests import, and that neither `among` nor a library has."""
+
+    def starts_processes(self, source: Source) -> bool:
+        """Whether the code seems to run other programs."""
+
+    def setup(self, supplies: Supplies, code: Sequence[Source], notes: Notes) -> Setup:
+        """The libraries and settings for `code`. Raises UsageError if a build file cannot be read."""
+
+
+def importer_for(language: str) -> Importer:
+    """What reads an instructor's project in this language."""
+    if language == "java":
+        from mutagrade.importing.java.importer import JavaImporter
+
+        return JavaImporter()
+    if language == "python":
+        from mutagrade.importing.python.importer import PythonImporter
+
+        return PythonImporter()
+    raise unsupported(language, "import a project")

@@ -1,0 +1,97 @@
+"""Which files of a Python project are tests, and which files each one needs."""
+
+import posixpath
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from importlib import metadata
+
+from mutagrade.importing.languages import Importer, Notes, Setup, Supplies
+from mutagrade.importing.python.requirements import libraries
+from mutagrade.languages.python.source.scan import Outline
+from mutagrade.languages.python.source.syntax import PythonSyntax
+from mutagrade.languages.source.model import Source, is_inside, relative, upwards
+
+_TOOLING = re.compile(
+    r"(?:^|/)(?:setup\.(?:py|cfg)|pyproject\.toml|Pipfile|MANIFEST\.in|noxfile\.py|(?:pytest|tox)\.ini"
+    r"|[^/]*requirements[^/]*\.txt|[^/]*\.lock)$"
+)
+_PROCESSES = re.compile(
+    r"\b(?:subprocess\d*|multiprocessing|ProcessPoolExecutor|pexpect|os\.(?:system|popen))\b"
+)
+_SCRIPT_IN_STRING = re.compile(r"""[\s"'/](\w+)\.py[\s"']""")
+_IN_EVERY_SUITE = ("pytest", "__main__")
+
+
+class PythonImporter(Importer):
+    def is_tooling(self, path: str) -> bool:
+        return bool(_TOOLING.search(path))
+
+    def tests(self, sources: Sequence[Source]) -> list[Source]:
+        return PythonSyntax().suites(sources)
+
+    def places(self, sources: Sequence[Source], users: Sequence[Source]) -> dict[Source, str]:
+        imported = {module.partition("/")[0] for user in users for module in _modules(user, absolute=True)}
+
+        def place(source: Source) -> str:
+            tails = (relative(source.path, root) for root in reversed([*upwards(source.folder)]))
+            named = (tail for tail in tails if tail.removesuffix(".py").partition("/")[0] in imported)
+            return next(named, source.path.removeprefix("src/"))
+
+        return {source: place(source) for source in sources}
+
+    def suite_place(self, source: Source) -> str:
+        return source.path
+
+    def uses(self, source: Source, among: Sequence[Source]) -> list[Source]:
+        packages = {other.folder for other in among if other.name == "__init__.py"}
+        found: dict[str, Source] = {}
+        for module in _modules(source):
+            for other in among:
+                name = other.folder if other.name == "__init__.py" else other.path.removesuffix(".py")
+                if f"/{name}".endswith(f"/{module}"):
+                    root = name.removesuffix(module).rstrip("/")
+                    if not root or root not in packages or root == source.folder:
+                        found.setdefault(module, other)
+        # Python loads a package before its modules, and pytest a conftest.py before the tests below it.
+        implied = ("__init__.py", "conftest.py") if source.scanned(Outline).has_tests else ("__init__.py",)
+        for other in among:
+            if other.name in implied and is_inside(source.path, other.folder):
+                found.setdefault(other.path.removesuffix(".py").removesuffix("/__init__"), other)
+        return [other for other in dict.fromkeys(found.values()) if other is not source]
+
+    def lacking(self, tests: Sequence[Source], among: Sequence[Source]) -> list[str]:
+        unknown = _foreign(tests, among) - metadata.packages_distributions().keys() - {"gradescope_utils"}
+        return sorted(f"{name}.py" for name in unknown)
+
+    def starts_processes(self, source: Source) -> bool:
+        return bool(_PROCESSES.search(source.scanned(Outline).code))
+
+    def setup(self, supplies: Supplies, code: Sequence[Source], notes: Notes) -> Setup:
+        if supplies.jars is not None or supplies.repository:
+            notes.left_out.append("--jars and --repository mean nothing to a Python project.")
+        listed = libraries(supplies.files, _foreign(code, code), notes)
+        return Setup(table={"libraries": listed} if listed else {})
+
+
+def _modules(source: Source, *, absolute: bool = False) -> Iterator[str]:
+    """What the file may import or run, as paths with no suffix, with the packages above each."""
+    outline = source.scanned(Outline)
+    names = [*outline.loaded_by_name, *_SCRIPT_IN_STRING.findall(outline.gist)]
+    for item in outline.imports:
+        names += [
+            f"{item.module.removesuffix('.')}.{name}" if item.module else name for name, _ in item.names
+        ]
+    for name in names:
+        dots = len(name) - len(name.lstrip("."))
+        if not (dots and absolute):
+            start = posixpath.join(source.folder, *[".."] * (dots - 1)) if dots else ""
+            yield from filter(None, upwards(posixpath.normpath(posixpath.join(start, *name.split(".")))))
+
+
+def _foreign(users: Sequence[Source], among: Sequence[Source]) -> set[str]:
+    """The top-level modules that are imported from outside the project and the standard library."""
+    own = {step for source in among for step in source.path.removesuffix(".py").split("/")}
+    imports = (item for user in users for item in user.scanned(Outline).imports)
+    names = {(item.module or name).partition(".")[0] for item in imports for name, _ in item.names}
+    return names - own - sys.stdlib_module_names - {"", *_IN_EVERY_SUITE}

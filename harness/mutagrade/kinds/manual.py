@@ -1,0 +1,29 @@
+"""A part that a person marks."""
+
+from dataclasses import replace
+
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import ManualPart
+from mutagrade.errors import Stopped
+from mutagrade.grading.scoring import stopped
+from mutagrade.intake.model import Submission
+from mutagrade.intake.scope.held import held
+from mutagrade.kinds.files import file_state
+from mutagrade.results import PartReport, Verdict
+
+
+def grade_manual(submission: Submission, assignment: Assignment, part: ManualPart) -> PartReport:
+    """No mark yet, and the state of each file that the marker was to be told about."""
+    try:
+        submission = held(submission, assignment, part)
+    except Stopped as stop:
+        submission = replace(submission, files={}, problem=(stop.verdict, stop.message))
+    states = [(name, *file_state(submission, assignment, name)) for name in part.require]
+    review = [
+        f"{name}: {state}" + (f" ({path})" if path not in ("", name) else "") for name, state, path in states
+    ]
+    return replace(
+        stopped(part, Verdict.PENDING, "A person marks this part."),
+        files=tuple(path for _, _, path in states if path),
+        review=(*review, *(submission.problem[1:] if submission.problem else ())),
+    )

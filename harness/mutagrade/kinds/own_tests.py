@@ -1,0 +1,44 @@
+"""Mark a student's tests by running them on the student's own code."""
+
+from dataclasses import replace
+
+from mutagrade.course.parts import OwnTestsPart
+from mutagrade.grading.runs.time_limits import Patience, longest_run
+from mutagrade.grading.runs.trials import nothing_ran
+from mutagrade.grading.scoring import scored, stopped
+from mutagrade.grading.workbench import Workbench
+from mutagrade.languages.project import Project
+from mutagrade.languages.protocol import RunOptions
+from mutagrade.results import PartReport, Result, Verdict
+from mutagrade.text import counted
+
+
+def grade_own_tests(workbench: Workbench, part: OwnTestsPart, project: Project) -> PartReport:
+    """All or nothing: every test passes, and at least one calls the code."""
+    build = workbench.grader.build(replace(project, watched=True), suite=True)
+    session = workbench.session(build, part.limits)
+    trial = Patience(session).run(RunOptions(watch=True), seconds=longest_run(part.limits))
+    if stop := trial.accident or (nothing_ran(trial) if not (trial.passed or trial.failed) else None):
+        return replace(stopped(part, stop.verdict, stop.message), output=trial.output)
+    fault = ""
+    if trial.failed:
+        fault = f"{counted(len(trial.failed), 'test')} failed on your own code."
+    elif trial.errors:
+        fault = f"Some tests could not be run: {trial.errors[0].summary()}"
+    elif not trial.called:
+        fault = "None of your tests calls your code."
+    whole = Result(
+        id="own-tests-pass",
+        kind="check",
+        name="Your tests call your code, and pass",
+        verdict=Verdict.FAILED if fault else Verdict.PASSED,
+        credit=0 if fault else 1,
+        message=fault,
+    )
+    failures = [
+        Result(id=name, kind="test", name=name, verdict=Verdict.FAILED, weight=0, message=message)
+        for name, message in list(trial.failed.items())[:20]
+    ]
+    return replace(
+        scored(part, [whole, *failures]), output=trial.output if fault else "", warnings=trial.warnings
+    )

@@ -1,0 +1,1 @@
+"""The Maven project in a kit."""

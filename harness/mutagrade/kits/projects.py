@@ -1,0 +1,93 @@
+"""The part of a kit in which a student works: the starter, as a project that each language's tools open."""
+
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatch
+
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import FilesPart, ManualPart, StudentTestsPart
+from mutagrade.intake.course_data import course_data
+from mutagrade.intake.names import safe_path, same_name
+from mutagrade.kits.languages import KitProject, Materials, kit_project
+from mutagrade.kits.visible import Visible
+from mutagrade.languages.source.model import is_inside, relative
+
+
+@dataclass(frozen=True)
+class Workspace:
+    # By their paths in the kit.
+    files: Mapping[str, bytes]
+    projects: Sequence[KitProject]
+
+
+def workspace(assignment: Assignment, shown: Visible, tree: Mapping[str, bytes]) -> Workspace:
+    """A language has a folder of its own only where there is a choice."""
+    starter = _under(tree, "starter")
+    common = {
+        path: data for path, data in starter.items() if path.partition("/")[0] not in assignment.languages
+    }
+    files, projects = dict(common), []
+    for language in assignment.languages:
+        top = language if len(assignment.languages) > 1 else ""
+        own = _under(starter, language)
+        files |= {posixpath.join(top, path): data for path, data in own.items()}
+        for materials in _materials(assignment, shown, language, top, own if top else common | own, common):
+            project = kit_project(language, materials)
+            for path in materials.starter:
+                del files[posixpath.join(materials.folder, path)]
+            files |= project.files
+            projects.append(project)
+    return Workspace(files, projects)
+
+
+def _materials(
+    assignment: Assignment,
+    shown: Visible,
+    language: str,
+    top: str,
+    starter: Mapping[str, bytes],
+    common: Mapping[str, bytes],
+) -> Iterator[Materials]:
+    """Parts that are held to folders of the starter get a project in each, so that no file leaves its own."""
+    homes = {part.id: safe_path(part.folder) for part in assignment.parts}
+    homes = {part: home for part, home in homes.items() if home and _under(starter, home)}
+    outermost = {home for home in homes.values() if not any(_is_below(home, each) for each in homes.values())}
+    data = course_data(assignment, language)
+    for home in sorted(outermost) or [""]:
+        parts = [part for part in assignment.parts if is_inside(homes.get(part.id, home), home)]
+        tests = [part for part in parts if isinstance(part, StudentTestsPart)]
+        suites = [shown.suites[part.id, language] for part in parts if (part.id, language) in shown.suites]
+        own = _under(starter, home)
+        # The bytes are the starter's, as a copy beside the reference may differ and is private.
+        shared = {path: content for path, content in common.items() if path in data and (top or home)}
+        yield Materials(
+            name=f"{assignment.name}/{home}".rstrip("/"),
+            dialect=assignment.languages[language],
+            folder=posixpath.join(top, home).rstrip("/"),
+            is_alone=not home,
+            starter=own,
+            data=[path for path in own if posixpath.join(home, path) in data],
+            shared={path: content for path, content in shared.items() if path not in own},
+            suite={path: content for suite in suites for path, content in suite.files.items()},
+            marked=[name for part in parts if part not in tests for name in part.languages[language].files],
+            testers=[name for part in tests for name in part.languages[language].files],
+            marks_tests=bool(tests),
+            is_asked_for=lambda path: _is_asked_for(assignment, language, path),
+        )
+
+
+def _is_asked_for(assignment: Assignment, language: str, path: str) -> bool:
+    name = posixpath.basename(path)
+    wanted = [each for part in assignment.parts for each in part.languages[language].files]
+    for part in assignment.parts:
+        wanted += part.require if isinstance(part, FilesPart | ManualPart) else ()
+    return any(same_name(name, each) or fnmatch(name, each) for each in map(posixpath.basename, wanted))
+
+
+def _is_below(path: str, folder: str) -> bool:
+    return path != folder and is_inside(path, folder)
+
+
+def _under(files: Mapping[str, bytes], folder: str) -> dict[str, bytes]:
+    return {relative(path, folder): data for path, data in files.items() if _is_below(path, folder)}

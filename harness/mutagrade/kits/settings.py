@@ -1,0 +1,49 @@
+"""The assignment.toml of a kit: written afresh, so that no comment or private setting comes along."""
+
+from typing import Any
+
+import tomlkit
+
+from mutagrade.checks.collection import FunctionCheck
+from mutagrade.course.documents import read_toml
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import (
+    ImplementationPart,
+    Part,
+)
+from mutagrade.kits.cases import kit_table
+from mutagrade.kits.visible import Visible, from_the_reference
+
+# These are about the graded bugs, the private suite or marking by hand.
+_PRIVATE_KEYS = ("bugs", "ceiling", "thresholds", "shared_process", "kit", "settings", "tests", "rubric")
+
+
+def kit_settings(assignment: Assignment, shown: Visible) -> str:
+    settings = read_toml(assignment.folder / "assignment.toml")
+    settings.pop("policy", None)
+    for language in assignment.languages:
+        # An address may hold a password, and the kit has all that came from it.
+        settings.get(language, {}).pop("repository", None)
+    tables = [_part(assignment, assignment.part(table["id"]), table, shown) for table in settings.pop("part")]
+    return tomlkit.dumps(settings | {"part": tables})
+
+
+def _part(assignment: Assignment, part: Part, table: dict[str, Any], shown: Visible) -> dict[str, Any]:
+    kept = {key: value for key, value in table.items() if key not in _PRIVATE_KEYS}
+    dropped = ("suite", "provide", "replace") if from_the_reference(assignment, part) else ("suite",)
+    for language in kept.keys() & assignment.languages.keys():
+        kept[language] = {key: value for key, value in kept[language].items() if key not in dropped}
+    for (part_id, language), suite in shown.suites.items():
+        if part_id == part.id:
+            kept["shared_process"] = True
+            kept[language]["suite"] = list(suite.files)
+    checks = [check for check in shown.checks if check.marking.part == part.id]
+    if "cases" in kept:
+        kept["program"] = True
+        if cases := kit_table(kept.pop("cases"), checks):
+            kept["cases"] = cases
+    if isinstance(part, ImplementationPart) and any(
+        isinstance(check, FunctionCheck) and "settings" in check.item.fixturenames for check in checks
+    ):
+        kept["settings"] = {k: value for k, value in part.settings.items() if k not in shown.private_strings}
+    return kept

@@ -1,0 +1,1 @@
+"""Java's mutants, twins and weak tests."""

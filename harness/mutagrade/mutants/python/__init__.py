@@ -1,0 +1,1 @@
+"""Python's mutants, twins and weak tests."""

@@ -1,0 +1,117 @@
+"""All use of mutmut, whose API for making mutations is internal and changes between minor versions."""
+
+import ast
+import contextlib
+import importlib.util
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from mutagrade.errors import MachineError
+from mutagrade.mutants.languages import Function
+
+_HIDDEN = "#mutagrade-decorator "
+
+
+class PythonMutator:
+    def require(self) -> None:
+        if importlib.util.find_spec("mutmut") is None:
+            raise MachineError(
+                "Generating mutants needs mutmut. Install mutagrade with its [generate] extra."
+            )
+
+    def changes(self, path: str, source: str) -> Iterator[str]:
+        self.require()
+        messages = _messages(ast.parse(source))
+        for changed in _mutated(path, source):
+            pairs = enumerate(zip(source.split("\n"), changed.split("\n"), strict=False), 1)
+            line = next((number for number, (old, new) in pairs if old != new), 0)
+            if line not in messages or not _only_rewords(source, changed):
+                yield changed
+        yield from _without_guards(source)
+
+    def functions(self, source: str) -> Sequence[Function]:
+        return [
+            Function(node.name, node.lineno, node.end_lineno or 0)
+            for node in ast.walk(ast.parse(source))
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+        ]
+
+    def stays_in_file(self, source: str, changed: str) -> bool:
+        return True
+
+    def bounded(self, path: str, source: str, turns: int) -> str:
+        """A hang costs only its time limit and a fork."""
+        return source
+
+
+def _mutated(path: str, source: str) -> Iterator[str]:
+    """The whole source again for each of mutmut's changes to it."""
+    from mutmut.mutation.file_mutation import create_mutations
+
+    bare = _hide_decorators(source)
+    # mutmut reads its settings from the current folder, and wants to find some source there.
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        Path("src").mkdir()
+        module, mutations, *_ = create_mutations(path, bare)
+    for mutation in mutations:
+        yield _apply(module, mutation, bare).replace(_HIDDEN, "")
+
+
+def _without_guards(source: str) -> Iterator[str]:
+    """The source again for each `if` that raises, with its condition false. mutmut forgets no check."""
+    # The tree counts columns in bytes.
+    lines = source.encode().splitlines(keepends=True)
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.If) and isinstance(node.body[-1], ast.Raise):
+            first, last = node.test.lineno - 1, (node.test.end_lineno or 0) - 1
+            if b"pragma: no mutate" not in b"".join(lines[node.lineno - 1 : last + 1]):
+                line = (
+                    lines[first][: node.test.col_offset] + b"False" + lines[last][node.test.end_col_offset :]
+                )
+                yield b"".join((*lines[:first], line, *lines[last + 1 :])).decode()
+
+
+def _hide_decorators(source: str) -> str:
+    """mutmut passes over most decorated functions and classes, so it is shown none."""
+    lines = source.split("\n")
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) and node.decorator_list:
+            for index in range(node.decorator_list[0].lineno - 1, node.lineno - 1):
+                lines[index] = _HIDDEN + lines[index]
+    return "\n".join(lines)
+
+
+def _apply(module: Any, mutation: Any, source: str) -> str:
+    """Splice the text where the node's own text can be found. Rebuilding the tree is far slower."""
+    old, span = module.code_for_node(mutation.original_node), mutation.source_span
+    if span and "\n" not in old.rstrip("\n"):
+        start = sum(len(line) + 1 for line in source.split("\n")[: span.start_line - 1]) + span.start_column
+        # A node's span leaves out its brackets and white space.
+        found = source.rfind(old, 0, start + len(old))
+        if 0 <= found <= start < found + len(old):
+            return (
+                f"{source[:found]}{module.code_for_node(mutation.mutated_node)}{source[found + len(old) :]}"
+            )
+    return str(module.deep_replace(mutation.original_node, mutation.mutated_node).code)
+
+
+def _raises(tree: ast.AST) -> list[ast.Call]:
+    raised = (node.exc for node in ast.walk(tree) if isinstance(node, ast.Raise))
+    return [call for call in raised if isinstance(call, ast.Call)]
+
+
+def _messages(tree: ast.AST) -> set[int]:
+    return {line for call in _raises(tree) for line in range(call.lineno, (call.end_lineno or 0) + 1)}
+
+
+def _only_rewords(source: str, changed: str) -> bool:
+    """Exceptions are compared by type, so their arguments are not behaviour."""
+    try:
+        trees = [ast.parse(source), ast.parse(changed)]
+    except SyntaxError:
+        return False
+    for call in (*_raises(trees[0]), *_raises(trees[1])):
+        call.args, call.keywords = [], []
+    return ast.dump(trees[0]) == ast.dump(trees[1])

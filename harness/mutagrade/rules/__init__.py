@@ -1,0 +1,1 @@
+"""Judge rules about source: what code must use, and what it must not."""

@@ -1,0 +1,1 @@
+"""Find what Java code uses."""

@@ -1,0 +1,1 @@
+"""Find what Python code uses."""

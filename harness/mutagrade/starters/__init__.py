@@ -1,0 +1,1 @@
+"""Make a starter from the course's own source."""

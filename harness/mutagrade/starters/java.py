@@ -1,0 +1,93 @@
+"""Empty the bodies of one of the course's Java files, so that it still compiles."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from mutagrade.languages.java.source.tree import parse
+from mutagrade.languages.source.parsing import Tree
+
+_CONSTRUCTORS = ("constructor_declaration", "compact_constructor_declaration")
+_ZEROS = {
+    "boolean": "false",
+    **dict.fromkeys(("byte", "short", "int", "long", "char", "float", "double"), "0"),
+}
+
+
+def stub_bodies(source: str) -> str:
+    """A method returns 0, false or null. A constructor keeps its `super(...)`, and sets final fields so."""
+    tree = parse(source)
+    if tree is None:
+        raise ValueError("a Java file is too long to parse, or newer than our grammar")
+    bodies = [
+        body
+        for holder in tree.find("class_body", "interface_body", "enum_body_declarations")
+        for body in _bodies(tree, holder)
+    ]
+    pieces, done = [], 0
+    for body, statements in sorted(bodies, key=lambda pair: pair[0].start_byte):
+        # A local class goes with the body that holds it.
+        if body.start_byte >= done:
+            pieces += [source[done : body.start_byte], _block(source, body, statements)]
+            done = body.end_byte
+    return "".join(pieces) + source[done:]
+
+
+def _bodies(tree: Tree, holder: Node) -> Iterator[tuple[Node, list[str]]]:
+    """Each body in one class, and the statements that it cannot do without."""
+    members = holder.named_children
+    statics, finals = (_blank_finals(tree, members, static=static) for static in (True, False))
+    has_constructor = any(member.type in _CONSTRUCTORS for member in members)
+    components = holder.parent.child_by_field_name("parameters") if holder.parent else None
+    for each in components.named_children if components else ():
+        finals.append(f"this.{tree.name_of(each)} = {_zero(tree, each, each)};")
+    for member in members:
+        body = member.child_by_field_name("body")
+        if member.type == "method_declaration" and body:
+            is_void = tree.text_of(member.child_by_field_name("type")) == "void"
+            yield body, [] if is_void else [f"return {_zero(tree, member, member)};"]
+        elif member.type == "constructor_declaration" and body:
+            calls = [tree.text_of(c) for c in body.children if c.type == "explicit_constructor_invocation"]
+            yield body, calls if calls and calls[0].startswith("this") else calls + finals
+        elif member.type == "compact_constructor_declaration" and body:
+            yield body, []
+        elif member.type == "static_initializer":
+            yield member.named_children[-1], statics
+            statics = []
+        elif member.type == "block" and has_constructor:
+            yield member, []
+        elif member.type == "block":
+            yield member, finals
+            finals = []
+
+
+def _blank_finals(tree: Tree, members: list[Node], *, static: bool) -> list[str]:
+    """An assignment for each final field that is declared with no value."""
+    found = []
+    for member in members:
+        words = {
+            word.type for child in member.children if child.type == "modifiers" for word in child.children
+        }
+        if member.type == "field_declaration" and "final" in words and ("static" in words) == static:
+            found += [
+                f"{'' if static else 'this.'}{tree.name_of(each)} = {_zero(tree, member, each)};"
+                for each in member.children_by_field_name("declarator")
+                if not each.child_by_field_name("value")
+            ]
+    return found
+
+
+def _zero(tree: Tree, declaration: Node, declarator: Node) -> str:
+    if declarator.child_by_field_name("dimensions"):
+        return "null"
+    return _ZEROS.get(tree.text_of(declaration.child_by_field_name("type")), "null")
+
+
+def _block(source: str, body: Node, statements: list[str]) -> str:
+    """The statements in braces, indented as the body was."""
+    lines = source[body.start_byte : body.end_byte].split("\n")
+    if len(lines) == 1:
+        return " ".join(("{", *statements, "}"))
+    inside = next(line for line in lines[1:] if line.strip())
+    inner, outer = (line[: len(line) - len(line.lstrip())] for line in (inside, lines[-1]))
+    return "\n".join(("{", *(inner + statement for statement in statements), outer + "}"))

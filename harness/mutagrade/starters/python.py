@@ -1,0 +1,99 @@
+"""Empty the bodies of one of the course's Python files. It is trusted, so the real parser may read it."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_IMPORTS = (ast.Import, ast.ImportFrom)
+# A value that comes from one of these is a program's work, and no constant.
+_INPUTS = ("input", "open", "stdin", "argv", "parse_args", "print")
+
+# The bytes from one offset to another, and what takes their place.
+_Cut = tuple[int, int, bytes]
+
+
+def stub_bodies(source: str) -> str:
+    """Each function keeps its docstring and gets `pass`. A script's own statements go too."""
+    try:
+        module = ast.parse(source)
+    except SyntaxError as error:
+        raise ValueError(f"line {error.lineno}: {error.msg}") from None
+    file = _File(source.encode())
+    data = file.data
+    for start, end, text in sorted(file.cuts(module), reverse=True):
+        data = data[:start] + text + data[end:]
+    return data.decode().lstrip("\n")
+
+
+class _File:
+    """The text as bytes, in which the parser counts its columns."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self._starts = [0, *(found.end() for found in re.finditer(b"\n", data))]
+
+    def cuts(self, module: ast.Module) -> Iterator[_Cut]:
+        work = {node.name for node in module.body if isinstance(node, _FUNCTIONS)} | set(_INPUTS)
+        previous_end = 0
+        for index, node in enumerate(module.body):
+            if isinstance(node, ast.If) and "__name__" in _names(node.test):
+                if len(node.body) > 1 or not isinstance(node.body[0], ast.Expr | ast.Raise):
+                    yield self._emptied(node)
+            elif _is_declaration(node, work) or (index == 0 and ast.get_docstring(module)):
+                yield from self._bodies(node)
+            else:
+                work |= _names(node, ast.Store)
+                yield previous_end, self._end(node), b""
+            previous_end = self._end(node)
+
+    def _bodies(self, node: ast.AST) -> Iterator[_Cut]:
+        if isinstance(node, _FUNCTIONS):
+            yield self._emptied(node)
+        else:
+            for child in ast.iter_child_nodes(node):
+                yield from self._bodies(child)
+
+    def _emptied(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.If) -> _Cut:
+        """Comments in the body go with it, since they may give the answer away."""
+        first = node.body[0]
+        indent = self.data[self._starts[first.lineno - 1] : self._start(first)]
+        end = self._end(node)
+        if comments := re.compile(rb"(?:\n\s*?^%s[ \t]*#.*)+" % re.escape(indent), re.M).match(
+            self.data, end
+        ):
+            end = comments.end()
+        is_documented = not isinstance(node, ast.If) and ast.get_docstring(node) is not None
+        if indent.strip():
+            return self._start(first), end, b"pass"
+        if is_documented:
+            return self._end(first), max(end, self._end(first)), b"\n" + indent + b"pass"
+        line = min(each.lineno for each in (first, *getattr(first, "decorator_list", ()))) - 1
+        while self.data[self._starts[line - 1] : self._starts[line]].strip()[:1] in (b"", b"#"):
+            line -= 1
+        return self._starts[line], end, indent + b"pass"
+
+    def _start(self, node: ast.stmt) -> int:
+        return self._starts[node.lineno - 1] + node.col_offset
+
+    def _end(self, node: ast.stmt) -> int:
+        """Where the statement ends, with any comment that follows on its line."""
+        end = self._starts[(node.end_lineno or node.lineno) - 1] + (node.end_col_offset or 0)
+        comment = re.compile(rb"[ \t]*#.*").match(self.data, end)
+        return comment.end() if comment else end
+
+
+def _is_declaration(node: ast.stmt, work: set[str]) -> bool:
+    if isinstance(node, ast.Assign | ast.AnnAssign):
+        return not _names(node) & work
+    if isinstance(node, ast.If | ast.Try):
+        return all(isinstance(each, (*_IMPORTS, *_FUNCTIONS, ast.ClassDef)) for each in node.body)
+    return isinstance(node, (*_IMPORTS, *_FUNCTIONS, ast.ClassDef)) or type(node).__name__ == "TypeAlias"
+
+
+def _names(node: ast.AST, context: type[ast.expr_context] = ast.Load) -> set[str]:
+    return {
+        each.id if isinstance(each, ast.Name) else each.attr
+        for each in ast.walk(node)
+        if isinstance(each, ast.Name | ast.Attribute) and isinstance(each.ctx, context)
+    }

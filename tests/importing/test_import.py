@@ -1,0 +1,248 @@
+"""`mutagrade import`, from a project to a class's marks."""
+
+import json
+import shutil
+import tomllib
+
+import pytest
+
+from mutagrade.errors import UsageError
+from mutagrade.importing.draft import Request, draft
+from mutagrade.importing.languages import Notes
+from support import mutagrade, write_tree
+
+SOLVED = "def double(n):\n    return 2 * n\n\n\ndef is_odd(n):\n    return n % 2 == 1\n"
+STUB = "def double(n):\n    pass\n\n\ndef is_odd(n):\n    pass\n"
+TESTS = """from maths import double, is_odd
+
+def test_double():
+    assert double(2) == 4
+
+def test_odd():
+    assert is_odd(3)
+
+def test_even():
+    assert not is_odd(2)
+"""
+PYTHON = {"maths.py": SOLVED, "test_maths.py": TESTS}
+CART = """package shop;
+import shop.money.Price;
+public class Cart {
+    private int total;
+    public void add(Price price) { total += price.pence(); }
+    public int total() { return total; }
+}
+"""
+CART_TEST = """package shop;
+import org.junit.jupiter.api.*;
+class CartTest {
+    @Test void adds() { Assertions.assertEquals(7, Carts.of(3, 4).total()); }
+    @Test void startsEmpty() { Assertions.assertEquals(0, new Cart().total()); }
+}
+"""
+CARTS = """package shop;
+class Carts {
+    static Cart of(int... prices) {
+        Cart cart = new Cart();
+        for (int pence : prices) cart.add(new shop.money.Price(pence));
+        return cart;
+    }
+}
+"""
+MAVEN = {
+    "pom.xml": "<project><artifactId>shop</artifactId></project>",
+    "README.md": "# The shop\n",
+    "src/main/java/shop/Cart.java": CART,
+    "src/main/java/shop/Window.java": "package shop;\nclass Window extends javafx.Absent {}\n",
+    "src/main/java/shop/money/Price.java": "package shop.money;\npublic record Price(int pence) {}\n",
+    "src/main/resources/rates.txt": "20",
+    "src/test/java/shop/CartTest.java": CART_TEST,
+    "src/test/java/shop/Carts.java": CARTS,
+    "src/test/resources/answers.txt": "7",
+    "target/classes/rates.txt": "20",
+}
+
+
+def imported(tmp_path, files, *options):
+    write_tree(tmp_path / "project", files)
+    return mutagrade("import", "project", "--name", "lab", "--course", "course", *options, cwd=tmp_path)
+
+
+def drafted(tmp_path, files, **apart):
+    write_tree(tmp_path / "project", files)
+    paths = {role: tmp_path / "project" / path for role, path in apart.items()}
+    notes = Notes()
+    made = draft(
+        Request(project=tmp_path / "project", name="lab", course=tmp_path / "course", **paths), notes
+    )
+    return made, "\n".join([*notes.guessed, *notes.left_out])
+
+
+def score(tmp_path, files):
+    shutil.rmtree(tmp_path / "work", ignore_errors=True)
+    write_tree(tmp_path / "work", files)
+    done = mutagrade("check", "lab", "work", "--course", "course", "--format", "json", cwd=tmp_path)
+    return json.loads(done.stdout)["parts"][0]["score"]
+
+
+def test_a_python_project_marks_a_class(tmp_path):
+    done = imported(tmp_path, PYTHON)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "gets 1/3" in done.stdout
+    assert (score(tmp_path, PYTHON), score(tmp_path, {"maths.py": ""})) == (3, 0)
+    assert score(tmp_path, {"maths.py": SOLVED.replace("2 * n", "n")}) == 2
+    assert mutagrade("verify", "--course", "course", cwd=tmp_path).returncode == 0
+    # The allowance covers that starter, and not one that gives the answer away.
+    write_tree(tmp_path / "course/reference/lab/starter/python", {"maths.py": SOLVED})
+    assert mutagrade("verify", "--course", "course", cwd=tmp_path).returncode == 1
+
+
+def test_a_maven_project_with_a_starter_that_does_not_compile(tmp_path):
+    starter = {"starter/Cart.java": CART.replace("return total;", "")}
+    starter["starter/Price.java"] = MAVEN["src/main/java/shop/money/Price.java"]
+    done = imported(tmp_path, MAVEN | starter)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "does not build" in done.stdout
+    settings = tomllib.loads((tmp_path / "course/reference/lab/assignment.toml").read_text())
+    assert (settings["part"][0]["points"], settings["part"][0]["starter_points"]) == (2, 0)
+    assert score(tmp_path, {path: text for path, text in MAVEN.items() if "/main/" in path}) == 2
+
+
+def test_a_solution_that_fails_is_reported(tmp_path):
+    done = imported(tmp_path, PYTHON | {"maths.py": STUB})
+    assert done.returncode == 1
+    assert "test_double" in done.stdout
+    assert "--solution" in done.stderr
+
+
+def test_a_solution_that_needs_more_memory_gets_it(tmp_path):
+    done = imported(tmp_path, PYTHON | {"maths.py": SOLVED.replace("2 * n", "len(bytes(300 << 20)[:4])")})
+    assert done.returncode == 0, done.stdout
+    settings = tomllib.loads((tmp_path / "course/reference/lab/assignment.toml").read_text())
+    assert settings["limits"]["memory_mb"] == 1024
+    assert "seconds" not in settings["limits"]
+
+
+def test_an_import_that_cannot_be_tried_leaves_nothing(tmp_path):
+    done = imported(
+        tmp_path, PYTHON | {"requirements.txt": "no-such-maths", "maths.py": "import no_such_maths"}
+    )
+    assert done.returncode == 3
+    assert "pip install no-such-maths" in done.stderr
+    assert not (tmp_path / "course/reference/lab").exists()
+
+
+def test_nothing_is_written_over(tmp_path):
+    write_tree(tmp_path, {"course/reference/lab/README.md": "mine"})
+    assert imported(tmp_path, PYTHON).returncode == 2
+    assert [path.read_text() for path in (tmp_path / "course").rglob("*.*")] == ["mine"]
+
+
+def test_each_file_of_a_maven_project_gets_its_place(tmp_path):
+    made, notes = drafted(tmp_path, MAVEN)
+    code = ["shop/Cart.java", "shop/money/Price.java", "src/main/resources/rates.txt"]
+    assert set(made.files) == {
+        "README.md",
+        *(f"{top}/{path}" for top in ("java", "starter/java") for path in code),
+        "suite/shop/CartTest.java",
+        "suite/shop/Carts.java",
+        "suite/src/test/resources/answers.txt",
+    }
+    assert (made.part_files["files"], made.part_files["provide"]) == (["Cart.java"], ["Price.java"])
+    assert b"+=" not in made.files["starter/java/shop/Cart.java"]
+    assert "Window.java" in notes
+
+
+def test_a_package_under_src_keeps_its_modules_and_data(tmp_path):
+    files = {
+        "setup.py": "",
+        "src/maths/__init__.py": "from .sums import double, is_odd\n",
+        "src/maths/sums.py": f"TABLE = 'table.csv'\n{SOLVED}",
+        "src/maths/table.csv": "1",
+        "tests/conftest.py": "",
+        "tests/test_maths.py": TESTS,
+        "marks.csv": "private",
+    }
+    made, notes = drafted(tmp_path, files)
+    assert {"python/maths/__init__.py", "python/maths/sums.py", "python/maths/table.csv"} <= set(made.files)
+    assert made.part_files["files"] == ["sums.py"]
+    assert made.part_files["suite"] == ["suite/tests/test_maths.py", "suite/tests/conftest.py"]
+    assert b"private" not in made.files.values()
+    assert "marks.csv" in notes
+
+
+@pytest.mark.parametrize(
+    ("place", "option"),
+    [
+        ("solution/maths.py", {}),
+        ("Lab1_Solution/src/maths.py", {}),
+        ("solution/mine.py", {}),
+        (".staff/model.py", {"solution": ".staff"}),
+        ("solved.py", {"solution": "solved.py"}),
+    ],
+)
+def test_a_solution_that_lies_apart_is_never_the_starter(tmp_path, place, option):
+    made, _ = drafted(tmp_path, PYTHON | {"maths.py": STUB, place: SOLVED}, **option)
+    assert made.files["python/maths.py"].decode() == SOLVED
+    assert {path: data.decode() for path, data in made.files.items() if path.startswith("starter/")} == {
+        "starter/python/maths.py": STUB
+    }
+
+
+def test_a_package_called_solution_is_the_code(tmp_path):
+    tests = TESTS.replace("from maths", "from solution.maths")
+    made, _ = drafted(tmp_path, {"solution/maths.py": SOLVED, "test_maths.py": tests})
+    assert "python/solution/maths.py" in made.files
+
+
+def test_the_solution_is_never_supplied_for_an_absent_file(tmp_path):
+    files = {
+        "test_maths.py": f"import extra\n{TESTS}",
+        "solution/maths.py": SOLVED,
+        "solution/extra.py": "ANSWER = 42\n",
+        "starter/maths.py": STUB,
+    }
+    made, _ = drafted(tmp_path, files)
+    assert (made.part_files["files"], made.part_files["provide"]) == (["extra.py", "maths.py"], ["maths.py"])
+
+
+@pytest.mark.parametrize(
+    ("handed", "is_public"), [(TESTS, True), (TESTS.partition("def test_odd")[0], False)]
+)
+def test_tests_go_into_kits_only_if_students_have_them_all(tmp_path, handed, is_public):
+    made, _ = drafted(tmp_path, PYTHON | {"starter/maths.py": STUB, "starter/test_maths.py": handed})
+    assert tomllib.loads(made.settings())["part"][0]["kit"] is is_public
+    assert "starter/python/test_maths.py" not in made.files
+
+
+def test_a_zipped_autograder_keeps_its_secrets(tmp_path):
+    files = {
+        "source/run_autograder": "cp /autograder/submission/maths.py /autograder/source/\n",
+        "source/README.md": "For staff",
+        "source/maths.py": f"import tables\n{SOLVED}",
+        "source/tables.py": "def row():\n    return 1\n",
+        "source/oracle.py": SOLVED,
+        "source/tests/test_maths.py": f"import oracle, subprocess\n{TESTS}",
+    }
+    write_tree(tmp_path / "project", files)
+    archive = shutil.make_archive(tmp_path / "autograder", "zip", tmp_path / "project")
+    made = draft(Request(project=tmp_path / archive, name="lab", course=tmp_path / "course"), Notes())
+    assert (made.part_files["files"], made.part_files["replace"]) == (["maths.py"], ["tables.py"])
+    assert [path for path in made.files if "oracle" in path] == ["suite/oracle.py"]
+    assert b"staff" not in made.files["README.md"]
+    assert made.limits["processes"]
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"maths.py": SOLVED}, "holds no tests"),
+        ({"test_maths.py": TESTS}, "They import maths.py. Name it with --solution"),
+        ({"test_maths.py": TESTS, "a/maths.py": SOLVED, "b/maths.py": STUB}, "Choose with --solution"),
+        ({"test_maths.py": TESTS, "solution/maths.py": SOLVED, "answers/maths.py": SOLVED}, "could each be"),
+        ({"test_maths.py": TESTS, "maths.py": "def ("}, "maths.py: cannot be made into a starter"),
+    ],
+)
+def test_what_cannot_be_guessed_is_asked_for(tmp_path, files, message):
+    with pytest.raises(UsageError, match=message):
+        drafted(tmp_path, files)
