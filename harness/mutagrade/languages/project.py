@@ -5,6 +5,17 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, kw_only=True)
+class Runner:
+    """How an instructor's project runs its own tests."""
+
+    # Empty for the language's usual runner, on all the project's tests.
+    command: tuple[str, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+    # The paths of the sources that are being marked.
+    work: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
 class Project:
     """Clean sources and their data. Paths are relative to the project's root, where the code runs."""
 
@@ -23,3 +34,5 @@ class Project:
     traced: bool = False
     # Whether a run with `watch` must be able to tell that the code beside the entries was called.
     watched: bool = False
+    # Set for an instructor's whole project, whose entries are its tests and their helpers.
+    runner: Runner | None = None

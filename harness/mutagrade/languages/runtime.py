@@ -9,7 +9,7 @@ from mutagrade.course.jars import Jar
 from mutagrade.course.model import Assignment, Packed
 from mutagrade.course.parts import Limits
 from mutagrade.errors import CourseError, Stopped
-from mutagrade.languages.project import Project
+from mutagrade.languages.project import Project, Runner
 from mutagrade.sandbox.process import Process
 from mutagrade.storage import cached, digest, digest_tree
 
@@ -33,6 +33,8 @@ class Build:
     # The assignment's own jars, which all its code can use.
     jars: tuple[Jar, ...] = ()
     suite: bool = False
+    # Set for an instructor's whole project. `data` then holds its sources too.
+    runner: Runner | None = None
 
     def with_room(self, limits: Limits) -> Limits:
         """The limits with more disk, so that the data files take none of what the code may write."""
