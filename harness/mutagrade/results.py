@@ -80,6 +80,8 @@ class Result:
     message: str = ""
     hidden: bool = False
     counterexample: Counterexample | None = None
+    # For a pending test: the credit that the project's own runner gave, and that could not be confirmed.
+    claimed: float = 0
     # The rest is about bugs, whose `name` is only a number: `title` says what the bug is.
     title: str = ""
     hints: tuple[str, ...] = ()
@@ -103,6 +105,14 @@ class Diagnostic:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Alternative:
+    """One way to settle a pending part, with the mark that follows from it."""
+
+    label: str
+    score: float
+
+
+@dataclass(frozen=True, kw_only=True)
 class PartReport:
     """The raw mark for one part, with its reasons."""
 
@@ -121,6 +131,8 @@ class PartReport:
     output: str = ""
     # For staff only: why a person should look, and the evidence that they need.
     review: tuple[str, ...] = ()
+    # For staff only: the marks between which a person must choose, highest first. `review` has the evidence.
+    alternatives: tuple[Alternative, ...] = ()
     # False where the full course may give another mark, as when a kit lacks hidden checks.
     final: bool = True
     # A digest of the graded sources.

@@ -6,9 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mutagrade.course.parts import Part
-from mutagrade.results import PartReport, Result, Verdict, tidy
+from mutagrade.results import Alternative, PartReport, Result, Verdict, tidy
 
 _ACCIDENTS = (Verdict.TIMEOUT, Verdict.CRASHED, Verdict.OVER_LIMIT, Verdict.BAD_OUTPUT)
+_UNCONFIRMED = "This test passed, but the pass could not be confirmed."
+_STAFF_LOOK = (
+    "Some passes could not be confirmed, so staff will look at this part. You have lost nothing yet."
+)
 
 
 def points(part: Part, results: Sequence[Result]) -> float:
@@ -29,6 +33,9 @@ def points(part: Part, results: Sequence[Result]) -> float:
 def scored(part: Part, results: Sequence[Result], message: str = "") -> PartReport:
     """The part's report for these results. One result without a score leaves the part without one."""
     report = replace(stopped(part, Verdict.FAILED, message), results=tuple(results))
+    unscored_results = [result for result in results if not result.verdict.is_scored]
+    if unscored_results and all(result.claimed for result in unscored_results):
+        return _disputed(part, report)
     for verdict in (Verdict.ERROR, Verdict.PENDING):
         if unscored := next((result for result in results if result.verdict is verdict), None):
             return replace(report, verdict=verdict, score=None, message=unscored.message)
@@ -42,6 +49,34 @@ def scored(part: Part, results: Sequence[Result], message: str = "") -> PartRepo
     if commonest and commonest[0][0] in (*_ACCIDENTS, Verdict.MISSING):
         return replace(report, verdict=commonest[0][0])
     return report
+
+
+def unconfirmed(result: Result) -> Result:
+    """A test's result whose credit waits for a person. The evidence belongs in the part's `review`."""
+    return replace(result, verdict=Verdict.PENDING, credit=0, claimed=result.credit, message=_UNCONFIRMED)
+
+
+def _disputed(part: Part, report: PartReport) -> PartReport:
+    """Pending, with both marks. Where they are the same, there is nothing for a person to decide."""
+    counted = scored(part, [_decided(result, counts=True) for result in report.results])
+    refused = scored(part, [_decided(result, counts=False) for result in report.results])
+    if counted.score == refused.score:
+        return replace(counted, message=report.message)
+    alternatives = (
+        Alternative(label="Count the unconfirmed passes", score=counted.score or 0),
+        Alternative(label="Count only the confirmed passes", score=refused.score or 0),
+    )
+    return replace(
+        report, verdict=Verdict.PENDING, score=None, message=_STAFF_LOOK, alternatives=alternatives
+    )
+
+
+def _decided(result: Result, *, counts: bool) -> Result:
+    if result.verdict is not Verdict.PENDING:
+        return result
+    credit = result.claimed if counts else 0
+    verdict = Verdict.PASSED if credit == 1 else Verdict.PARTIAL if credit else Verdict.FAILED
+    return replace(result, verdict=verdict, credit=credit, claimed=0, message="")
 
 
 def stopped(part: Part, verdict: Verdict, message: str) -> PartReport:

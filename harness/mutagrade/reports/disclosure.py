@@ -34,7 +34,7 @@ def _part(part: PartReport, disclosure: Disclosure, hints: int) -> PartReport:
     if hidden and disclosure.hidden_checks != "reasons":
         # Code can print the arguments that a hidden check gave it.
         part = replace(part, output="")
-    return replace(part, results=tuple(results), review=(), fingerprint="")
+    return replace(part, results=tuple(results), review=(), alternatives=(), fingerprint="")
 
 
 def _bug(bug: Result, disclosure: Disclosure, hints: int) -> Result:

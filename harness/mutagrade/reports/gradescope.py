@@ -16,6 +16,12 @@ _PLACEHOLDER = (
     "Gradescope needs a number, so the score shown leaves out what could not be marked. "
     "Please tell your instructor, who can run the grader again."
 )
+# Staff search the export of submissions for these words.
+_FOR_STAFF = "Waiting for staff"
+_PROVISIONAL = (
+    "Staff will look at {parts}. Gradescope needs a number, so until then the score shown has only the marks "
+    "that are certain. It is not your final mark."
+)
 
 
 def render(
@@ -37,23 +43,37 @@ def render(
     tests: list[dict[str, Any]] = []
     for index, part in enumerate(report.parts):
         views = {stage: (setting, view.parts[index]) for stage, (setting, view) in stages.items()}
-        tests += _part(views)
+        tests += _part(views, _certain(part) if part.alternatives else None)
+        if part.alternatives:
+            choices = [f"{choice.label}: {wording.number(choice.score)}" for choice in part.alternatives]
+            part = replace(part, review=(*part.review, *choices))
         if part.review:
             tests.append(_test(f"{part.id}: for staff", "\n".join(part.review), "hidden"))
-    penalty = tidy(min(late_penalty, report.auto_score))
+    waiting = [part for part in report.parts if part.verdict is Verdict.PENDING]
+    provisional = _PROVISIONAL.format(parts=", ".join(part.id for part in waiting)) if waiting else ""
+    if waiting:
+        tests.insert(0, _test(_FOR_STAFF, provisional, "visible"))
+    earned = report.auto_score + sum(map(_certain, waiting))
+    penalty = tidy(min(late_penalty, earned))
     if penalty:
         tests.append(
             _test("Late penalty", note, "visible", Verdict.FAILED) | {"score": -penalty, "max_score": 0}
         )
     lines = [
         f"{wording.OUR_FAULT} {_PLACEHOLDER}" if report.has_error else "",
+        provisional,
         f"Automatic marks: {wording.total(report)}",
         f"Late penalty: {counted(penalty, 'point')}" if penalty else "",
         note,
         wording.finality(report),
         *(f"Repair: {repair}" for repair in notices.worth_reading(report)),
     ]
-    return _results(tidy(report.auto_score - penalty), lines, tests, complete=report.score is not None)
+    return _results(tidy(earned - penalty), lines, tests, complete=report.score is not None)
+
+
+def _certain(part: PartReport) -> float:
+    """What a pending part earns whichever way staff decide."""
+    return min((choice.score for choice in part.alternatives), default=0)
 
 
 def failure(message: str) -> str:
@@ -77,13 +97,20 @@ def rationed(rendered: str, note: str, record: dict[str, Any], *, held: bool) ->
     return _dumps(results | {"output": note, "visibility": "after_published", "tests": [shown, *later]})
 
 
-def _part(views: dict[str, tuple[Disclosure, PartReport]]) -> Iterator[dict[str, Any]]:
-    """A part as Gradescope tests: one with the mark, and unscored ones shown when disclosure allows."""
+def _part(views: dict[str, tuple[Disclosure, PartReport]], certain: float | None) -> Iterator[dict[str, Any]]:
+    """A part as Gradescope tests: one with the mark, and unscored ones shown when disclosure allows.
+
+    `certain` stands in for the mark of a part that waits for a choice.
+    """
     before, part = views["visible"]
     named = [wording.headline(r) for r in part.results if r.hidden and before.hidden_checks != "reasons"]
     head = _test(part.id, "\n".join([terminal.render_notes(part), *named]).strip(), "visible", part.verdict)
     out_of = 0 if part.extra_credit else part.max_score
-    yield head if part.score is None else head | {"score": part.score, "max_score": out_of}
+    if part.score is not None:
+        head |= {"score": part.score, "max_score": out_of}
+    elif certain is not None:
+        head |= {"score": certain, "max_score": out_of}
+    yield head
     shown: set[str] = set()
     names: set[str] = set()
     printed = bool(part.output)

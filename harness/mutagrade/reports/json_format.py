@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from mutagrade.errors import UsageError
 from mutagrade.results import (
     REPORT_FORMAT,
+    Alternative,
     Call,
     Counterexample,
     Diagnostic,
@@ -58,6 +59,7 @@ def _part(data: dict[str, Any]) -> PartReport:
         verdict=Verdict(data["verdict"]),
         results=tuple(map(_result, data["results"])),
         diagnostics=tuple(_build(Diagnostic, entry) for entry in data["diagnostics"]),
+        alternatives=tuple(_build(Alternative, entry) for entry in data.get("alternatives", ())),
     )
 
 

@@ -57,4 +57,5 @@ def _without_a_mark(part: PartReport, *, total_given: bool) -> PartReport:
 
 def _answered(part: PartReport) -> PartReport:
     """Without the results that waited for a person."""
-    return replace(part, results=tuple(result for result in part.results if result.verdict.is_scored))
+    scored = tuple(result for result in part.results if result.verdict.is_scored)
+    return replace(part, results=scored, alternatives=())

@@ -28,12 +28,17 @@ def with_rules(report: PartReport, grader: Grader, part: ImplementationPart, pro
     code = _Code(grader, part, project)
     judged = [code.judge(rule) for rule in rules]
     results = (*report.results, *(result for result, _ in judged))
-    if not report.score:
+    if not (report.score or report.alternatives):
         return replace(report, results=results)
     after = scored(part, results)
     doubts = (f"Rule {result.id} cost nothing, so see to it. {doubt}" for result, doubt in judged if doubt)
     return replace(
-        report, results=results, score=after.score, verdict=after.verdict, review=(*report.review, *doubts)
+        report,
+        results=results,
+        score=after.score,
+        verdict=after.verdict,
+        alternatives=after.alternatives,
+        review=(*report.review, *doubts),
     )
 
 
