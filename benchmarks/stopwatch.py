@@ -16,7 +16,7 @@ from mutagrade.course.load import find_course, load_assignment
 from mutagrade.grading.grade import grade
 from mutagrade.grading.grader import Grader
 from mutagrade.intake.read import read_submission
-from mutagrade.kinds import bugs
+from mutagrade.kinds import bug_marking
 from mutagrade.sandbox.level import confinement
 
 Job = tuple[str, list[str]]
@@ -35,7 +35,7 @@ def _time(grader: Grader, job: Job) -> Timing:
     spent: dict[str, float] = defaultdict(float)
 
     def timed(name: str) -> Any:
-        function: Callable[..., object] = getattr(bugs, name)
+        function: Callable[..., object] = getattr(bug_marking, name)
 
         def wrapper(*arguments: object) -> object:
             started = time.perf_counter()
@@ -44,7 +44,7 @@ def _time(grader: Grader, job: Job) -> Timing:
             finally:
                 spent[name] += time.perf_counter() - started
 
-        return mock.patch.object(bugs, name, wrapper)
+        return mock.patch.object(bug_marking, name, wrapper)
 
     path, parts = job
     with timed("_open_behaviour"), timed("why_missed"):

@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 REPORT_FORMAT = 1
 
-PartKind = Literal["implementation", "tests", "files", "manual"]
+# The `kind` of one of the parts in `kinds.registry`.
+PartKind = str
 ResultKind = Literal["check", "bug", "test", "file"]
 CallKind = Literal["new", "function", "method", "write", "read", "program"]
 WhyMissed = Literal["never_triggered", "never_read", "never_checked"]

@@ -105,6 +105,12 @@ def test_the_exit_status_tells_unsound_from_wrong(course):
     [
         (SETTINGS, "format = 1", "format = 2", ": format: this version"),
         (SETTINGS, 'id = "code"', 'id = "Code"', ": part[0].id: 'Code' may hold only a-z"),
+        (
+            SETTINGS,
+            'kind = "tests"',
+            'kind = "test"',
+            ": part[1].kind: ",
+        ),
         (SETTINGS, "title = ", "title ", ": not valid TOML"),
         (SETTINGS, "points = 5", 'points = "5"', ": part[0].points: "),
         (SETTINGS, "points = 5\n", "", ": part[0].points: this key is required"),

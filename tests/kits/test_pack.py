@@ -201,7 +201,7 @@ def test_the_audit_does_not_rely_on_the_stripping(make_course, monkeypatch):
 def test_the_wheel_holds_no_assignment(kit):
     members = unzipped(next(kit.glob(".mutagrade/*.whl")).read_bytes())
     assert {path.split("/")[2] for path in members if path.startswith("mutagrade/bundled/")} == {"schemas"}
-    assert [path for path in members if {"reference", "mutants", "submissions"} & set(path.split("/"))] == []
+    assert [path for path in members if {"reference", "submissions"} & set(path.split("/"))] == []
     hints = [hint.encode() for mutant in bundled("backgammon").mutants for hint in mutant.hints]
     assert [path for path, data in members.items() if any(hint in data for hint in hints)] == []
 

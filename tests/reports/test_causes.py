@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from counter import assignment, code, mark
 from mutagrade.course.model import Disclosure
-from mutagrade.grading.kits import within_kit
+from mutagrade.kinds.registry import kind_of
 from mutagrade.reports import causes, terminal
 from mutagrade.reports.disclosure import disclose
 from mutagrade.results import Call, Counterexample, Diagnostic, Verdict
@@ -154,7 +154,8 @@ def test_a_kits_note_does_not_keep_stopped_parts_apart():
     errors = (Diagnostic(file="Stack.java", line=3, message="';' expected"),)
     unbuilt = part("code", Verdict.BUILD_ERROR, 0, message="It does not compile.", diagnostics=errors)
     kits = (SimpleNamespace(withheld={}, lacking=None, hidden={"code": hidden}) for hidden in range(3))
-    parts = [within_kit(kit, assignment().part("code"), lambda: unbuilt) for kit in kits]
+    marked = assignment().part("code")
+    parts = [kind_of(marked).mark_in_kit(kit, marked, lambda: unbuilt) for kit in kits]
     assert len({each.message for each in parts}) == 3
     assert [len(group) for group in causes.by_cause(report(*parts))] == [3]
 

@@ -2,53 +2,10 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from mutagrade.course.model import Assignment, Mutant
-from mutagrade.course.parts import FilesPart, ImplementationPart, OwnTestsPart, Part, SuitePart
-from mutagrade.course.rules import rule_faults
+from mutagrade.course.parts import Part, SuitePart
 from mutagrade.errors import CourseError
-
-_PART_TABLES = ("limits", "settings", "cases", "tests")
-_KINDS_WITH_KEY = {
-    "program": ("implementation",),
-    "cases": ("implementation",),
-    "rule": ("implementation",),
-    "tests": ("implementation",),
-    "kit": ("implementation",),
-    "chance": ("implementation",),
-    "shared_process": ("implementation",),
-    "starter_points": ("implementation",),
-    "settings": ("implementation",),
-    "own_code": ("tests",),
-    "bugs": ("tests",),
-    "false_alarm": ("tests",),
-    "time_limits_catch": ("tests",),
-    "ceiling": ("tests",),
-    "thresholds": ("tests",),
-    "require": ("files", "manual"),
-    "classes": ("files",),
-    "changed": ("files",),
-}
-
-
-def check_part_keys(path: Path, settings: dict[str, Any]) -> None:
-    """Refuse a key that would be ignored where it stands."""
-    for index, table in enumerate(settings["part"]):
-        for key, value in table.items():
-            where = f"{path}: part[{index}].{key}"
-            if table["kind"] not in _KINDS_WITH_KEY.get(key, (table["kind"],)):
-                raise CourseError(f"{where}: a part of kind {table['kind']} does not take this key")
-            if key == "cases" and (table.get("shared_process") or not table.get("program", True)):
-                raise CourseError(f"{where}: does not go with shared_process = true or program = false")
-            if key in ("tests", "kit") and not table.get("shared_process"):
-                raise CourseError(f"{where}: only a part with shared_process = true takes this key")
-            if key in ("bugs", "time_limits_catch") and "own_code" in table:
-                raise CourseError(f"{where}: does not go with own_code, which has no bugs to catch")
-            if isinstance(value, dict) and key not in (*_PART_TABLES, *settings["languages"]):
-                raise CourseError(f"{where}: {key} is not among the assignment's languages")
-        for fault in rule_faults(table.get("rule", ()), settings["languages"]):
-            raise CourseError(f"{path}: part[{index}].{fault}")
 
 
 def check_assignment(path: Path, assignment: Assignment) -> None:
@@ -68,18 +25,11 @@ def check_assignment(path: Path, assignment: Assignment) -> None:
 def _part_faults(assignment: Assignment, part: Part) -> Iterator[str]:
     if assignment.part(part.id) is not part:
         yield f"id: an earlier part is called {part.id} too"
-    implementations = [other.id for other in assignment.parts_of(ImplementationPart)]
-    if isinstance(part, OwnTestsPart) and part.own_code not in implementations:
-        yield f"own_code: no implementation part is called {part.own_code}"
     if part.scale.ceiling is not None and part.scale.thresholds:
         yield "ceiling: give a ceiling or thresholds, not both"
     if any(step.points > part.points for step in part.scale.thresholds):
         yield f"thresholds: a step is worth more than the part's {part.points:g} points"
-    if isinstance(part, FilesPart) and not (part.require or part.classes):
-        yield "require: a files part needs require or classes"
     for language, wanted in part.languages.items():
-        if isinstance(part, ImplementationPart) and not (wanted.files or part.program):
-            yield f"{language}.files: name the files that the student writes"
         if isinstance(part, SuitePart) != bool(wanted.suite):
             yield f"{language}.suite: suite and shared_process = true go together"
         for file in wanted.suite:

@@ -6,27 +6,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from mutagrade.course.cases import read_cases
-from mutagrade.course.consistency import check_assignment, check_part_keys
+from mutagrade.course.consistency import check_assignment
 from mutagrade.course.documents import bundled_course, read_toml, validate
 from mutagrade.course.jars import read_jars
 from mutagrade.course.kit import with_kit
 from mutagrade.course.model import Assignment, Dialect, Disclosure, Edit, Mutant
 from mutagrade.course.parts import (
-    BugsPart,
-    ChecksPart,
-    FilesPart,
     Limits,
-    ManualPart,
-    OwnTestsPart,
     Part,
     PartFiles,
     Scale,
-    SuitePart,
     Threshold,
 )
 from mutagrade.course.rubrics import take_rubrics
-from mutagrade.course.rules import read_rules
 from mutagrade.course.whole_files import whole_file_edits
 from mutagrade.errors import CourseError, UsageError
 from mutagrade.storage import digest, digest_tree
@@ -62,7 +54,6 @@ def load_assignment(course: Path, name: str) -> Assignment:
     settings = read_toml(path)
     validate({path: settings}, "assignment")
     rubrics = take_rubrics(path, settings)
-    check_part_keys(path, settings)
     mutant_files = sorted(
         (course / "mutants" / name).glob("[!.]*.toml"), key=lambda file: natural_order(file.stem)
     )
@@ -86,7 +77,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
         title=settings["title"],
         course=course,
         languages=dialects,
-        parts=tuple(_part(index, settings, folder, files) for index in range(len(settings["part"]))),
+        parts=tuple(_part(index, settings, path, files) for index in range(len(settings["part"]))),
         mutants=tuple(_mutant(file, table) for file, table in mutants.items()),
         texts={path: decode(data) for path, data in files.items() if path.startswith(source_folders)},
         files=files,
@@ -102,6 +93,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
         text_records=settings.get("text_records", False),
         exact_types=settings.get("exact_types", False),
     )
+    _check_parts(path, assignment)
     check_assignment(path, assignment)
     return with_kit(assignment, files)
 
@@ -140,31 +132,36 @@ def _dialect(table: dict[str, Any], course: Path, folder: Path, where: str) -> D
     return Dialect(**common, jars=read_jars(table, course, folder, where), where=where, options=options)
 
 
-def _part(index: int, settings: dict[str, Any], folder: Path, files: dict[str, bytes]) -> Part:
-    table = settings["part"][index]
+def _part(index: int, settings: dict[str, Any], path: Path, files: dict[str, bytes]) -> Part:
+    # The kinds stand above the course, and use it. This file is the one place where it calls on them.
+    from mutagrade.kinds.base import PartSource
+    from mutagrade.kinds.registry import kind_of_table
+
+    table, languages = settings["part"][index], settings["languages"]
+    where = f"{path}: part[{index}]"
+    kind = kind_of_table(table, where)
+    for fault in kind.key_faults(table, languages):
+        raise CourseError(f"{where}.{fault}")
     keys = _frozen(table)
-    if "cases" in table:
-        cases = read_cases(table["cases"], f"part[{index}].cases", folder, files, settings["languages"])
-        keys |= {"cases": cases, "program": True}
-    keys["languages"] = {
-        language: PartFiles(**_frozen(keys.pop(language, {}))) for language in settings["languages"]
-    }
+    del keys["kind"]
+    keys["languages"] = {language: PartFiles(**_frozen(keys.pop(language, {}))) for language in languages}
     keys["limits"] = Limits(**settings.get("limits", {}) | table.get("limits", {}))
     keys["scale"] = Scale(
         chance=keys.pop("chance", 0),
         ceiling=keys.pop("ceiling", None),
         thresholds=tuple(Threshold(**step) for step in keys.pop("thresholds", ())),
     )
-    match keys.pop("kind"):
-        case "implementation":
-            keys["rules"] = read_rules(keys.pop("rule", ()), keys["points"])
-            is_suite = keys.pop("shared_process", False)
-            return SuitePart(**keys) if is_suite else ChecksPart(**keys)
-        case "tests":
-            return OwnTestsPart(**keys) if "own_code" in keys else BugsPart(**keys)
-        case "files":
-            return FilesPart(**keys)
-    return ManualPart(**keys)
+    return kind.read(
+        keys, PartSource(key=f"part[{index}]", folder=path.parent, files=files, languages=languages)
+    )
+
+
+def _check_parts(path: Path, assignment: Assignment) -> None:
+    from mutagrade.kinds.registry import kind_of
+
+    for index, part in enumerate(assignment.parts):
+        for fault in kind_of(part).faults(assignment, part):
+            raise CourseError(f"{path}: part[{index}].{fault}")
 
 
 def _as_edits(

@@ -1,11 +1,11 @@
-"""The kinds of part. assignment.toml names four, two of which come in two forms."""
+"""What assignment.toml says of each part. The behaviour of each kind is in `kinds`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 from mutagrade.course.rules import Rule
-from mutagrade.results import PartKind, tidy
+from mutagrade.results import tidy
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +88,10 @@ class Cases:
 class Part:
     """What all parts have. `languages` has an entry for each of the assignment's languages."""
 
-    kind: ClassVar[PartKind]
+    kind: ClassVar[str]
+    # Whether it marks source files, and whether those are tests.
+    marks_source: ClassVar[bool] = True
+    marks_tests: ClassVar[bool] = False
 
     id: str
     points: float
@@ -99,6 +102,16 @@ class Part:
     scale: Scale = Scale()
     limits: Limits = Limits()
     languages: Mapping[str, PartFiles] = field(default_factory=dict)
+
+    @property
+    def required_files(self) -> tuple[str, ...]:
+        """The files that must be handed in, in no language."""
+        return ()
+
+    @property
+    def tested_part(self) -> str:
+        """The id of the part on whose code the student's tests run, if they do not run on the reference."""
+        return ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,6 +150,7 @@ class StudentTestsPart(Part):
     """Marks the student's tests."""
 
     kind = "tests"
+    marks_tests = True
 
     false_alarm: Literal["part", "test"] = "part"
 
@@ -157,26 +171,40 @@ class OwnTestsPart(StudentTestsPart):
 
     own_code: str
 
+    @property
+    def tested_part(self) -> str:
+        return self.own_code
+
 
 @dataclass(frozen=True, kw_only=True)
-class FilesPart(Part):
+class RequiringPart(Part):
+    """Asks for files by name, and runs none of them."""
+
+    marks_source = False
+
+    require: tuple[str, ...] = ()
+
+    @property
+    def required_files(self) -> tuple[str, ...]:
+        return self.require
+
+
+@dataclass(frozen=True, kw_only=True)
+class FilesPart(RequiringPart):
     """Marks the presence of files and classes."""
 
     kind = "files"
 
-    require: tuple[str, ...] = ()
     classes: tuple[str, ...] = ()
     # They must also differ from the starter's.
     changed: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
-class ManualPart(Part):
+class ManualPart(RequiringPart):
     """Is marked by a person, who is told the state of the required files."""
 
     kind = "manual"
-
-    require: tuple[str, ...] = ()
 
 
 def full_marks(parts: Sequence[Part]) -> float:

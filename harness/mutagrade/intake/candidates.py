@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from mutagrade.course.parts import OwnTestsPart, is_program
+from mutagrade.course.parts import is_program
 from mutagrade.intake.choose import Chooser
 from mutagrade.intake.names import listed
 from mutagrade.intake.notebooks import is_notebook
@@ -38,7 +38,7 @@ class Candidates:
 
 def candidates(chooser: Chooser, tested: Sequence[Source] = ()) -> Candidates:
     """`tested` is the code that a tests part is about."""
-    if chooser.part.kind == "tests":
+    if chooser.part.marks_tests:
         return _tests(chooser, tested)
     wanted = chooser.wanted
     form: Literal["api", "program"] = "program" if is_program(chooser.part) else "api"
@@ -83,7 +83,7 @@ def _without_scratch_notebooks(chooser: Chooser, sources: list[Source]) -> list[
 def _tests(chooser: Chooser, tested: Sequence[Source]) -> Candidates:
     pool, use = chooser.pool, chooser.use
     suites = _without_scratch_notebooks(chooser, pool.syntax.suites(pool.own))
-    names = () if isinstance(chooser.part, OwnTestsPart) else chooser.part.languages[pool.language].files
+    names = () if chooser.part.tested_part else chooser.part.languages[pool.language].files
     holding = {source.path for source in suites if not _prints_answers(chooser, source)}
     programs = [
         copy for copies in _named(chooser, names).values() for copy in copies if copy.path not in holding

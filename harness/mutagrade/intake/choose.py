@@ -90,7 +90,7 @@ class Chooser:
         """A lone file that is named after the student is known by its class."""
         syntax = self.pool.syntax
         if len(self.submission.files) == 1 and source.stem == self.submission.name:
-            classes = syntax.classes(source) if self.part.kind == "implementation" else ()
+            classes = syntax.classes(source) if not self.part.marks_tests else ()
             if loose(name.removesuffix(syntax.suffix)) in map(loose, classes):
                 return True
         return syntax.houses(source, name)
@@ -160,9 +160,9 @@ class Chooser:
 
     def _apart_from_tests(self, sources: list[Source]) -> list[Source]:
         """A copy beside the tester is there to try the tester on, and often has a bug put in on purpose."""
-        if self.part.kind != "implementation":
+        if self.part.marks_tests:
             return sources
-        parts = [part for part in self.assignment.parts if part.kind == "tests"]
+        parts = [part for part in self.assignment.parts if part.marks_tests]
         names = [posixpath.basename(n) for part in parts for n in part.languages[self.pool.language].files]
         programs = [source for name in names for source in self._called(name, name)]
         for testers in (programs, self.pool.syntax.suites(self.pool.own) if parts else []):

@@ -7,7 +7,6 @@ from fnmatch import fnmatch
 from functools import lru_cache
 
 from mutagrade.course.model import Assignment
-from mutagrade.course.parts import FilesPart, ManualPart
 from mutagrade.intake.clutter import is_clutter
 from mutagrade.intake.data import is_data, is_document
 from mutagrade.intake.names import listed
@@ -45,8 +44,8 @@ def _is_for_everyone(assignment: Assignment, path: str) -> bool:
 def _is_asked_for(assignment: Assignment, path: str) -> bool:
     """Whether the file is the student's to write, so that the course's copy is a form or a model answer."""
     name = posixpath.basename(path).lower()
-    parts = [part for part in assignment.parts if isinstance(part, FilesPart | ManualPart)]
-    return any(fnmatch(name, posixpath.basename(wanted).lower()) for part in parts for wanted in part.require)
+    required = (wanted for part in assignment.parts for wanted in part.required_files)
+    return any(fnmatch(name, posixpath.basename(wanted).lower()) for wanted in required)
 
 
 def with_course_data(project: Project, assignment: Assignment) -> Project:

@@ -20,7 +20,7 @@ def missing(options: list[Candidates]) -> Stopped:
             f"{need} ({o.chooser.pool.language.title()})" for need, o in zip(needs, options, strict=True)
         ]
     message = f"Nothing was found for {part.id}. It needs {', or '.join(needs)}."
-    pools = [option.chooser.pool for option in options if part.kind == "tests"]
+    pools = [option.chooser.pool for option in options if part.marks_tests]
     if given := [
         test.path for pool in pools for test in pool.syntax.suites(pool.sources) if test in pool.given
     ]:
@@ -39,7 +39,7 @@ def _names(option: Candidates) -> tuple[str, ...]:
 
 def _needs(option: Candidates) -> str:
     syntax, names = option.chooser.pool.syntax, listed(_names(option))
-    if option.chooser.part.kind == "tests":
+    if option.chooser.part.marks_tests:
         return f"{names} or {syntax.suite_hint}" if names else syntax.suite_hint
     return names or f"a {syntax.suffix} file that can be run as a program"
 
@@ -52,7 +52,7 @@ def _nearest(options: list[Candidates]) -> str | None:
     }
     paths = [p for p in chooser.submission.files if plain_name(p, posixpath.splitext(p)[1]) not in taken]
     names = [name for option in options for name in _names(option)]
-    hints = [f"test{option.chooser.pool.syntax.suffix}" for option in options if chooser.part.kind == "tests"]
+    hints = [f"test{option.chooser.pool.syntax.suffix}" for option in options if chooser.part.marks_tests]
     names = [posixpath.basename(name) for name in names]
     tries = [*((name, 0.8) for name in (*names, *hints)), *((name, 0.45) for name in names)]
     return next(filter(None, (nearest(name, paths, cutoff) for name, cutoff in tries)), None)

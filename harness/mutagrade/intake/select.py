@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 
 from mutagrade.course.model import Assignment
-from mutagrade.course.parts import BugsPart, ImplementationPart, OwnTestsPart, Part, is_program
+from mutagrade.course.parts import ImplementationPart, Part, is_program
 from mutagrade.errors import Stopped
 from mutagrade.intake.candidates import Candidates, candidates
 from mutagrade.intake.choose import Chooser, chosen_path, tie
@@ -43,8 +43,8 @@ def select(submission: Submission, assignment: Assignment, part: Part) -> Select
     if submission.problem:
         raise Stopped(*submission.problem)
     submission = held(submission, assignment, part)
-    if isinstance(part, OwnTestsPart):
-        code = _detect(submission, assignment, assignment.part(part.own_code), tuple(assignment.languages))
+    if part.tested_part:
+        code = _detect(submission, assignment, assignment.part(part.tested_part), tuple(assignment.languages))
         own = _gather(code)
         tested = with_helpers(code.chooser.pool, own.entries)
         found = _detect(submission, assignment, part, (code.chooser.pool.language,), lambda _: tested)
@@ -53,11 +53,12 @@ def select(submission: Submission, assignment: Assignment, part: Part) -> Select
     else:
         found = _detect(submission, assignment, part, tuple(assignment.languages), partial(_code, assignment))
         files = _gather(found)
-    withheld = _code(assignment, found.chooser.pool, files.entries) if isinstance(part, BugsPart) else ()
-    return _assemble(found, files, withheld, whole=is_program(part) or isinstance(part, OwnTestsPart))
+    runs_on_ours = part.marks_tests and not part.tested_part
+    withheld = _code(assignment, found.chooser.pool, files.entries) if runs_on_ours else ()
+    return _assemble(found, files, withheld, whole=is_program(part) or bool(part.tested_part))
 
 
-def select_with_own_code(submission: Submission, assignment: Assignment, part: BugsPart) -> OwnWork:
+def select_with_own_code(submission: Submission, assignment: Assignment, part: Part) -> OwnWork:
     """The tests that the part would mark, with the student's code for all parts in the reference's place."""
     if submission.problem:
         raise Stopped(*submission.problem)
@@ -150,7 +151,7 @@ def _detect(
     written = [language for language in languages if sources_of(submission, language)]
     pools = (pool_of(submission, assignment, language) for language in written or languages)
     options = [
-        candidates(Chooser(submission, assignment, part, pool), tested(pool) if part.kind == "tests" else ())
+        candidates(Chooser(submission, assignment, part, pool), tested(pool) if part.marks_tests else ())
         for pool in pools
     ]
     if path := chosen_path(submission, part):

@@ -1,1 +1,1 @@
-"""One module for each kind of part."""
+"""One object for each kind of part. `base` says what it does, and `registry` lists them."""

@@ -1,163 +1,76 @@
-"""Mark an implementation part by its checks."""
+"""An implementation that is marked by checks, which run in the trusted process."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
-import pytest
-
-from mutagrade.checks.collection import CaseCheck, Check, place_of
-from mutagrade.checks.differential import Compare
-from mutagrade.checks.marker import Marking
-from mutagrade.checks.outcomes import Feedback, Raised
-from mutagrade.checks.plugin import Bench
-from mutagrade.checks.proxy import Code
-from mutagrade.checks.sides import Running
-from mutagrade.course.parts import ImplementationPart
-from mutagrade.errors import CourseError, MachineError, Stopped
-from mutagrade.grading.evidence import reference_fault
-from mutagrade.grading.hangs import HangBudget
-from mutagrade.grading.scoring import scored
-from mutagrade.grading.versions import standard
+from mutagrade.course.cases import read_cases
+from mutagrade.course.model import Kit
+from mutagrade.course.parts import ChecksPart
+from mutagrade.errors import CourseError
+from mutagrade.grading.grader import Grader
 from mutagrade.grading.workbench import Workbench
-from mutagrade.kinds.check_failures import Failures
-from mutagrade.languages.project import Project
+from mutagrade.intake.model import Selection
+from mutagrade.kinds.base import MARKED_LATER, PartSource
+from mutagrade.kinds.implementation import ImplementationKind
 from mutagrade.results import PartReport, Result, Verdict
-from mutagrade.text import shorten
 
-_NO_BLAME = "That is a fault of the course or the machine, which `mutagrade verify` will show to staff."
-
-
-def grade_implementation(workbench: Workbench, part: ImplementationPart, project: Project) -> PartReport:
-    assignment = workbench.assignment
-    checks = [check for check in workbench.grader.checks if check.marking.part == part.id]
-    is_unmarked = assignment.kit is not None and part.id in assignment.kit.withheld
-    if not (is_unmarked or any(check.marking.weight for check in checks)):
-        raise CourseError(f"{assignment.folder / 'checks.py'}: no check has a weight in the part {part.id}")
-    marker = CheckMarker(workbench, part, _loaded(workbench, part, project))
-    marked = {check.id: marker.mark(check) for check in _visible_first(checks)}
-    confirmed = [_confirmed(workbench, part, project.language, check, marked[check.id]) for check in checks]
-    report = scored(part, [result for result, _ in confirmed])
-    output = shorten(marker.code.output, 400) if report.verdict is not Verdict.PASSED else ""
-    review = (*marker.reviews, *(evidence for _, evidence in confirmed if evidence))
-    return replace(report, output=output, warnings=marker.code.warnings, review=tuple(dict.fromkeys(review)))
+ALL_HIDDEN = f"All of this part's marks come from hidden checks. {MARKED_LATER}"
 
 
-def _loaded(workbench: Workbench, part: ImplementationPart, project: Project) -> Running:
-    try:
-        return workbench.running(project, part)
-    except Stopped:
-        if workbench.confirm and reference_fault(workbench, part, project.language, "", lambda code: ""):
-            raise CourseError(f"The reference does not build or load here either. {_NO_BLAME}") from None
-        raise
+class Checks(ImplementationKind[ChecksPart]):
+    part_type = ChecksPart
+
+    def takes(self, table: Mapping[str, Any]) -> bool:
+        return super().takes(table) and not table.get("shared_process")
+
+    def key_faults(self, table: Mapping[str, Any], languages: list[str]) -> Iterator[str]:
+        yield from super().key_faults(table, languages)
+        if "cases" in table and not table.get("program", True):
+            yield "cases: does not go with shared_process = true or program = false"
+
+    def refusal(self, key: str) -> str:
+        if key in ("tests", "kit"):
+            return "only a part with shared_process = true takes this key"
+        return super().refusal(key)
+
+    def read(self, keys: dict[str, Any], source: PartSource) -> ChecksPart:
+        if "cases" in keys:
+            where = f"{source.key}.cases"
+            cases = read_cases(keys["cases"], where, source.folder, source.files, source.languages)
+            keys |= {"cases": cases, "program": True}
+        return super().read(keys, source)
+
+    def mark_code(self, workbench: Workbench, part: ChecksPart, selection: Selection) -> PartReport:
+        # This loads pytest, which takes longer than marking a tester.
+        from mutagrade.kinds.check_marking import grade_implementation
+
+        return grade_implementation(workbench, part, selection.project)
+
+    def why_withheld(self, grader: Grader, part: ChecksPart, *, practice: bool) -> str:
+        weighted = [
+            check.marking for check in grader.checks if check.marking.part == part.id and check.marking.weight
+        ]
+        if not weighted:
+            raise CourseError(
+                f"{grader.assignment.folder / 'checks.py'}: no check has a weight in the part {part.id}"
+            )
+        return ALL_HIDDEN if all(marking.hidden for marking in weighted) else ""
+
+    def mark_in_kit(self, kit: Kit, part: ChecksPart, mark: Callable[[], PartReport]) -> PartReport:
+        if part.id in kit.withheld and part.id in kit.answers:
+            return _unmarked(mark(), kit.withheld[part.id])
+        return super().mark_in_kit(kit, part, mark)
 
 
-def _confirmed(
-    workbench: Workbench, part: ImplementationPart, language: str, check: Check, result: Result
-) -> tuple[Result, str]:
-    """The result, or an error if the reference fails this check too. Staff are then told how it fails."""
-    spared = result.verdict in (Verdict.PASSED, Verdict.SKIPPED) or not result.verdict.is_scored
-    if spared or not workbench.confirm:
-        return result, ""
-
-    def step(code: Running) -> str:
-        ours = CheckMarker(workbench, part, code, explain=False).mark(check)
-        example = ours.counterexample.code[-1:] if ours.counterexample else ()
-        return "" if ours.credit else " ".join((ours.message, *example)).strip() or ours.verdict
-
-    seed = workbench.seed if check.marking.hidden else 0
-    if not (fault := reference_fault(workbench, part, language, f"{check.id} {seed}", step)):
-        return result, ""
-    message = f"The reference fails this check too. {_NO_BLAME}"
-    error = replace(result, verdict=Verdict.ERROR, credit=0, message=message, counterexample=None)
-    return error, f"Marked as a submission, the reference fails {check.id}: {fault}"
-
-
-def _visible_first(checks: Sequence[Check]) -> Sequence[Check]:
-    """A hidden check's hang must not use up the budget of a visible one, which a kit would have run."""
-    hidden = {check.function for check in checks if check.marking.hidden}
-    if any(hidden.intersection(check.marking.needs) for check in checks if not check.marking.hidden):
-        return checks
-    return sorted(checks, key=lambda check: check.marking.hidden)
-
-
-class CheckMarker:
-    """Runs a part's checks in turn on one submission."""
-
-    def __init__(
-        self, workbench: Workbench, part: ImplementationPart, code: Running, *, explain: bool = True
-    ) -> None:
-        self.code = code
-        self.reviews: list[str] = []
-        self._workbench = workbench
-        self._part = part
-        self._explain = explain
-        self._standard = standard(workbench.grader, part.id)
-        self._failures = Failures(workbench.grader, code, self._standard, draw=explain)
-        self._failed: dict[str, str] = {}
-        self._hangs = HangBudget(part.limits)
-
-    def mark(self, check: Check) -> Result:
-        marking = check.marking
-        result = Result(
-            id=check.id,
-            kind="check",
-            name=check.name,
-            verdict=Verdict.SKIPPED,
-            weight=marking.weight,
-            penalty=marking.penalty,
-            hidden=marking.hidden,
-        )
-        reason = self._reason_to_skip(marking)
-        result = replace(result, message=reason) if reason else self._run(check, result)
-        if result.verdict is not Verdict.PASSED:
-            self._failed[check.function] = check.name
-        if result.verdict is Verdict.TIMEOUT:
-            self._hangs.note_hang()
-        return result
-
-    def _reason_to_skip(self, marking: Marking) -> str:
-        # A hang must not be a way round a penalty.
-        if self._hangs.is_spent and not marking.penalty:
-            return self._hangs.excuse
-        failed = [self._failed[name] for name in marking.needs if name in self._failed]
-        return f'Not run until "{failed[0]}" passes.' if failed else ""
-
-    def _run(self, check: Check, result: Result) -> Result:
-        # A visible check gives the same result everywhere, so the run's seed must not reach it.
-        seed = self._workbench.seed if check.marking.hidden else 0
-        rng_seed = f"{seed} {self._part.id} {check.id}"
-        bench = Bench(
-            student=Code(self.code),
-            reference=Code(self._standard.reference),
-            compare=Compare(self.code, self._standard, rng_seed, shrink=self._explain),
-            seed=rng_seed,
-            settings=self._part.settings,
-            feedback=Feedback(),
-        )
-        self.code.fault = self._standard.reference.fault = None
-        try:
-            self._run_undisturbed(check, bench)
-        except MachineError:
-            raise
-        except (AssertionError, Raised, Stopped, pytest.fail.Exception) as failure:
-            result = self._failures.describe(failure, bench.student, result)
-        except (Exception, pytest.skip.Exception) as error:
-            assignment = self._workbench.assignment
-            place = str(check.path) if isinstance(check, CaseCheck) else place_of(error, assignment)
-            place = place.removeprefix(str(assignment.course))
-            message = f"The check broke, which is our fault: {type(error).__name__}: {error} ({place[1:]})"
-            result = replace(result, verdict=Verdict.ERROR, message=shorten(message, 600))
-        else:
-            share = bench.feedback._share
-            verdict = Verdict.PASSED if share == 1 else Verdict.PARTIAL if share else Verdict.FAILED
-            result = replace(result, verdict=verdict, credit=share)
-        self.reviews += bench.feedback._reviews
-        return replace(result, message="\n".join(filter(None, [result.message, *bench.feedback._notes])))
-
-    def _run_undisturbed(self, check: Check, bench: Bench) -> None:
-        """Raise any fault of the machine that the check met, even one that it caught."""
-        try:
-            check.run(bench)
-        finally:
-            if fault := self.code.fault or self._standard.reference.fault:
-                raise fault
+def _unmarked(report: PartReport, reason: str) -> PartReport:
+    """What the visible checks found, in a part whose marks all come from hidden ones."""
+    if report.score is None:
+        return replace(report, final=False)
+    whole = Result(id="runs", kind="check", name="Your code can be run", verdict=report.verdict)
+    results = report.results or (replace(whole, message=report.message),)
+    results = tuple(replace(result, weight=0) for result in results)
+    report = replace(report, verdict=Verdict.PENDING, score=None, final=False, results=results)
+    if report.fails_unmarked:
+        return replace(report, message=f"Your code is not ready to hand in. {reason}")
+    return replace(report, message=reason, output="")

@@ -7,13 +7,15 @@ from dataclasses import replace
 from typing import Literal
 
 from mutagrade.course.model import Assignment
-from mutagrade.course.parts import FilesPart, ManualPart
-from mutagrade.grading.scoring import scored, stopped
+from mutagrade.course.parts import FilesPart
+from mutagrade.errors import Stopped
+from mutagrade.grading.scoring import scored
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import nearest, same_name
 from mutagrade.intake.notebooks import is_notebook
 from mutagrade.intake.pool import pool_of
 from mutagrade.intake.scope.held import held
+from mutagrade.kinds.base import Kind, Work
 from mutagrade.languages.registry import SUFFIXES
 from mutagrade.languages.source.model import loose
 from mutagrade.results import PartReport, Result, Verdict
@@ -26,10 +28,22 @@ _UNDECIDED = "A person will decide whether that counts."
 _BEST_FIRST: tuple[State, ...] = ("changed", "unchanged", "empty")
 
 
+class Files(Kind[FilesPart]):
+    part_type = FilesPart
+    reading_order = 3
+
+    def faults(self, assignment: Assignment, part: FilesPart) -> Iterator[str]:
+        if not (part.require or part.classes):
+            yield "require: a files part needs require or classes"
+
+    def mark(self, work: Work, part: FilesPart) -> PartReport:
+        if work.submission.problem:
+            raise Stopped(*work.submission.problem)
+        return grade_files(work.submission, work.workbench.assignment, part)
+
+
 def grade_files(submission: Submission, assignment: Assignment, part: FilesPart) -> PartReport:
     """Each required file and class weighs the same. A near miss leaves the part to a person."""
-    if submission.problem:
-        return stopped(part, *submission.problem)
     submission = held(submission, assignment, part)
     found = [
         *(_required_file(submission, assignment, part, name) for name in part.require),
@@ -65,8 +79,7 @@ def _required_file(
 def _near_miss(submission: Submission, assignment: Assignment, name: str) -> str | None:
     """A file of a like name that nothing else accounts for."""
     known = {posixpath.basename(path) for path in assignment.texts}
-    parts = [part for part in assignment.parts if isinstance(part, FilesPart | ManualPart)]
-    known |= {posixpath.basename(required) for part in parts for required in part.require}
+    known |= {posixpath.basename(required) for part in assignment.parts for required in part.required_files}
     name = posixpath.basename(name)
     # Code is never a near miss for a document.
     code = tuple(suffix for suffix in SUFFIXES if not name.endswith(suffix))

@@ -1,15 +1,32 @@
 """A part that a person marks."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from mutagrade.course.model import Assignment
+from mutagrade.course.model import Assignment, Kit
 from mutagrade.course.parts import ManualPart
 from mutagrade.errors import Stopped
 from mutagrade.grading.scoring import stopped
 from mutagrade.intake.model import Submission
 from mutagrade.intake.scope.held import held
+from mutagrade.kinds.base import Kind, Work
 from mutagrade.kinds.files import file_state
 from mutagrade.results import PartReport, Verdict
+
+
+class Manual(Kind[ManualPart]):
+    part_type = ManualPart
+    other_keys = private_keys = ("rubric",)
+    reading_order = 0
+
+    def mark(self, work: Work, part: ManualPart) -> PartReport:
+        return grade_manual(work.submission, work.workbench.assignment, part)
+
+    def kit_outlook(self, part: ManualPart, *, withheld: bool) -> str:
+        return "marked by a person"
+
+    def mark_in_kit(self, kit: Kit, part: ManualPart, mark: Callable[[], PartReport]) -> PartReport:
+        return mark()
 
 
 def grade_manual(submission: Submission, assignment: Assignment, part: ManualPart) -> PartReport:

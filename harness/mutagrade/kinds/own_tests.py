@@ -1,16 +1,37 @@
 """Mark a student's tests by running them on the student's own code."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from mutagrade.course.parts import OwnTestsPart
 from mutagrade.grading.runs.time_limits import Patience, longest_run
 from mutagrade.grading.runs.trials import nothing_ran
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.grading.workbench import Workbench
+from mutagrade.intake.model import Selection
+from mutagrade.kinds.code import CodeKind
 from mutagrade.languages.project import Project
 from mutagrade.languages.protocol import RunOptions
 from mutagrade.results import PartReport, Result, Verdict
 from mutagrade.text import counted
+
+
+class OwnTests(CodeKind[OwnTestsPart]):
+    part_type = OwnTestsPart
+    other_keys = private_keys = ("ceiling", "thresholds")
+    reading_order = 2
+
+    def takes(self, table: Mapping[str, Any]) -> bool:
+        return super().takes(table) and "own_code" in table
+
+    def refusal(self, key: str) -> str:
+        if key in ("bugs", "time_limits_catch"):
+            return "does not go with own_code, which has no bugs to catch"
+        return super().refusal(key)
+
+    def mark_code(self, workbench: Workbench, part: OwnTestsPart, selection: Selection) -> PartReport:
+        return grade_own_tests(workbench, part, selection.project)
 
 
 def grade_own_tests(workbench: Workbench, part: OwnTestsPart, project: Project) -> PartReport:

@@ -1,11 +1,13 @@
 """Mark an implementation with the instructor's own suite, which runs in the student's process."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
+from typing import Any
 
 from mutagrade.course.parts import Limits, SuitePart
 from mutagrade.errors import Stopped
+from mutagrade.grading.grader import Grader
 from mutagrade.grading.hangs import HangBudget
 from mutagrade.grading.runs.time_limits import Patience, paced
 from mutagrade.grading.runs.trials import Trial, nothing_ran
@@ -15,12 +17,44 @@ from mutagrade.grading.suites.files import with_suite
 from mutagrade.grading.suites.partial_runs import Sieve
 from mutagrade.grading.suites.reference import on_reference, suite_tests
 from mutagrade.grading.workbench import Workbench
+from mutagrade.intake.model import Selection
+from mutagrade.kinds.base import MARKED_LATER
+from mutagrade.kinds.implementation import ImplementationKind
 from mutagrade.languages.project import Project
 from mutagrade.languages.protocol import RunOptions
 from mutagrade.languages.session import Session
 from mutagrade.results import PartReport, Result, Verdict, tidy
 
-__all__ = ["grade_shared_suite", "suite_tests"]
+
+class Suite(ImplementationKind[SuitePart]):
+    part_type = SuitePart
+    unit = "test"
+
+    def takes(self, table: Mapping[str, Any]) -> bool:
+        return super().takes(table) and bool(table.get("shared_process"))
+
+    def refusal(self, key: str) -> str:
+        if key == "cases":
+            return "does not go with shared_process = true or program = false"
+        return super().refusal(key)
+
+    def mark_code(self, workbench: Workbench, part: SuitePart, selection: Selection) -> PartReport:
+        return grade_shared_suite(workbench, part, selection.project)
+
+    def why_withheld(self, grader: Grader, part: SuitePart, *, practice: bool) -> str:
+        if not part.kit:
+            return f"This part is marked by a test suite that is not in the kit. {MARKED_LATER}"
+        suites = (suite_tests(grader, part.id, language) for language in part.languages)
+        if not all(any(test.weight and not test.hidden for test in tests) for tests in suites):
+            return f"All of this part's marks come from hidden tests. {MARKED_LATER}"
+        return ""
+
+    def kit_advice(self, part: SuitePart) -> str:
+        return (
+            ""
+            if part.kit
+            else "Set kit = true in the part if students may have the tests that are not hidden"
+        )
 
 
 def grade_shared_suite(workbench: Workbench, part: SuitePart, project: Project) -> PartReport:

@@ -50,7 +50,9 @@ def lacking(assignment: Assignment) -> list[str]:
     return sorted(digest(name) for name in names if name)
 
 
-def rehearse(workbench: Workbench, submission: Submission, part: BugsPart, repairs: list[str]) -> PartReport:
+def try_on_own_code(
+    workbench: Workbench, submission: Submission, part: BugsPart, repairs: list[str]
+) -> PartReport:
     """A report with no score. It has results only if the tests are broken."""
     try:
         work = select_with_own_code(submission, workbench.assignment, part)

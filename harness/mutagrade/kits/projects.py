@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 
 from mutagrade.course.model import Assignment
-from mutagrade.course.parts import FilesPart, ManualPart, StudentTestsPart
 from mutagrade.intake.course_data import course_data
 from mutagrade.intake.names import safe_path, same_name
 from mutagrade.kits.languages import KitProject, Materials, kit_project
@@ -56,7 +55,7 @@ def _materials(
     data = course_data(assignment, language)
     for home in sorted(outermost) or [""]:
         parts = [part for part in assignment.parts if is_inside(homes.get(part.id, home), home)]
-        tests = [part for part in parts if isinstance(part, StudentTestsPart)]
+        tests = [part for part in parts if part.marks_tests]
         suites = [shown.suites[part.id, language] for part in parts if (part.id, language) in shown.suites]
         own = _under(starter, home)
         # The bytes are the starter's, as a copy beside the reference may differ and is private.
@@ -81,7 +80,7 @@ def _is_asked_for(assignment: Assignment, language: str, path: str) -> bool:
     name = posixpath.basename(path)
     wanted = [each for part in assignment.parts for each in part.languages[language].files]
     for part in assignment.parts:
-        wanted += part.require if isinstance(part, FilesPart | ManualPart) else ()
+        wanted += part.required_files
     return any(same_name(name, each) or fnmatch(name, each) for each in map(posixpath.basename, wanted))
 
 

@@ -11,11 +11,9 @@ from mutagrade.course.parts import (
     ImplementationPart,
     Part,
 )
+from mutagrade.kinds.registry import kind_of
 from mutagrade.kits.cases import kit_table
 from mutagrade.kits.visible import Visible, from_the_reference
-
-# These are about the graded bugs, the private suite or marking by hand.
-_PRIVATE_KEYS = ("bugs", "ceiling", "thresholds", "shared_process", "kit", "settings", "tests", "rubric")
 
 
 def kit_settings(assignment: Assignment, shown: Visible) -> str:
@@ -29,7 +27,7 @@ def kit_settings(assignment: Assignment, shown: Visible) -> str:
 
 
 def _part(assignment: Assignment, part: Part, table: dict[str, Any], shown: Visible) -> dict[str, Any]:
-    kept = {key: value for key, value in table.items() if key not in _PRIVATE_KEYS}
+    kept = {key: value for key, value in table.items() if key not in kind_of(part).private_keys}
     dropped = ("suite", "provide", "replace") if from_the_reference(assignment, part) else ("suite",)
     for language in kept.keys() & assignment.languages.keys():
         kept[language] = {key: value for key, value in kept[language].items() if key not in dropped}

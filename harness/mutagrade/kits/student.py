@@ -15,13 +15,11 @@ from mutagrade.course.kit import KIT_FOLDER, KIT_FORMAT, MANIFEST, PRACTICE
 from mutagrade.course.load import read_tree
 from mutagrade.course.model import Assignment
 from mutagrade.course.parts import (
-    BugsPart,
-    ManualPart,
     Part,
-    SuitePart,
 )
 from mutagrade.errors import CourseError, UsageError
 from mutagrade.grading.grader import Grader
+from mutagrade.kinds.registry import kind_of
 from mutagrade.kinds.unmarked_run import lacking
 from mutagrade.kits import audit, machines
 from mutagrade.kits.archive import own_wheel, unzipped
@@ -141,29 +139,25 @@ def _needs(assignment: Assignment) -> str:
 
 
 def _outlook(part: Part, shown: Visible) -> str:
-    visible_checks = counted(sum(check.marking.part == part.id for check in shown.checks), "visible check")
-    if sizes := [len(suite.tests) for (part_id, _), suite in shown.suites.items() if part_id == part.id]:
-        visible_checks = counted(max(sizes), "visible test")
-    if isinstance(part, ManualPart):
-        return "marked by a person"
-    if part.id in shown.withheld:
-        if any(check.marking.part == part.id for check in shown.checks):
-            return f"tried on {visible_checks}, and marked after handing in"
-        if isinstance(part, BugsPart):
-            return "tried on your own code, and marked after handing in"
-        return "pending, and marked after handing in"
-    if isinstance(part, BugsPart):
-        outlook = "practice only, as the real mark comes from other bugs"
-    elif hidden := shown.hidden.get(part.id):
-        outlook = f"not final, with {visible_checks} here and {hidden} hidden"
-    else:
-        outlook = "final"
+    """What the kit can say of the part's mark."""
+    kind, is_withheld = kind_of(part), part.id in shown.withheld
+    checks = sum(check.marking.part == part.id for check in shown.checks)
+    sizes = [len(suite.tests) for (part_id, _), suite in shown.suites.items() if part_id == part.id]
+    visible_ones = counted(max(sizes, default=checks), f"visible {kind.unit}")
+    outlook = kind.kit_outlook(part, withheld=is_withheld)
+    if is_withheld:
+        return (
+            outlook or f"{f'tried on {visible_ones}' if checks else 'pending'}, and marked after handing in"
+        )
+    if hidden := shown.hidden.get(part.id):
+        outlook = f"not final, with {visible_ones} here and {hidden} hidden"
+    outlook = outlook or "final"
     return f"{outlook} (with `--part {part.id}`)" if part.optional else outlook
 
 
 def _remedy(assignment: Assignment, part: Part) -> str:
-    if isinstance(part, SuitePart) and not part.kit:
-        return ". Set kit = true in the part if students may have the tests that are not hidden"
+    if advice := kind_of(part).kit_advice(part):
+        return f". {advice}"
     names = ", ".join(from_the_reference(assignment, part))
     return (
         f". Only the reference has {names}: put a copy in starter/ if students may have it" if names else ""

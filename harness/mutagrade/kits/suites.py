@@ -25,11 +25,6 @@ class KitSuite:
     files: Mapping[str, bytes]
 
 
-def has_visible_marks(grader: Grader, part: SuitePart) -> bool:
-    every = (suite_tests(grader, part.id, language) for language in part.languages)
-    return all(any(test.weight and not test.hidden for test in tests) for tests in every)
-
-
 def tests_by_place(
     grader: Grader, parts: Sequence[SuitePart], language: str
 ) -> Iterator[tuple[Member, SuiteTest]]:

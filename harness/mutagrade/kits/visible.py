@@ -12,7 +12,7 @@ from mutagrade.checks.collection import Check, FunctionCheck
 from mutagrade.checks.sides import Remembered
 from mutagrade.course.load import read_tree
 from mutagrade.course.model import Assignment
-from mutagrade.course.parts import BugsPart, ChecksPart, OwnTestsPart, Part, SuitePart
+from mutagrade.course.parts import ChecksPart, Part, SuitePart
 from mutagrade.errors import CourseError, Stopped
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.versions import standard
@@ -20,16 +20,17 @@ from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.pool import originals_of
 from mutagrade.intake.read import submission_from
 from mutagrade.intake.select import select
-from mutagrade.kinds.checks import CheckMarker
+from mutagrade.kinds.base import MARKED_LATER
+from mutagrade.kinds.check_marking import CheckMarker
+from mutagrade.kinds.checks import ALL_HIDDEN
+from mutagrade.kinds.registry import kind_of
 from mutagrade.kits.cases import case_folders, files_of_cases
-from mutagrade.kits.suites import KitSuite, files_of_suites, has_visible_marks, kit_suites
+from mutagrade.kits.suites import KitSuite, files_of_suites, kit_suites
 from mutagrade.languages.source.stripping import Place, strings_in, strip
 from mutagrade.languages.values import as_data
 from mutagrade.results import Verdict
 from mutagrade.text import decode
 
-_LATER = "You will get this mark after you hand in."
-_ALL_HIDDEN = f"All of this part's marks come from hidden checks. {_LATER}"
 _NOT_DATA = ("starter", "adapter", "suite", "assignment.toml", "README.md")
 
 
@@ -52,7 +53,7 @@ def visible(grader: Grader, *, practice: bool) -> Visible:
     assignment, every = grader.assignment, grader.checks
     reasons = {part.id: _why_withheld(grader, part, practice) for part in assignment.parts}
     # Visible checks that carry no marks are run even where the kit has no mark to give.
-    runnable = {part for part, reason in reasons.items() if reason in ("", _ALL_HIDDEN)}
+    runnable = {part for part, reason in reasons.items() if reason in ("", ALL_HIDDEN)}
     shown = [check for check in every if not check.marking.hidden and check.marking.part in runnable]
     left = [check for check in every if check not in shown]
     _refuse_entangled(shown, left)
@@ -102,21 +103,10 @@ def from_the_reference(assignment: Assignment, part: Part) -> list[str]:
 
 def _why_withheld(grader: Grader, part: Part, practice: bool) -> str:
     assignment = grader.assignment
-    if isinstance(part, SuitePart) and not part.kit:
-        return f"This part is marked by a test suite that is not in the kit. {_LATER}"
-    tested = assignment.part(part.own_code) if isinstance(part, OwnTestsPart) else part
+    tested = assignment.part(part.tested_part or part.id)
     if from_the_reference(assignment, part) or from_the_reference(assignment, tested):
-        return f"This part needs a file of the instructor's that is not in the kit. {_LATER}"
-    if isinstance(part, BugsPart) and not practice:
-        return f"Your tests are marked by the bugs that they catch, which are not in the kit. {_LATER}"
-    if isinstance(part, SuitePart) and not has_visible_marks(grader, part):
-        return f"All of this part's marks come from hidden tests. {_LATER}"
-    markings = [check.marking for check in grader.checks if check.marking.part == part.id]
-    if not isinstance(part, ChecksPart) or any(marking.weight and not marking.hidden for marking in markings):
-        return ""
-    if not any(marking.weight for marking in markings):
-        raise CourseError(f"{assignment.folder / 'checks.py'}: no check has a weight in the part {part.id}")
-    return _ALL_HIDDEN
+        return f"This part needs a file of the instructor's that is not in the kit. {MARKED_LATER}"
+    return kind_of(part).why_withheld(grader, part, practice=practice)
 
 
 def _refuse_entangled(shown: Sequence[Check], left: Sequence[Check]) -> None:

@@ -18,7 +18,7 @@ from mutagrade.grading.suites.reference import suite_tests
 from mutagrade.grading.versions import with_adapter
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.select import select
-from mutagrade.kinds.checks import CheckMarker
+from mutagrade.kinds.check_marking import CheckMarker
 from mutagrade.kinds.suite import result_of
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.project import Project

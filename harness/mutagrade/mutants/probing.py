@@ -16,7 +16,7 @@ from mutagrade.grading.versions import part_build, version_build
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Submission
 from mutagrade.intake.select import select
-from mutagrade.kinds.checks import CheckMarker
+from mutagrade.kinds.check_marking import CheckMarker
 from mutagrade.kinds.suite import grade_shared_suite
 from mutagrade.languages.project import Project
 from mutagrade.results import Result

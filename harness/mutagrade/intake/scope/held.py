@@ -4,7 +4,7 @@ import posixpath
 from dataclasses import replace
 
 from mutagrade.course.model import Assignment
-from mutagrade.course.parts import FilesPart, ManualPart, OwnTestsPart, Part
+from mutagrade.course.parts import Part
 from mutagrade.errors import Stopped
 from mutagrade.intake.choose import chosen_path
 from mutagrade.intake.model import Submission
@@ -15,7 +15,7 @@ from mutagrade.results import Verdict
 
 def held(submission: Submission, assignment: Assignment, part: Part) -> Submission:
     """What lies in the part's folder, and any file that --use chose. Raises Stopped if it is absent."""
-    parts = [part, assignment.part(part.own_code)] if isinstance(part, OwnTestsPart) else [part]
+    parts = [part, assignment.part(part.tested_part)] if part.tested_part else [part]
     folders = [folder for each in parts if (folder := safe_path(each.folder))]
     if not folders or submission.problem:
         return submission
@@ -51,7 +51,7 @@ def _is_the_folder(submission: Submission, assignment: Assignment, parts: list[P
     """Whether the folder's contents were handed in without it."""
     if any(loose(submission.name) == loose(posixpath.basename(safe_path(part.folder))) for part in parts):
         return True
-    usual = {name for part in parts if isinstance(part, FilesPart | ManualPart) for name in part.require}
+    usual = {name for part in parts for name in part.required_files}
     for language in assignment.languages:
         usual |= {*assignment.tree(language), *assignment.tree(f"starter/{language}")}
         usual |= {name for part in parts for name in part.languages[language].files}

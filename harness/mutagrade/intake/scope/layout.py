@@ -24,8 +24,8 @@ def layout_of(
 ) -> Layout:
     """The layout of the reference, or of the starter in a kit that has no reference."""
     parts = [(part, part.languages[language]) for part in assignment.parts]
-    testers = [name for part, wanted in parts if part.kind == "tests" for name in wanted.files]
-    marked = [name for part, wanted in parts if part.kind != "tests" for name in wanted.files]
+    testers = [name for part, wanted in parts if part.marks_tests for name in wanted.files]
+    marked = [name for part, wanted in parts if not part.marks_tests for name in wanted.files]
     supplied = [name for _, wanted in parts for name in (*wanted.provide, *wanted.replace)]
     packages: dict[Source, str] = {}
     for tree in (reference, starter):
