@@ -4,14 +4,20 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements-dev.txt
 
-.PHONY: demo test lint types system-packages bench clean
+.PHONY: demo quick test docs lint types system-packages bench clean
 
 demo: .venv/installed
 	$(BIN)/mutagrade grade backgammon submissions/backgammon --out build/demo --unconfined
 
+quick: .venv/development
+	$(BIN)/pytest --quick --quiet --numprocesses auto --dist worksteal
+
 test:
 	$(MAKE) --jobs 2 --output-sync system-packages lint types
 	$(BIN)/pytest --numprocesses auto --dist worksteal
+
+docs: .venv/installed
+	$(BIN)/python scripts/reference.py
 
 lint: .venv/development
 	$(BIN)/ruff check .

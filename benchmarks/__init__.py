@@ -1,1 +1,1 @@
-"""Time mutagrade against plain ways to do the same job. docs/performance.md has the method."""
+"""Time mutagrade against plain ways to do the same job. See docs/developer/measurements.md."""

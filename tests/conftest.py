@@ -2,6 +2,8 @@ import os
 
 from hypothesis import settings
 
+pytest_plugins = ["quick"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

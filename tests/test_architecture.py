@@ -1,4 +1,4 @@
-"""The rules of docs/architecture.md that an import contract cannot state."""
+"""The rules of docs/developer/architecture.md that an import contract cannot state."""
 
 import ast
 import os
@@ -16,6 +16,10 @@ PACKAGE = ROOT / "harness/mutagrade"
 MODULES = [path for path in PACKAGE.rglob("*.py") if "driver" not in path.parts]
 
 
+def is_help(assignment):
+    return ast.unparse(assignment.targets[0]).endswith("_DETAILS")
+
+
 def test_only_a_language_names_itself():
     names = "|".join(LANGUAGES)
     # mutagrade is itself written in Python, and may say so.
@@ -26,6 +30,7 @@ def test_only_a_language_names_itself():
             continue
         nodes = list(ast.walk(ast.parse(path.read_text())))
         prose = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        prose |= {node.value for node in nodes if isinstance(node, ast.Assign) and is_help(node)}
         texts = (node for node in nodes if isinstance(node, ast.Constant) and node not in prose)
         found += [f"{path}:{node.lineno}" for node in texts if naming.search(str(node.value))]
     assert found == []

@@ -1,13 +1,16 @@
-"""The docs' links lead somewhere, their commands exist, and the README's output is real."""
+"""The docs' links lead somewhere, their commands exist, their output is real, and the reference is fresh."""
 
 import re
+import runpy
+import shutil
 
 import pytest
 
 from mutagrade.cli import COMMANDS, cli
 from support import ROOT, mutagrade
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("reference/*/README.md"))]
+MANUAL = sorted(ROOT.glob("docs/**/*.md"))
+PAGES = [*sorted(ROOT.glob("*.md")), *MANUAL, *sorted(ROOT.glob("reference/*/README.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
@@ -40,16 +43,34 @@ def test_commands_and_their_options_exist(page):
 
 
 def test_the_readme_lists_every_page():
-    linked = re.findall(r"\(docs/([\w-]+\.md)\)", PAGES[0].read_text())
-    assert set(linked) == {page.name for page in ROOT.glob("docs/*.md")}
+    linked = re.findall(r"\((docs/[\w/-]+\.md)\)", (ROOT / "README.md").read_text())
+    assert {ROOT / path for path in linked} == set(MANUAL)
 
 
-@pytest.mark.parametrize("number", [0, 1])
-def test_the_readme_shows_real_output(number):
-    shown = re.findall(
-        r"^\$ mutagrade (.+?)\n(.+?)^(?=\$|```)", PAGES[0].read_text(), re.MULTILINE | re.DOTALL
+def test_the_reference_is_not_stale():
+    fresh = runpy.run_path(ROOT / "scripts/reference.py")["pages"]()
+    assert {page.name: page.read_text() for page in ROOT.glob("docs/reference/*")} == fresh, (
+        "Run `make docs`."
     )
-    command, output = shown[number]
-    # A line of three dots stands for lines that are left out.
-    pattern = r"(?:.*\n)+".join(map(re.escape, output.split("...\n")))
-    assert re.fullmatch(pattern, mutagrade(*command.split(), cwd=ROOT).stdout)
+
+
+def replay(page, folder):
+    """Run a page's commands in order, hold each to the output that it shows, and count them."""
+    shown = re.findall(r"^\$ (.+?)\n(.*?)^(?=\$|```)", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
+    for command, output in shown:
+        program, *arguments = command.split()
+        if program == "cat":
+            printed = (folder / arguments[0]).read_text(encoding="utf-8-sig")
+        else:
+            printed = mutagrade(*arguments, cwd=folder).stdout
+        # A line of three dots stands for lines that are left out.
+        assert re.fullmatch(r"(?:.*\n)+".join(map(re.escape, output.split("...\n"))), printed), printed
+    return len(shown)
+
+
+def test_the_readme_shows_real_output():
+    assert replay("README.md", ROOT) == 2
+
+
+def test_the_start_page_leads_from_a_project_to_a_gradebook(tmp_path):
+    assert replay("docs/start.md", shutil.copytree(ROOT / "examples/stock", tmp_path / "stock")) == 4

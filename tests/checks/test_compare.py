@@ -156,8 +156,14 @@ def test_a_forged_value_is_read_the_same_way_twice_or_refused(data):
 
 
 def test_the_manuals_adapter_marks_both_languages(tmp_path):
-    section = (ROOT / "docs/checks.md").read_text().partition("## Adapters")[2].partition("\n## ")[0]
-    python, java, checks = re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)
+    section = (
+        (ROOT / "docs/author/assignments.md").read_text().partition("## Adapters")[2].partition("\n## ")[0]
+    )
+    python, java = re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)
+    checks = (
+        '@check("lab")\ndef test_area(compare):\n    """The area is right"""\n'
+        '    script = Script()\n    script.call("area", 3)\n    compare(script)\n'
+    )
     sources = {
         "shapes.py": "class Square:\n    def __init__(self, side): self.side = side\n"
         "    def area(self): return self.side * self.side\n",

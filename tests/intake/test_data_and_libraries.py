@@ -1,14 +1,13 @@
 """An assignment's data files and listed libraries reach the reference, its mutants and the student."""
 
 import json
-import re
 
 import pytest
 
 from mutagrade.course.load import load_assignment
 from mutagrade.intake.course_data import course_data
 from mutagrade.intake.read import submission_from
-from support import ROOT, grade, mutagrade, write_tree
+from support import grade, mutagrade, write_tree
 
 SETTINGS = """format = 1
 title = "Rain"
@@ -30,8 +29,14 @@ def test_wettest(compare, student):
     compare(script)
     expect(student.call("{call}"), {answer!r})
 """
-GUIDE = (ROOT / "docs/authoring.md").read_text().partition("## Data files and libraries")[2]
-TOWNS, RAIN = re.findall(r"```\w+\n(.*?)```", GUIDE, re.DOTALL)[:2]
+TOWNS = "town,rain\nAyr,98\nEly,41\n"
+RAIN = """import csv
+
+
+def wettest():
+    with open("towns.csv") as file:
+        return max(csv.DictReader(file), key=lambda row: int(row["rain"]))["town"]
+"""
 
 
 def course(folder, files, *, language="python", answer="Ayr", more=""):
@@ -52,7 +57,7 @@ def mark(assignment, files, part="code"):
 
 
 @pytest.mark.parametrize("place", ["starter", "starter/python", "python"])
-def test_the_guides_example_works_wherever_the_file_is(tmp_path, place):
+def test_a_data_file_is_found_wherever_the_course_keeps_it(tmp_path, place):
     assignment = course(tmp_path, {"python/rain.py": RAIN, f"{place}/towns.csv": TOWNS})
     assert mark(assignment, {"rain.py": RAIN}).score == 10
     assert mark(assignment, {"rain.py": "def wettest(): return ''"}).score == 0

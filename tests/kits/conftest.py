@@ -94,8 +94,9 @@ def packed(course, tmp_path_factory):
 
     def pack(with_practice):
         if with_practice not in kits:
-            kits[with_practice] = out = tmp_path_factory.mktemp("kit")
+            out = tmp_path_factory.mktemp("kit")
             pack_student(grader_for(load_assignment(course, "counter")), out, with_practice=with_practice)
+            kits[with_practice] = out
         return kits[with_practice]
 
     return pack

@@ -174,13 +174,14 @@ def test_recorded_survivors_match_the_reference_and_the_manual(name):
         sources = assignment.sources(language).items()
         found = [each.id for path, text in sources for each in candidates(language, path, text)]
         ids.update(found)
-        row = re.search(rf"\| {name} \| {language.title()} \| (\d+) \| (\d+) \|", manual())
-        assert int(row[1]) - int(row[2]) == sum(each in kinds for each in found)
+        row = re.search(rf"\| {name} \| (?P<python>.+) \| (?P<java>.+) \|", manual())
+        exposed, tried = map(int, row[language].split(" of "))
+        assert tried - exposed == sum(each in kinds for each in found)
     assert all(ids[survivor] == 1 for survivor in kinds)
 
 
 def manual():
-    return (ROOT / "docs" / "mutants.md").read_text()
+    return (ROOT / "docs/developer/measurements.md").read_text()
 
 
 def test_quoridor_refuses_a_straight_jump_between_two_walls():

@@ -188,7 +188,9 @@ def test_a_long_summary_is_cut_between_blocks_and_counts_what_is_there(tmp_path)
 
 
 def test_the_manual_defines_every_field_and_verdict():
-    manual = (ROOT / "docs" / "reports.md").read_text(encoding="utf-8")
+    manual = "".join(
+        (ROOT / "docs" / page).read_text() for page in ("reference/report.md", "instructor/feedback.md")
+    )
     kinds = (Report, PartReport, Result, Counterexample, Call, Diagnostic)
     names = [*Verdict, *formats.FORMATS, *(field.name for kind in kinds for field in fields(kind))]
-    assert [name for name in names if f"`{name}`" not in manual] == []
+    assert [name for name in names if not re.search(rf"[`.]{name}`", manual)] == []

@@ -1,4 +1,4 @@
-"""What authors of checks use, and the only public module. docs/checks.md describes each name."""
+"""What authors of checks use, and the only public module. See docs/author/assignments.md."""
 
 from mutagrade.checks.differential import Compare
 from mutagrade.checks.marker import check

@@ -1,4 +1,4 @@
-"""Read a part's folder of cases. docs/cases.md describes the files and the keys."""
+"""Read a part's folder of cases. docs/author/console-programs.md describes the files."""
 
 import posixpath
 import shlex

@@ -1,4 +1,4 @@
-"""Read what a student kit holds in place of the reference. docs/kits.md describes the files."""
+"""Read what a student kit holds in place of the reference. See docs/developer/stored-formats.md."""
 
 import io
 import json

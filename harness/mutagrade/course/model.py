@@ -1,4 +1,4 @@
-"""A course's assignments and mutants, as frozen values. docs/assignment-format.md has each key."""
+"""A course's assignments and mutants, as frozen values. docs/reference/ has each key."""
 
 from __future__ import annotations
 

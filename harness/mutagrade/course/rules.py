@@ -1,4 +1,4 @@
-"""Rules about source: what a part's code must not use, or must. docs/rules.md has each key."""
+"""Rules about source: what a part's code must not use, or must. See docs/reference/assignment.md."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
