@@ -20,7 +20,7 @@ def pytest_configure(config):
     if config.getoption("quick"):
         sys.addaudithook(_skip_at_a_new_program)
         # Playwright cannot recover from being stopped while it starts.
-        playwright.sync_api.sync_playwright = lambda: pytest.skip("It starts a browser.")
+        playwright.sync_api.PlaywrightContextManager.__enter__ = lambda _: pytest.skip("It starts a browser.")
 
 
 def _skip_at_a_new_program(event, arguments):
