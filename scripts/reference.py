@@ -15,6 +15,7 @@ NOTICE = "<!-- Written by `make docs`. Edit the help texts and schemas/, not thi
 # For each page: its title, then its schemas with the heading of each.
 SCHEMA_PAGES = {
     "assignment.md": ("assignment.toml", {"assignment": "The top level"}),
+    "case.md": ("A console program's case", {"case": "NAME.toml"}),
     "mutants.md": (
         "Mutants and examples",
         {"mutant": "A mutant", "expected": "Expected marks", "survivors": "Accepted survivors"},

@@ -20,7 +20,7 @@ from mutagrade.checks.marker import MARKER, Marking
 from mutagrade.checks.plugin import Bench, Fixtures
 from mutagrade.course.model import Assignment
 from mutagrade.course.modules import importing_from
-from mutagrade.course.parts import Case, ChecksPart, ImplementationPart, Tolerance
+from mutagrade.course.parts import Case, ChecksPart, ImplementationPart
 from mutagrade.errors import CourseError, MachineError
 
 _UNUSED = (
@@ -51,10 +51,9 @@ class CaseCheck(Check):
     """A case in a part's folder of cases. Its name also stands for its `function`."""
 
     case: Case
-    tolerance: Tolerance
 
     def run(self, bench: Bench) -> None:
-        run_case(self.case, self.tolerance, bench.student, bench.reference)
+        run_case(self.case, bench.student, bench.reference)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,11 +103,10 @@ def _case_checks(assignment: Assignment) -> Iterator[CaseCheck]:
             yield CaseCheck(
                 id=case.name,
                 function=case.name,
-                name=f"Case {case.name}",
+                name=case.title,
                 marking=Marking(part.id, case.weight, case.hidden, penalty=0, needs=()),
                 path=assignment.folder / part.cases.folder / case.paths[0],
                 case=case,
-                tolerance=part.cases.tolerance,
             )
 
 

@@ -1,7 +1,7 @@
 """A live proxy for the student's code or the reference."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -27,6 +27,8 @@ class Output:
     stderr: str
     status: int
     error: str
+    # The text of each file that a case asked for, or None where there was none.
+    _written: Sequence[str | None] = field(default=(), repr=False, compare=False)
 
 
 class Code(Caller):
@@ -72,8 +74,15 @@ class Code(Caller):
 
     def program(self, *args: str, files: Mapping[str, str] | None = None, stdin: str = "") -> Output:
         """Run the program afresh, with these text files in place."""
+        return self._program(args, files or {}, stdin, {})
+
+    def _program(
+        self, args: Sequence[str], files: Mapping[str, str], stdin: str, options: Mapping[str, object]
+    ) -> Output:
+        """`options` are fields of RunOptions. Kits key their answers by the step, so none is added idly."""
         self._epoch = -1
-        step = Step(self._next_id(), "program", "", (args, dict(files or {}), stdin), None)
+        given = args, dict(files), stdin
+        step = Step(self._next_id(), "program", "", (*given, options) if options else given, None)
         return Output(**self._evaluate([step])[0])
 
     def _send(self, kind: CallKind, name: str, target: int | None, /, *args: Any, **named: Any) -> Any:

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from mutagrade.checks.script import Step, as_batch
 from mutagrade.course.kit import FirstFormatAnswers
 from mutagrade.errors import CourseError, MachineError, Stopped
+from mutagrade.languages.protocol import RunOptions
 from mutagrade.languages.runtime import Build
 from mutagrade.languages.session import Session
 from mutagrade.languages.values import parse_value
@@ -76,8 +77,9 @@ class Running:
             self._note_output()
 
     def _program(self, step: Step) -> dict[str, Any]:
-        args, files, stdin = step.args
-        ending = self.session.run_program(args=args, files=files, stdin=stdin)
+        args, files, stdin, *more = step.args
+        options = RunOptions(**more[0]) if more else RunOptions()
+        ending = self.session.run_program(options, args=args, files=files, stdin=stdin)
         if ending.fault and ending.fault.is_accident:
             raise ending.fault.stop("Your program")
         error = ending.fault.summary() if ending.fault else ""
@@ -86,7 +88,7 @@ class Running:
             "stderr": self.session.stderr,
             "status": ending.status,
             "error": error,
-        }
+        } | ({"_written": list(ending.written)} if options.read else {})
 
     def _note_output(self) -> None:
         if len(self.output) < _OUTPUT_KEPT:

@@ -1,19 +1,23 @@
 """Read a part's folder of cases. docs/author/console-programs.md describes the files."""
 
 import posixpath
+import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from mutagrade.course.parts import Case, Cases, Tolerance
+from mutagrade.course.documents import read_toml, validate
+from mutagrade.course.parts import Asks, Case, Cases, Expected, Tolerance, Typed
 from mutagrade.errors import CourseError
 from mutagrade.text import decode, natural_order
 
-_ROLES = {".in": "stdin", ".out": "expected", ".ans": "expected", ".args": "args"}
+_ROLES = {".in": "input", ".out": "output", ".ans": "output", ".args": "args", ".toml": "settings"}
+_COMPARISONS = ("equals", "contains", "matches", "numbers")
+_TOLERANCES = [field.name for field in fields(Tolerance)]
 _FILES = ".files"
 _HIDDEN_FOLDERS = ("hidden", "secret")
 # A note for staff, and what Windows leaves in a folder.
@@ -41,14 +45,13 @@ def read_cases(
                 raise CourseError(f"{where}.{name}: {pattern!r} matches no case, such as {min(groups)!r}")
     cases = [
         replace(
-            _case(home / folder, name, groups[name], inside),
+            _case(home / folder, name, groups[name], inside, table),
             weight=[1, *(weight for pattern, weight in weights.items() if _matches(name, pattern))][-1],
             hidden=_in_hidden_folder(name) or any(_matches(name, pattern) for pattern in hidden),
         )
         for name in sorted(groups, key=natural_order)
     ]
-    tolerance = {name: value for name, value in table.items() if name not in ("folder", "hidden", "weights")}
-    return Cases(folder=folder, members=tuple(cases), tolerance=Tolerance(**tolerance))
+    return Cases(folder=folder, members=tuple(cases))
 
 
 def _matches(name: str, pattern: str) -> bool:
@@ -71,12 +74,15 @@ def _by_case(folder: Path, paths: Iterable[str]) -> dict[str, list[str]]:
         elif posixpath.basename(path).lower() not in _PASSED_OVER:
             raise CourseError(
                 f"{folder / path}: belongs to no case. "
-                f"A case is made of NAME.in, NAME.args, NAME{_FILES}/ and NAME.out or NAME.ans."
+                f"A case is made of NAME.in, NAME.args, NAME{_FILES}/, NAME.toml and NAME.out or NAME.ans."
             )
     return groups
 
 
-def _case(folder: Path, name: str, paths: list[str], contents: Mapping[str, bytes]) -> Case:
+def _case(
+    folder: Path, name: str, paths: list[str], contents: Mapping[str, bytes], shared: Mapping[str, Any]
+) -> Case:
+    """`shared` is the part's `cases` table, whose settings the case's own replace."""
     given: dict[str, str] = {}
     path_of: dict[str, str] = {}
     texts = {path: _text(folder / path, contents[path]) for path in paths}
@@ -85,24 +91,90 @@ def _case(folder: Path, name: str, paths: list[str], contents: Mapping[str, byte
             given[path.removeprefix(prefix)] = texts[path]
         elif (rival := path_of.setdefault(_ROLES[path[len(name) :].lower()], path)) != path:
             raise CourseError(f"{folder / path}: {rival} has the same use. Keep one of them.")
-    if path_of.keys() <= {"expected"}:
+    if path_of.keys() <= {"output"}:
         raise CourseError(
             f"{folder / paths[0]}: has no {name}.in to go with it. "
             "If the program is to run with no input, add an empty one."
         )
-    text_of = {role: texts[path] for role, path in path_of.items()}
-    try:
-        args = shlex.split(text_of.get("args", ""))
-    except ValueError as error:
-        raise CourseError(f"{folder / path_of['args']}: {error}. Quote arguments as in a shell.") from None
+    where = folder / path_of.get("settings", path_of.get("output", paths[0]))
+    own = read_toml(where) if "settings" in path_of else {}
+    if own:
+        validate({where: own}, "case")
+    compare = shared.get("compare", "equals")
+    for role, key in (("input", "input"), ("args", "args"), ("output", compare)):
+        if role in path_of and key in own:
+            raise CourseError(f"{where}: {key}: {path_of[role]} has the same use. Keep one of them.")
+        if role in path_of:
+            own[key] = _value(key, folder / path_of[role], texts[path_of[role]])
+    dialogue = _dialogue(own, where)
+    typed = (f"{step.line}\n" for step in dialogue if isinstance(step, Typed) and step.line is not None)
     return Case(
         name=name,
         paths=tuple(paths),
-        stdin=text_of.get("stdin", ""),
-        args=tuple(args),
+        title=own.get("title", f"Case {name}"),
+        stdin=own.get("input", "".join(typed)),
+        args=tuple(own.get("args", ())),
         files=given,
-        expected=text_of.get("expected"),
+        expected=_all_expected(own, compare, where),
+        dialogue=dialogue,
+        status=own.get("status"),
+        writes=own.get("writes", {}),
+        with_stderr=own.get("with_stderr", False),
+        tolerance=Tolerance(**{key: value for key, value in {**shared, **own}.items() if key in _TOLERANCES}),
     )
+
+
+def _value(key: str, path: Path, text: str) -> str | list[str]:
+    """What a case's file gives for a key of NAME.toml."""
+    if key != "args":
+        # A file's last line end is no part of a pattern, or of a phrase.
+        return text.strip("\n") if key in ("contains", "matches") else text
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise CourseError(f"{path}: {error}. Quote arguments as in a shell.") from None
+
+
+def _all_expected(own: Mapping[str, Any], compare: str, where: Path) -> tuple[Expected, ...]:
+    """Exit status 0 alone shows nothing, so such a case is compared with the reference too."""
+    stated = tuple(_expected(how, own[how], where) for how in _COMPARISONS if how in own)
+    if stated or own.get("dialogue") or own.get("writes") or own.get("status") not in (None, 0, "any"):
+        return stated
+    if compare == "matches":
+        raise CourseError(f"{where}: has no pattern to match, and the reference cannot give one.")
+    return (Expected(compare, None),)
+
+
+def _expected(how: str, text: str, where: Path) -> Expected:
+    try:
+        is_idle = {
+            "contains": not text.strip(),
+            "matches": how == "matches" and re.search(text, "") and re.search(text, "\0"),
+            "numbers": not re.search("[0-9]", text),
+        }.get(how)
+    except (re.error, OverflowError) as error:
+        raise CourseError(f"{where}: {text!r} is not a regular expression: {error}") from None
+    if is_idle:
+        raise CourseError(f"{where}: {how} = {text!r} asks for nothing, so an empty program would pass.")
+    return Expected(how, text)
+
+
+def _dialogue(own: Mapping[str, Any], where: Path) -> tuple[Expected | Typed | Asks, ...]:
+    if "dialogue" in own and (rivals := own.keys() & {"input", *_COMPARISONS}):
+        raise CourseError(
+            f"{where}: a dialogue says what is typed and printed, so {min(rivals)} goes in a step."
+        )
+    steps: list[Expected | Typed | Asks] = []
+    for ((key, value),) in (step.items() for step in own.get("dialogue", ())):
+        if key in _COMPARISONS:
+            steps.append(_expected(key, value, where))
+        elif Typed(None) in steps:
+            raise CourseError(f"{where}: dialogue: {key} cannot come after end_input.")
+        elif key == "type":
+            steps += map(Typed, value.removesuffix("\n").split("\n"))
+        else:
+            steps.append(Asks() if key == "asks" else Typed(None))
+    return tuple(steps)
 
 
 def _text(path: Path, data: bytes) -> str:

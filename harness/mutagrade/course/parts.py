@@ -51,28 +51,56 @@ class Scale:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Tolerance:
+    """How a program's output may differ from what a case expects."""
+
+    spaces: Literal["exact", "trailing", "any"] = "trailing"
+    ignore_case: bool = False
+    ignore_prompts: bool = False
+    float_tolerance: float | None = None
+
+
+@dataclass(frozen=True)
+class Expected:
+    """Output that a case expects. `how` is equals, contains, matches or numbers."""
+
+    how: str
+    # None stands for whatever the reference prints.
+    text: str | None
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A step of a dialogue in which the program asks for input. A `line` of None ends the input."""
+
+    line: str | None
+
+
+@dataclass(frozen=True)
+class Asks:
+    """A step of a dialogue in which the program must be waiting for input."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Case:
     """One run of a console program."""
 
     # Its path in the folder of cases, with no suffix. `paths` are those of its files there.
     name: str
     paths: tuple[str, ...]
+    title: str
+    # With a dialogue, the lines that it types.
     stdin: str
     args: tuple[str, ...]
     files: Mapping[str, str]
-    # None stands for whatever the reference prints.
-    expected: str | None
+    expected: tuple[Expected, ...]
+    dialogue: tuple[Expected | Typed | Asks, ...]
+    status: int | Literal["any"] | None
+    writes: Mapping[str, str]
+    with_stderr: bool
+    tolerance: Tolerance
     weight: float = 1
     hidden: bool = False
-
-
-@dataclass(frozen=True, kw_only=True)
-class Tolerance:
-    """How a program's output may differ from what a case expects."""
-
-    spaces: Literal["exact", "trailing", "any"] = "trailing"
-    ignore_case: bool = False
-    float_tolerance: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +109,6 @@ class Cases:
 
     folder: str
     members: tuple[Case, ...]
-    tolerance: Tolerance
 
 
 @dataclass(frozen=True, kw_only=True)

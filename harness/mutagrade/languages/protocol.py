@@ -52,7 +52,7 @@ A call that printed to standard output, or changed an argument that is not itsel
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from mutagrade.errors import Stopped
 from mutagrade.languages.faults import Fault, garbled, script_warnings
@@ -64,6 +64,9 @@ from mutagrade.text import shorten
 Json = Mapping[str, Any]
 # The fields that count as an object's state, by the name of its class.
 StateFields = Mapping[str, list[str]]
+
+# What a driver prints each time that a program at a `terminal` asks for input.
+ASKS = "\0asks\0"
 
 _LONGEST_NAME = 300
 
@@ -98,6 +101,11 @@ class RunOptions:
     trace: Tracing | None = None
     # No mark depends on this run, so it may share its process with others like it.
     unmarked: bool = False
+    # Give a program its input a line at a time, as it asks. Once that is used up, the input either
+    # `ends`, or stays `open`, and the run is over as soon as the program asks again.
+    terminal: Literal["open", "ends"] | None = None
+    # The files whose text is sent back as `written`, when a program has ended.
+    read: list[str] | None = None
     # The rest is for suites. Stop at the first failure.
     stop: bool = False
     # Say whether any of the project's code but its tests was called.
@@ -181,11 +189,17 @@ class Ending:
     status: int
     fault: Fault | None = None
     trace: Trace | None = None
+    written: tuple[str | None, ...] = ()
 
     @classmethod
     def parse(cls, reply: Json) -> "Ending":
-        status = reply.get("status")
-        return cls(status if isinstance(status, int) else 1, _fault(reply), Trace.parse(reply.get("trace")))
+        status, written = reply.get("status"), reply.get("written")
+        return cls(
+            status if isinstance(status, int) else 1,
+            _fault(reply),
+            Trace.parse(reply.get("trace")),
+            tuple(t if isinstance(t, str) else None for t in written) if isinstance(written, list) else (),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** The standard streams as student code sees them. Closing one spares the pipe beneath it. */
 final class Console {
@@ -33,6 +34,59 @@ final class Console {
                 int size = super.read(into, start, length);
                 inputRanOut |= size < 0;
                 return size;
+            }
+        };
+        System.setIn(input);
+    }
+
+    /** Gives this text a line at a time, and notes in the output each time that code asks for one. */
+    static void typeAtTerminal(String text, boolean staysOpen) {
+        inputRanOut = false;
+        input = new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)) {
+            private int lineEnd;
+
+            @Override
+            public synchronized int read() {
+                return ask() ? super.read() : -1;
+            }
+
+            @Override
+            public synchronized int read(byte[] into, int start, int length) {
+                if (length == 0) {
+                    return 0;
+                }
+                return ask() ? super.read(into, start, Math.min(length, available())) : -1;
+            }
+
+            @Override
+            public synchronized byte[] readAllBytes() {
+                int start = pos;
+                while (ask()) {
+                    pos = lineEnd;
+                }
+                return Arrays.copyOfRange(buf, start, pos);
+            }
+
+            @Override
+            public synchronized int available() {
+                return Math.max(lineEnd - pos, 0);
+            }
+
+            /** Whether there is anything to read, once a new line has been taken if need be. */
+            private boolean ask() {
+                if (pos < lineEnd) {
+                    return true;
+                }
+                new PrintStream(output(FileDescriptor.out), true, StandardCharsets.UTF_8).print("\0asks\0");
+                if (pos == count && staysOpen) {
+                    Run.exit(0);
+                }
+                lineEnd = pos;
+                while (lineEnd < count && buf[lineEnd++] != '\n') {
+                    continue;
+                }
+                inputRanOut |= pos == count;
+                return pos < count;
             }
         };
         System.setIn(input);
