@@ -15,8 +15,9 @@ from benchmarks.copies.disguises import DISGUISES, Answer, answers, half_copied
 from benchmarks.meter import BenchmarkError, run
 from benchmarks.table import Row
 from mutagrade.languages.registry import LANGUAGES
+from mutagrade.similarity import ranking
+from mutagrade.similarity.corpus import Corpus
 from mutagrade.similarity.languages import tokens_of
-from mutagrade.similarity.ranking import LEAST_SCORE, Corpus
 from mutagrade.storage import digest
 from mutagrade.text import decode
 
@@ -33,11 +34,12 @@ print(json.dumps([float(max(copydetect.compare_files(read(a), read(b))[1])) for 
 
 @dataclass(frozen=True)
 class Trial:
-    """Two files, whether one is a copy of the other, and our score for them within their class."""
+    """Two files, whether one is a copy of the other, and what we make of them within their class."""
 
     files: tuple[Path, Path]
     copied: bool
     score: float
+    listed: bool
 
 
 def against_copydetect(bench: Bench) -> Iterator[Row]:
@@ -99,8 +101,17 @@ def _trials(
 ) -> Iterator[Trial]:
     tokens = partial(tokens_of, language)
     corpus = Corpus([tokens({"": decode(file.read_bytes())})[""].words] for file in files)
+    found = ranking.pairs(corpus, range(len(files)))
+    # All the members of a group are listed together.
+    entries = [{one.first, one.second} for one in found]
+    entries += [
+        {one.first, *(p.second for p in found if p.grouped and p.first == one.first)} for one in found
+    ]
     for one, other in pairs:
-        yield Trial((one, other), copied, corpus.scores(files.index(one), [files.index(other)])[0])
+        first = files.index(one)
+        second = len(files) - 1 - files[::-1].index(other)
+        score = corpus.overlaps(first, [second])[second].score
+        yield Trial((one, other), copied, score, any({first, second} <= entry for entry in entries))
 
 
 def _rows(title: str, trials: Sequence[Trial], folder: Path) -> Iterator[Row]:
@@ -112,10 +123,10 @@ def _rows(title: str, trials: Sequence[Trial], folder: Path) -> Iterator[Row]:
     yield Row(measure, f"{areas[0]:.3f}", f"{areas[1]:.3f}")
     for kind, wanted in (("Copies", True), ("Independent pairs", False)):
         counts = (
-            sum(score >= least for score, label in zip(scores, labels, strict=True) if label == wanted)
-            for scores, least in ((ours, LEAST_SCORE), (theirs, _SHOWN))
+            sum(listed for listed, label in zip(verdicts, labels, strict=True) if label == wanted)
+            for verdicts in ([trial.listed for trial in trials], [score >= _SHOWN for score in theirs])
         )
-        yield Row(f"{kind} that score enough to be listed, of {labels.count(wanted)}", *map(str, counts))
+        yield Row(f"{kind} that are listed, of {labels.count(wanted)}", *map(str, counts))
 
 
 def area_under_roc(scores: Sequence[float], copied: Sequence[bool]) -> float:

@@ -1,15 +1,15 @@
 """Similar work, as `grade` finds it and staff see it."""
 
 import csv
-import os
-import shutil
 import zipfile
 from random import Random
 
 import pytest
-from playwright.sync_api import sync_playwright
 
+from reports.conftest import broken_words, browser
 from support import write_tree
+
+__all__ = ["browser"]
 
 HOSTILE = "</span></pre><script>document.title = 1</script><img src=x>\x1b[2J"
 
@@ -110,30 +110,43 @@ def test_a_wrong_earlier_term_is_refused_before_grading(room, name, cause):
     assert not (room.out / "grades.csv").exists()
 
 
-def test_a_pair_is_side_by_side_and_students_text_stays_text(room):
+def test_a_pair_is_side_by_side_and_students_text_stays_text(room, browser):
     note = f"NOTE = {HOSTILE!r}  # {HOSTILE}\n"
     room.hand_in(**{"=1+1": work(1) + note, "<b>bold": note + work(1, "y", backwards=True)})
     room.grade()
     assert set(listed(room)[0]) == {"'=1+1", "<b>bold", "code"}
-    with sync_playwright() as playwright:
-        chromium = (
-            os.environ.get("MUTAGRADE_CHROMIUM")
-            or shutil.which("chromium")
-            or shutil.which("chromium-browser")
-        )
-        page = playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-background-networking"]
-        ).new_page()
+    with browser.new_page() as page:
         page.goto((room.out / "index.html").as_uri())
         page.click("a[href$='similarity.html']")
         page.click("text=Side by side")
         assert page.locator("script, img, b b").count() == 0
         assert "<script>document.title = 1</script>" in page.inner_text("main")
         assert "\x1b" not in page.content()
-        left, right = page.locator(".sides.card").last.locator("pre").all()
-        assert left.bounding_box()["y"] == right.bounding_box()["y"]
         step = work(1).split("\n")[8].removeprefix("    x")
-        shaded = {line.strip() for side in (left, right) for line in side.locator(".same").all_inner_texts()}
-        assert {f"x{step}", f"y{step}"} <= shaded
+        shaded = page.locator("tr", has_text=step).locator(".same").all_inner_texts()
+        assert {line.strip() for line in shaded} == {f"x{step}", f"y{step}"}
         page.click("text=Dashboard")
         assert page.url.endswith("index.html")
+
+
+def test_the_list_has_names_search_groups_and_each_pair_once(room, browser):
+    room.hand_in(one=work(1), two=work(1, "y"), **{f"ring{n}": work(2, f"n{n}") for n in range(3)})
+    write_tree(room.work, {"one/art.py": work(3), "two/art.py": work(3) + "x = 1\n"})
+    roster = room.write("roster.csv", "id,name\none,Søren First\ntwo,Second Copier\nring0,\nring1,\nring2,\n")
+    room.grade("--roster", roster, "--part", "code", "--part", "style")
+    with browser.new_page() as page:
+        page.goto((room.out / "similarity.html").as_uri())
+        assert page.locator("tbody tr").count() == 2
+        assert "A group of 3: ring0, ring1, ring2" in page.inner_text("tbody")
+        page.fill("input", "soren")
+        (row,) = page.locator("tbody tr:visible").all_inner_texts()
+        assert all(
+            said in row for said in ("Second Copier", "The same code, apart from names", "code, style")
+        )
+        for address in (page.url, page.evaluate("document.querySelector('tr:not([hidden]) td + td a').href")):
+            page.goto(address)
+            for width in (1366, 683, 360):
+                page.set_viewport_size({"width": width, "height": 700})
+                assert broken_words(page) == []
+                assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert page.locator("h2").count() == 2

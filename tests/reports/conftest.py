@@ -41,3 +41,20 @@ def show(browser, tmp_path):
     for context in contexts:
         context.close()
     assert not faults
+
+
+def broken_words(page):
+    """The words that the page splits across two lines."""
+    return page.evaluate("""() => {
+        const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), broken = [];
+        while (walker.nextNode()) {
+            for (const word of walker.currentNode.data.matchAll(/\\p{L}{2,20}/gu)) {
+                const range = new Range();
+                range.setStart(walker.currentNode, word.index);
+                range.setEnd(walker.currentNode, word.index + word[0].length);
+                const tops = Array.from(range.getClientRects(), (box) => box.top);
+                if (new Set(tops).size > 1) broken.push(word[0]);
+            }
+        }
+        return broken;
+    }""")

@@ -21,7 +21,7 @@ NAMES = "#students tbody tr:visible th"
 FINE = part("code", Verdict.PASSED, 10, results=(check("A new stack is empty"),))
 
 
-def test_a_hard_check_leads_to_its_students_and_back(browser, tmp_path):
+def test_a_mistake_leads_to_its_students_and_back(browser, tmp_path):
     graded = {"s1": CODE, "s2": FINE, "s3": replace(CODE, score=2), "t4": CODE}
     rows = [row(student, one) for student, one in graded.items()]
     (tmp_path / "pages").mkdir()
@@ -40,10 +40,11 @@ def test_a_hard_check_leads_to_its_students_and_back(browser, tmp_path):
         view.fill("#students input", "s")
         view.click("#students thead button:has-text('Total')")
         for leave in (view.go_back, lambda: view.click("text=The class")):
-            view.click(".ranking [open] >> text=A sample failure")
+            view.click(".ranking [open] >> text=This example")
             assert "yours returned 1" in view.inner_text(":target")
             leave()
             view.wait_for_url(index.as_uri())
+            view.wait_for_selector("a:focus:text('This example')")
             assert view.input_value("#students input") == "s"
             assert view.locator(NAMES).all_inner_texts() == ["s3", "s1"]
         view.click("#students .filter")
@@ -172,3 +173,35 @@ def test_highlighting_keeps_every_line_as_it_is(name, text):
 def test_text_that_is_slow_to_highlight_is_still_shown():
     text = "word " * 30_000
     assert re.sub("<.*?>", "", str(highlighted("A.java", text)[0])) == text
+
+
+def test_notes_are_in_view_name_their_own_parts_and_are_searched_in_full(show):
+    parts = [part(f"part-{n}", Verdict.MISSING, 0) for n in range(30)]
+    rows = [row("s1", *parts, part("slow", Verdict.TIMEOUT, 0), CODE), row("s2", FINE)]
+    view = show(dashboard.render("Stack", rows))
+    assert view.locator(".notes").first.inner_text().splitlines() == [
+        "To review code",
+        "part-0, part-1 and 28 more parts: missing",
+        "slow: ran out of time",
+    ]
+    box = view.locator(".notes").first.bounding_box()
+    assert box["x"] + box["width"] < view.viewport_size["width"]
+    for typed, found in (("part-17 missing", ["s1"]), ("slow missing", []), ("s1 slow", ["s1"])):
+        view.fill("#students input", typed)
+        assert view.locator(NAMES).all_inner_texts() == found
+
+
+def test_a_page_says_once_what_is_not_written(show):
+    absent = [
+        part(name, Verdict.MISSING, 0, message=f"Nothing was found for {name}. It needs game.py.")
+        for name in ("rules", "draw", "win")
+    ]
+    view = show(page.render(report(*absent)))
+    assert view.inner_text("main").count("It needs game.py") == 1
+    lacking = check(
+        "A failed save", Verdict.MISSING, message="Your code has no save that takes these.", weight=9
+    )
+    view = show(page.render(report(replace(CODE, results=(*CODE.results, lacking)))))
+    assert view.inner_text("#first") == "Fix this first: write save"
+    view = show(page.render(report(*(replace(one, score=None) for one in absent))))
+    assert view.inner_text(".total") == "Nothing was handed in"

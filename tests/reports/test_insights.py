@@ -34,23 +34,9 @@ def test_the_hardest_come_first_and_count_only_those_who_met_them():
     better = replace(TESTS, results=(bug(1, True), bug(2, True), bug(3, False)))
     other = replace(CODE, results=(check("A new stack is empty"), check("Long runs", Verdict.SKIPPED)))
     rows = [row("a", CODE, TESTS), row("b", other, better), row("c", BROKEN)]
-    assert [(d.name, d.lost, d.met) for d in insights.hardest_bugs(rows)] == [
+    assert [(d.name, len(d.missed_by), d.met) for d in insights.hardest_bugs(rows)] == [
         ("Bug 3", 2, 2),
         ("Bug 2", 1, 2),
-    ]
-    assert [(d.name, d.lost, d.met) for d in insights.hardest_checks(rows)] == [
-        ("Long runs", 1, 1),
-        ("A new stack is empty", 1, 2),
-    ]
-
-
-def test_students_are_grouped_by_the_same_failure():
-    unbuilt = part("code", Verdict.BUILD_ERROR, 0)
-    rows = [row(s, CODE) for s in "abc"] + [row(s, unbuilt) for s in "de"] + [row(s, BROKEN) for s in "fg"]
-    rows += [row(s, TESTS, team="one") for s in "hi"]
-    assert members(insights.same_failures(rows)) == [
-        ("code: A new stack is empty, and 1 more (all with the same wrong answer)", ["a", "b", "c"]),
-        ("code: did not build", ["d", "e"]),
     ]
 
 

@@ -21,6 +21,17 @@ _RAISED = re.compile(
 # Where a test's assertion failed, and the values that it compared.
 _PLACE = re.compile(r"\(([^()]{1,200}), line (\d{1,9})\)\s*$")
 _VALUES = re.compile(r"""'[^'\n]*'|"[^"\n]*"|-?\b\d[\w.]*""")
+# An answer that is nothing at all is one mistake, whatever was expected.
+_TRUTH = re.compile(r"\b(?:[Tt]rue|[Ff]alse)\b")
+_NOTHING = re.compile(r"\b(?:None|null)\b")
+# How our checks and Python say that a name is not there. Python's words count only at a test's line.
+_NO_SUCH_MEMBER = re.compile(r"Your code has no (?:class called )?([\w.$]+)")
+_NO_SUCH_NAME = re.compile(
+    r"(?:NameError: name|ImportError: cannot import name|ModuleNotFoundError: No module named"
+    r"|AttributeError: (?:module '[\w.]+'|type object '\w+'|'(?!NoneType)[A-Z]\w*' object) has no attribute)"
+    r" '([\w.]+)'"
+)
+_STUB = re.compile(r"\b(?:NotImplementedError|UnsupportedOperationException)\b")
 _WAITS = re.compile(r'Not run until "(.*)" passes\.', re.DOTALL)
 # Arguments are measured in steps of this many characters, so that a letter more does not upset the order.
 _STEP = 40
@@ -62,7 +73,7 @@ def ranked(report: Report) -> list[Cause]:
     Code that cannot be run comes first, and last a check whose reason is withheld, and extra credit. The
     rest go by the marks that they lose, which is an estimate: a part's loss is shared out by weight.
     """
-    causes = [cause for cause in by_cause(report) if _is_theirs(cause[0])]
+    causes = [cause for cause in by_cause(report) if _student_can_fix(cause[0])]
     losses = {key: loss for part in report.parts for key, loss in _losses(part).items()}
     return sorted(
         causes, key=lambda cause: _urgency(cause, sum(losses[id(f.result or f.part)] for f in cause))
@@ -92,6 +103,46 @@ def others(cause: Cause) -> str:
     if held_up:
         said.append(f"{counted(len(held_up), f'more {noun}')} cannot run until this is fixed.")
     return " ".join(said)
+
+
+def unwritten(failure: Failure) -> str:
+    """The name of the method, class or file that the student has not written, if that is why it failed."""
+    result = failure.result
+    if result is None:
+        return ""
+    calls = result.counterexample.calls if result.counterexample else ()
+    if result.verdict is Verdict.MISSING:
+        absent = _NO_SUCH_MEMBER.match(result.message)
+        return absent[1].rstrip(".") if absent else result.name if result.kind == "file" else ""
+    where = place(result)
+    is_theirs = where and where[0] in failure.part.files
+    if not is_theirs and (absent := _NO_SUCH_NAME.match(result.message)):
+        return absent[1]
+    if (raised := exception(result)) and _STUB.fullmatch(raised):
+        return calls[-1].name if calls else f"the stub at {where[0]}, line {where[1]}" if where else ""
+    return ""
+
+
+def exception(result: Result) -> str:
+    """The class of the exception that ended a check or test. A failed assertion is none."""
+    # A test's message opens with its exception, and may go on to name one that it waited for in vain.
+    raised = (_RAISED.match if result.kind == "test" else _RAISED.search)(result.message)
+    return raised[1] if raised and "Assertion" not in raised[1] else ""
+
+
+def place(result: Result) -> tuple[str, int] | None:
+    """The file and line at which a check or test failed, if its message says."""
+    found = _PLACE.search(result.message)
+    return (found[1], int(found[2])) if found else None
+
+
+def without_place(message: str) -> str:
+    return _PLACE.sub("", message).strip()
+
+
+def why_stopped(part: PartReport) -> str:
+    """The message of a part that stopped, in words that are the same for every part that it stopped."""
+    return wording.without_kit_note(part.message).replace(f" was found for {part.id}.", " was found.")
 
 
 def is_withheld(failure: Failure) -> bool:
@@ -132,8 +183,8 @@ def _complexity(failure: Failure) -> tuple[bool, bool, int, int, int]:
 def _place_in_suite(failure: Failure) -> int:
     """The line at which an instructor's test failed, or 0. Tests are taken in the order of their lines."""
     result = failure.result
-    place = _PLACE.search(result.message) if result and result.kind == "test" and result.weight else None
-    return int(place[2]) if place else 0
+    where = place(result) if result and result.kind == "test" and result.weight else None
+    return where[1] if where else 0
 
 
 def _root(failure: Failure, failures: Sequence[Failure]) -> Failure:
@@ -155,18 +206,18 @@ def _symptom(failure: Failure, cases: dict[Hashable, list[tuple[set[str], Hashab
     part, result = failure.part, failure.result
     if result is None:
         stopped = wording.state(part.verdict) and part.kind != "manual"
-        said = wording.without_kit_note(part.message)
-        return (part.verdict, part.score is None, said, part.diagnostics) if stopped else part.id
+        return (part.verdict, part.score is None, why_stopped(part), part.diagnostics) if stopped else part.id
     if result.kind == "bug":
         return id(failure)
     if is_withheld(failure):
         return wording.LATER
-    # A test's message opens with its exception, and may go on to name one that it waited for in vain.
-    raised = (_RAISED.match if result.kind == "test" else _RAISED.search)(result.message)
-    if raised and "Assertion" not in raised[1]:
+    if name := unwritten(failure):
+        return Verdict.MISSING, name
+    if exception(result) and (raised := _RAISED.search(result.message)):
         return result.verdict, *raised.groups()
     if _place_in_suite(failure):
-        return part.id, _VALUES.sub("0", result.message)
+        said = _TRUTH.sub("0", result.message) if _NOTHING.search(result.message) else result.message
+        return part.id, _VALUES.sub("0", said)
     example = result.counterexample
     if example and example.calls and result.verdict is Verdict.FAILED:
         return _wrong_value(example, cases)
@@ -188,7 +239,7 @@ def _wrong_value(example: Counterexample, cases: dict[Hashable, list[tuple[set[s
     return symptom
 
 
-def _is_theirs(failure: Failure) -> bool:
+def _student_can_fix(failure: Failure) -> bool:
     if failure.verdict is Verdict.PENDING:
         # Two files that both fit a part wait for the student. Other marks wait for staff, or the real grader.
         return failure.result is None and failure.part.kind != "manual" and failure.part.final

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from markupsafe import Markup
 
 from mutagrade.course.model import Disclosure
-from mutagrade.reports import causes, notices, pictures, templating
+from mutagrade.reports import causes, excerpts, notices, pictures, templating
 from mutagrade.reports.disclosure import disclose
 from mutagrade.reports.listing import highlighted
 from mutagrade.reports.marking import LineComment
@@ -29,6 +30,19 @@ _CONTEXT = 3
 _MOST_CODE = 300_000
 
 
+class SimilarPair(Protocol):
+    """Somebody whose work is like this student's. `page` is a path in the run folder, or empty."""
+
+    @property
+    def other(self) -> str: ...
+    @property
+    def part(self) -> str: ...
+    @property
+    def page(self) -> str: ...
+    @property
+    def reason(self) -> str: ...
+
+
 @dataclass(frozen=True, kw_only=True)
 class _Entry:
     """A result, and those after it in its part that look alike. `like` is an earlier part that has it too."""
@@ -37,6 +51,7 @@ class _Entry:
     repeats: tuple[Result, ...] = ()
     like: str = ""
     folded: bool = False
+    unwritten: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,11 +88,12 @@ def render(
     staff: bool = False,
     code: Mapping[str, str] | None = None,
     back: str = "",
+    similar: Sequence[SimilarPair] = (),
 ) -> str:
     """The page, with all that `report` holds unless `disclosure` is given.
 
     `staff` adds the flags and all of `code`, which is text by path. A student sees only the lines around
-    each comment. `back` is the address of the dashboard.
+    each comment. `back` is the address of the dashboard, and `similar` is for staff alone.
     """
     report = as_settled(report, standing) if standing else report
     report = disclose(report, disclosure) if disclosure else report
@@ -90,9 +106,13 @@ def render(
         standing=standing,
         staff=staff,
         back=back,
+        similar=similar,
         total=standing.total if standing else report.score,
         repairs=notices.worth_reading(report),
         first=next(iter(causes.fix_first(report) or ()), None) if len(causes.ranked(report)) > 1 else None,
+        unwritten=lambda failure: excerpts.unwritten(failure, code or {}),
+        why_stopped=causes.why_stopped,
+        absent=all(part.verdict is Verdict.MISSING and part.score is None for part in report.parts),
         sections=list(_sections(report, standing)),
         numbers={part.id: number for number, part in enumerate(report.parts, 1)},
         all_of=_all_of,
@@ -127,7 +147,9 @@ def _sections(report: Report, standing: Standing | None) -> Iterator[_Section]:
             folded = bool(like or (result.counterexample and full) or len(entries[part_id]) >= _MOST_ENTRIES)
             if result.counterexample and not folded:
                 opened.append(part_id)
-            entries[part_id].append(_Entry(result=result, repeats=tuple(repeats), like=like, folded=folded))
+            name = causes.unwritten(alike[0])
+            entry = _Entry(result=result, repeats=tuple(repeats), like=like, folded=folded, unwritten=name)
+            entries[part_id].append(entry)
     merged = {part.id for parts in others.values() for part in parts}
     for part in (part for part in report.parts if part.id not in merged):
         passed = [result for result in part.results if result.verdict is Verdict.PASSED]

@@ -3,15 +3,17 @@
 import base64
 import hashlib
 import marshal
+import re
 import sys
 from collections.abc import MutableMapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import jinja2
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from mutagrade.reports import inert, wording
@@ -20,8 +22,9 @@ from mutagrade.storage import cached, digest
 from mutagrade.text import counted, printable
 
 
-def render(template: str, **values: object) -> str:
-    return inert.markup(_environment().get_template(template).render(values))
+def render(template: str, *, package: str = __package__, **values: object) -> str:
+    """Render one of `package`'s templates, which may use those of this package."""
+    return inert.markup(_environment(package).get_template(template).render(values))
 
 
 class _CachingLoader(PackageLoader):
@@ -38,9 +41,9 @@ class _CachingLoader(PackageLoader):
 
 
 @cache
-def _environment() -> Environment:
+def _environment(package: str) -> Environment:
     environment = Environment(
-        loader=_CachingLoader("mutagrade.reports"),
+        loader=ChoiceLoader([_CachingLoader(package), _CachingLoader(__package__)]),
         autoescape=True,
         auto_reload=False,
         finalize=_finalize,
@@ -49,6 +52,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    environment.filters.update(relative=_relative, breakable=_breakable)
     environment.globals.update(
         wording=wording, counted=counted, named=named, anchor=_anchor, asset=_asset, script_hash=_script_hash
     )
@@ -57,6 +61,16 @@ def _environment() -> Environment:
 
 def _finalize(value: object) -> object:
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _relative(path: str) -> str:
+    """An address that is always relative, whatever the path holds."""
+    return "./" + quote(path, errors="replace")
+
+
+def _breakable(code: str) -> Markup:
+    """Code that a narrow column may wrap after a bracket, a comma or a dot, and so need not inside a name."""
+    return Markup("<wbr>").join(re.split(r"(?<=[(,.\[])(?=\w)", printable(code)))
 
 
 def _anchor(*names: str) -> str:

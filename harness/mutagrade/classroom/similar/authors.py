@@ -18,6 +18,8 @@ class Author:
     name: str
     # Their names in full, for the pages.
     people: str = ""
+    # The path in the run folder of the staff's page about them.
+    page: str = ""
     earlier: bool = False
     # Where each part's files are, by its id.
     sources: Mapping[str, SubmissionSource]
@@ -27,8 +29,11 @@ class Author:
     version: str
 
 
-def of_class(cases: Iterable[Case]) -> list[Author]:
-    """One author for each team, and for each student who has none. A late version stands for its part."""
+def of_class(cases: Iterable[Case], pages: Mapping[str, str] | None = None) -> list[Author]:
+    """One author for each team, and for each student who has none. A late version stands for its part.
+
+    `pages` has the path of each student's staff page.
+    """
     teams: dict[str, list[Case]] = {}
     for case in cases:
         if case.plan.jobs:
@@ -48,6 +53,7 @@ def of_class(cases: Iterable[Case]) -> list[Author]:
             Author(
                 name=first.team or first.student,
                 people=", ".join(case.name or case.student for case in members) if first.team else first.name,
+                page=(pages or {}).get(first.student, ""),
                 sources={part: job.source for part, job in last.items()},
                 results={part: job.key for part, job in last.items()},
                 version=repr({part: job.key for part, job in last.items()}),

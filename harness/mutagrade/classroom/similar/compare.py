@@ -9,18 +9,19 @@ from mutagrade.classroom.sheets.tables import safe_csv
 from mutagrade.classroom.similar import pages, stored
 from mutagrade.classroom.similar.authors import Author
 from mutagrade.classroom.similar.code import Code, Fetch, code_of
-from mutagrade.classroom.similar.pages import Evidence, Side
+from mutagrade.classroom.similar.evidence import Evidence, Side, entries
 from mutagrade.classroom.similar.stored import Match
 from mutagrade.course.model import Assignment
 from mutagrade.grading.inputs import harness_version
 from mutagrade.intake.pool import originals_of
 from mutagrade.languages.registry import LANGUAGES
+from mutagrade.similarity.corpus import Corpus
 from mutagrade.similarity.languages import tokens_of
-from mutagrade.similarity.ranking import LEAST_SCORE, Corpus
+from mutagrade.similarity.ranking import pairs
 from mutagrade.storage import digest
 
-# Nobody reads more pairs than this. The rest are in the sheet.
-MOST_PAGES = 200
+# Nobody reads more pairs than this, in all and in one group. The rest are listed without a page.
+_MOST_PAGES, _MOST_PAGES_IN_A_GROUP = 200, 20
 
 
 def compare(
@@ -31,10 +32,10 @@ def compare(
     notice: Callable[[str], None],
 ) -> None:
     """Bring the folder's comparison up to date. If none of its inputs has changed, nothing is read."""
-    out, least = request.out, LEAST_SCORE if request.min_similarity is None else request.min_similarity
+    out, least = request.out, request.min_similarity
     made_from = digest(
         *(harness_version(), assignment.digest, assignment.title, str(least)),
-        *(repr((author.name, author.people, author.version)) for author in authors),
+        *(repr((author.name, author.people, author.page, author.version)) for author in authors),
     )
     last = stored.read(out)
     if last and (last.made_from, last.written) == (made_from, stored.written(out, last.matches)):
@@ -48,12 +49,12 @@ def compare(
             continue
         for part, code in codes.items():
             tasks.setdefault((part, code.language), []).append(Side(author, code))
-    found = sorted(_evidence(assignment, tasks, least), key=lambda evidence: -evidence.score)
+    found = sorted(_evidence(assignment, tasks, least), key=lambda evidence: -evidence.pair.score)
     _write(assignment.title, found, out, made_from)
 
 
 def _evidence(
-    assignment: Assignment, tasks: Mapping[tuple[str, str], Sequence[Side]], least: float
+    assignment: Assignment, tasks: Mapping[tuple[str, str], Sequence[Side]], least: float | None
 ) -> Iterator[Evidence]:
     """Each similar pair. Where several parts mark the same files, it is given for the first."""
     compared: list[Sequence[Side]] = []
@@ -71,13 +72,14 @@ def _evidence(
         given = [words for files in readings for words in _words(Code(language, files))]
         corpus = Corpus((_words(side.code) for side in sides), given)
         # Earlier terms are one group, as they are not compared with each other.
-        groups = [None if side.author.earlier else side.author.name for side in sides]
-        for pair in corpus.pairs(groups, least):
+        teams = [None if side.author.earlier else side.author.name for side in sides]
+        for pair in pairs(corpus, teams, least):
             first, second = sides[pair.first], sides[pair.second]
             codes = listed.setdefault((first.author.name, second.author.name), [])
             if (first.code, second.code) not in codes:
                 codes.append((first.code, second.code))
-                yield Evidence(part, pair.score, first, second, corpus.counts)
+                same = sorted(_words(first.code)) == sorted(_words(second.code))
+                yield Evidence(part, first, second, pair, same, starter)
 
 
 def _words(code: Code) -> list[list[str]]:
@@ -85,15 +87,20 @@ def _words(code: Code) -> list[list[str]]:
 
 
 def _write(title: str, found: Sequence[Evidence], out: Path, made_from: str) -> None:
-    matches = []
-    for rank, evidence in enumerate(found):
-        names = evidence.first.author.name, evidence.second.author.name, evidence.part
-        page = f"{stored.PAGES}/pair-{digest(*names)[:16]}.html" if rank < MOST_PAGES else ""
-        if page:
-            save(out / page, pages.pair(title, evidence))
-        matches.append(Match(*names, evidence.score, page))
+    listed = entries(found)
+    readable = [parts for entry in listed for parts in entry.pairs[:_MOST_PAGES_IN_A_GROUP]][:_MOST_PAGES]
+    paths = {}
+    for parts in readable:
+        names = parts[0].names
+        paths[names] = f"{stored.PAGES}/pair-{digest(*sorted(names))[:16]}.html"
+        save(out / paths[names], pages.pair(title, parts))
+    matches = [
+        Match(one.first.author.name, one.second.author.name, one.part, one.pair.score, page, one.reason)
+        for one in found
+        for page in [paths.get(one.names, "")]
+    ]
     stored.remove_pages(out, but=matches)
     rows = ((match.student, match.other, match.part, match.score) for match in matches)
     save(out / stored.SHEET, safe_csv([("student", "other", "part", "score"), *rows]))
-    save(out / stored.INDEX, pages.index(title, matches))
+    save(out / stored.INDEX, pages.index(title, listed, paths))
     stored.write(out, matches, made_from)

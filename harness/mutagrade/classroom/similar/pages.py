@@ -1,108 +1,45 @@
-"""The staff's pages: the list of similar pairs, and each pair side by side. They hold no script."""
+"""The staff's pages: the list of similar work, and each pair side by side."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
-from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Mapping, Sequence
 
-from mutagrade.classroom.similar.authors import Author
-from mutagrade.classroom.similar.code import Code
-from mutagrade.classroom.similar.stored import Match
-from mutagrade.similarity.languages import tokens_of
-from mutagrade.similarity.passages import joined, passages
-from mutagrade.text import counted, printable, shorten
+from mutagrade.classroom.similar.evidence import Entry, Evidence
+from mutagrade.reports import templating
+from mutagrade.similarity.alignment import Row, side_by_side
 
-if TYPE_CHECKING:
-    from jinja2 import Environment
-
-_MOST_PASSAGES = 100
-_LONGEST_LINE = 400
+# A stretch without a match keeps this many rows at each end. The rest of a long one is folded away.
+_CONTEXT = 4
+_LEAST_FOLDED = 12
 
 
-class Side(NamedTuple):
-    author: Author
-    code: Code
+def pair(title: str, parts: Sequence[Evidence]) -> str:
+    """The page of two people, with a section for each part in which they are alike."""
+    left = parts[0].first.author.name
+    sections = []
+    for one in parts:
+        first, second = (one.first, one.second) if one.first.author.name == left else (one.second, one.first)
+        rows = side_by_side(first.code.language, first.code.files, second.code.files, one.starter)
+        sections.append((one, _stretches(rows)))
+    authors = parts[0].first.author, parts[0].second.author
+    return templating.render(
+        "pair.html", package=__package__, title=title, authors=authors, sections=sections
+    )
 
 
-class Evidence(NamedTuple):
-    """A similar pair. `counts` says whether a run of tokens adds to its score."""
-
-    part: str
-    score: float
-    first: Side
-    second: Side
-    counts: Callable[[int], bool]
-
-
-class Excerpt(NamedTuple):
-    """Lines of one file: each one's number and text, and whether it matches."""
-
-    path: str
-    lines: list[tuple[int, str, bool]]
-
-
-class _Listing:
-    """One side's files as a single row of tokens, each of which can be traced to its line."""
-
-    def __init__(self, code: Code) -> None:
-        self._texts = {path: text.rstrip().split("\n") for path, text in code.files.items()}
-        files = tokens_of(code.language, code.files)
-        self.words = [word for tokens in files.values() for word in tokens.words]
-        self._places = [(path, line) for path, tokens in files.items() for line in tokens.lines]
-        self._matched: set[tuple[str, int]] = set()
-
-    def mark(self, tokens: Iterable[int]) -> list[Excerpt]:
-        """Note that these tokens match, and give the lines from the first of them to the last."""
-        places = [self._places[token] for token in tokens]
-        self._matched.update(places)
-        spans = ((path, [line for _, line in group]) for path, group in groupby(places, lambda p: p[0]))
-        return [self._excerpt(path, lines[0], lines[-1]) for path, lines in spans]
-
-    def whole(self) -> Iterator[Excerpt]:
-        return (self._excerpt(path, 1, len(lines)) for path, lines in self._texts.items())
-
-    def _excerpt(self, path: str, first: int, last: int) -> Excerpt:
-        numbered = enumerate(self._texts[path][first - 1 : last], first)
-        return Excerpt(
-            path, [(n, shorten(s, _LONGEST_LINE), (path, n) in self._matched) for n, s in numbered]
-        )
-
-
-def pair(title: str, evidence: Evidence) -> str:
-    left, right = _Listing(evidence.first.code), _Listing(evidence.second.code)
-    rows = [
-        (left.mark(here), right.mark(there))
-        for here, there in joined(passages(left.words, right.words, evidence.counts))
+def _stretches(rows: Sequence[Row]) -> list[tuple[bool, Sequence[Row]]]:
+    """The rows in stretches, each with whether it is folded."""
+    kept = [
+        at for at, row in enumerate(rows) if any(line and (line.matches or not line.number) for line in row)
     ]
-    return _render(
-        "pair.html",
-        title=title,
-        evidence=evidence,
-        passages=rows[:_MOST_PASSAGES],
-        found=len(rows),
-        whole=(left.whole(), right.whole()),
-    )
+    stretches: list[tuple[bool, Sequence[Row]]] = []
+    start = 0
+    for before, after in zip(kept, [*kept[1:], len(rows) + _CONTEXT], strict=True):
+        low, high = before + 1 + _CONTEXT, after - _CONTEXT
+        if high - low >= _LEAST_FOLDED:
+            stretches += [(False, rows[start:low]), (True, rows[low:high])]
+            start = high
+    return [*stretches, (False, rows[start:])]
 
 
-def index(title: str, matches: Sequence[Match]) -> str:
-    return _render("pairs.html", title=title, shown=[m for m in matches if m.page], found=len(matches))
-
-
-def _render(template: str, **values: object) -> str:
-    return printable(_environment().get_template(template).render(values))
-
-
-@cache
-def _environment() -> "Environment":
-    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-
-    environment = Environment(
-        loader=ChoiceLoader([PackageLoader(__package__), PackageLoader("mutagrade.reports")]),
-        autoescape=True,
-        auto_reload=False,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals["counted"] = counted
-    return environment
+def index(title: str, entries: Sequence[Entry], paths: Mapping[frozenset[str], str]) -> str:
+    """The list. `paths` has the page of each pair of people that has one."""
+    return templating.render("pairs.html", package=__package__, title=title, entries=entries, paths=paths)

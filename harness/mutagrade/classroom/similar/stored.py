@@ -10,17 +10,21 @@ from mutagrade.classroom.files import save, signature
 
 SHEET, INDEX, PAGES = "similarity.csv", "similarity.html", "similarity"
 _STATE = ".run/similarity.json"
-_FORMAT = 1
+_FORMAT = 2
+# The first format's matches have no reason, and a page for each part.
+_READABLE = (1, _FORMAT)
 
 
 class Match(NamedTuple):
-    """A similar pair. `page` is a path in the run folder, or empty for a pair that has none."""
+    """A similar pair in one part. `page` is a path in the run folder, or empty for a pair that has none."""
 
     student: str
     other: str
     part: str
     score: float
     page: str
+    # Why the pair is listed, in a sentence or two.
+    reason: str = ""
 
 
 class Stored(NamedTuple):
@@ -35,9 +39,18 @@ def read(out: Path) -> Stored | None:
     """None if nothing was compared. The file is a cache, so one that cannot be read counts as none."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         data = json.loads((out / _STATE).read_bytes())
-        if data["format"] == _FORMAT:
+        if data["format"] in _READABLE:
             return Stored([Match(*match) for match in data["matches"]], data["made_from"], data["written"])
     return None
+
+
+def by_author(matches: Sequence[Match]) -> dict[str, list[Match]]:
+    """Each author's pairs, with that author as `student`. Two people appear once, with their best part."""
+    found: dict[str, dict[str, Match]] = {}
+    for match in matches:
+        for one in (match, match._replace(student=match.other, other=match.student)):
+            found.setdefault(one.student, {}).setdefault(one.other, one)
+    return {author: list(others.values()) for author, others in found.items()}
 
 
 def write(out: Path, matches: Sequence[Match], made_from: str) -> None:

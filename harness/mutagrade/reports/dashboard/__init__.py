@@ -1,17 +1,19 @@
 """The staff dashboard: one HTML file that works offline, and can be read with scripts turned off."""
 
 import statistics
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
-from urllib.parse import quote
 
-from mutagrade.reports import causes, templating, wording
-from mutagrade.reports.dashboard import insights
+from mutagrade.reports import templating, wording
+from mutagrade.reports.dashboard import insights, mistakes
+from mutagrade.reports.excerpts import excerpt
 from mutagrade.reports.standing import ClassRow
 from mutagrade.results import Report, Result, Verdict
 
 # A browser lays out this many rows at once. The others are in the file, for searching and sorting.
 _PAGE_ROWS = 50
+_MOST_RANKED = 60
 
 
 def render(
@@ -22,14 +24,17 @@ def render(
     unmatched: Sequence[str] = (),
     similar: int | None = None,
     report_of: Callable[[str], Report | None] = lambda student: None,
+    code_of: Callable[[str], Mapping[str, str]] = lambda student: {},
+    known: mistakes.Known | None = None,
 ) -> str:
     """`absent` names the students who handed in nothing, and `unmatched` the files that match nobody.
 
     `similar` counts the pairs in similarity.html, if there is one. `report_of` reads a student's report,
-    for a sample of a failure.
+    as staff have settled it, and `code_of` their files.
     """
     spread = insights.spread(rows)
     attention = insights.needs_a_person(rows)
+    reports = (_as_on(row, report_of(row.student)) if _lost_marks(row) else None for row in rows)
     return templating.render(
         "dashboard.html",
         title=title,
@@ -46,48 +51,46 @@ def render(
         bins=insights.distribution(spread.scores, spread.top),
         attention=attention,
         pending=insights.pending_marks(rows),
-        sample=partial(_sample, rows, _losses(rows), lru_cache(maxsize=32)(report_of)),
-        waiting=_tags(attention),
+        mistakes=mistakes.ranked(reports, known, lambda index: code_of(rows[index].student)),
+        most_ranked=_MOST_RANKED,
+        excerpt=lambda mistake: excerpt(mistake.failure, code_of(rows[mistake.sample].student)),
+        missed=partial(_missed, rows, lru_cache(maxsize=32)(report_of)),
+        waiting={
+            row.student for group in attention if group.heading != insights.PENDING for row in group.rows
+        },
         bugs=insights.hardest_bugs(rows),
-        checks=insights.hardest_checks(rows),
         matrices=insights.matrices(rows),
-        groups=insights.same_failures(rows),
         page_rows=_PAGE_ROWS,
-        link=_link,
         scores=_scores,
-        notes=_notes,
+        notes=insights.notes,
     )
 
 
-def _tags(attention: Iterable[insights.Group]) -> dict[str, set[str]]:
-    """The reasons to look at each student. A pending manual mark is not one, as everyone may have it."""
-    tags: dict[str, set[str]] = {}
-    for group in attention:
-        for row in group.rows if group.heading != insights.PENDING else ():
-            tags.setdefault(row.student, set()).add(group.heading)
-    return tags
+def _as_on(row: ClassRow, report: Report | None) -> Report | None:
+    """The report without the failures that staff have waived or marked."""
+    if report is None:
+        return None
+    parts = (
+        replace(
+            part, verdict=Verdict(now.verdict), results=tuple(r for r in part.results if r.name in now.failed)
+        )
+        for part, now in zip(report.parts, row.parts, strict=False)
+    )
+    return replace(report, parts=tuple(parts))
 
 
-def _losses(rows: Sequence[ClassRow]) -> list[int]:
-    return [sum(len(p.failed) + sum(not bug[3] for bug in p.bugs) for p in row.parts) for row in rows]
+def _lost_marks(row: ClassRow) -> bool:
+    return any(part.score is not None and part.score < part.max_score for part in row.parts)
 
 
-def _sample(
-    rows: Sequence[ClassRow],
-    losses: Sequence[int],
-    report_of: Callable[[str], Report | None],
-    entry: insights.Difficulty,
+def _missed(
+    rows: Sequence[ClassRow], report_of: Callable[[str], Report | None], bug: insights.MissedBug
 ) -> tuple[ClassRow, Result | None]:
-    """The failure of the student with the fewest others, as it is the least likely to be a side effect."""
-    row = rows[min(entry.losers, key=losses.__getitem__)]
+    """The best student who missed a bug, and their result for it."""
+    row = max((rows[index] for index in bug.missed_by), key=lambda row: sum(p.score or 0 for p in row.parts))
     report = report_of(row.student)
-    results = (r for part in (report.parts if report else ()) if part.id == entry.part for r in part.results)
-    return row, next((r for r in results if r.name == entry.name and r.verdict is not Verdict.PASSED), None)
-
-
-def _link(row: ClassRow) -> str:
-    """Always a relative address, whatever the path holds."""
-    return "./" + quote(row.page, errors="replace")
+    results = (r for part in (report.parts if report else ()) if part.id == bug.part for r in part.results)
+    return row, next((result for result in results if result.name == bug.name), None)
 
 
 def _scores(row: ClassRow, part_ids: Iterable[str]) -> list[str]:
@@ -96,13 +99,3 @@ def _scores(row: ClassRow, part_ids: Iterable[str]) -> list[str]:
     return [
         "" if score is None else wording.number(score) for score in (row.total, *map(marks.get, part_ids))
     ]
-
-
-def _notes(row: ClassRow) -> str:
-    """The verdicts that a mark alone does not show, except where a person has given the mark."""
-    stopped = (part for part in row.parts if not part.by_staff and wording.state(Verdict(part.verdict)))
-    notes = [
-        f"{causes.named([part.id for part in parts])}: {wording.state(Verdict(parts[0].verdict))}"
-        for parts in causes.grouped(stopped, lambda part: part.verdict).values()
-    ]
-    return "; ".join([*notes, *(["later commits ignored"] if row.ignored_commits else [])])

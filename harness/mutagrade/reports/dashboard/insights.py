@@ -1,8 +1,9 @@
 """What staff want to know about a class, worked out from its rows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from mutagrade.reports import causes, wording
 from mutagrade.reports.standing import SUMMARY_LENGTH, ClassRow, PartRow
@@ -33,19 +34,30 @@ class Bin:
 
 
 @dataclass(frozen=True)
-class Difficulty:
-    """A check or a bug, and those of the students who met it who did not pass or catch it."""
+class MissedBug:
+    """A bug, how many students' tests were run on it, and the indexes of the rows that missed it."""
 
     part: str
     name: str
     title: str
     met: int
-    # The indexes of the rows that lost it.
-    losers: tuple[int, ...]
+    missed_by: tuple[int, ...]
+
+
+class Note(NamedTuple):
+    """Something to say beside a student's marks, and the parts that it is about. `urgent` needs a person."""
+
+    says: str
+    parts: tuple[str, ...] = ()
+    urgent: bool = False
 
     @property
-    def lost(self) -> int:
-        return len(self.losers)
+    def where(self) -> str:
+        return causes.named(self.parts) if self.parts else ""
+
+    @property
+    def in_full(self) -> str:
+        return f"{', '.join(self.parts)}: {self.says}" if self.parts else self.says
 
 
 @dataclass(frozen=True)
@@ -86,14 +98,34 @@ def distribution(totals: Sequence[float], top: float) -> list[Bin]:
     return [Bin(top * i / steps, top * min(i + 1, steps) / steps, counts[i]) for i in range(steps + 1)]
 
 
-def hardest_bugs(rows: Sequence[ClassRow]) -> list[Difficulty]:
-    return _hardest(rows, lambda part: (bug[1:] for bug in part.bugs))
+def hardest_bugs(rows: Sequence[ClassRow]) -> list[MissedBug]:
+    """The bugs that were missed, by the share of those who met them."""
+    met: Counter[tuple[str, str, str]] = Counter()
+    missed: dict[tuple[str, str, str], list[int]] = defaultdict(list)
+    for index, row in enumerate(rows):
+        for part in row.parts:
+            for _, name, title, caught in part.bugs:
+                met[part.id, name, title] += 1
+                if not caught:
+                    missed[part.id, name, title].append(index)
+    found = [MissedBug(*key, met[key], tuple(indexes)) for key, indexes in missed.items()]
+    return sorted(found, key=lambda bug: (-len(bug.missed_by) / bug.met, -len(bug.missed_by)))
 
 
-def hardest_checks(rows: Sequence[ClassRow]) -> list[Difficulty]:
-    return _hardest(
-        rows, lambda part: [(n, "", True) for n in part.passed] + [(n, "", False) for n in part.failed]
-    )
+def notes(row: ClassRow) -> list[Note]:
+    """What a student's marks alone do not show. Each note names its own parts."""
+    said: dict[tuple[str, bool], list[str]] = defaultdict(list)
+    for part in row.parts:
+        headings = dict.fromkeys(heading for heading, _ in _part_reasons(part) if heading != PENDING)
+        for heading in headings:
+            said[heading, True].append(part.id)
+        state = "" if part.by_staff else wording.state(Verdict(part.verdict))
+        if state and state.capitalize() not in headings:
+            said[state, False].append(part.id)
+    found = [Note("Flagged", urgent=True)] if row.flags else []
+    found += [Note(says, tuple(parts), urgent) for (says, urgent), parts in said.items()]
+    found += [Note("later commits ignored")] if row.ignored_commits else []
+    return sorted(found, key=lambda note: not note.urgent)
 
 
 def pending_marks(rows: Sequence[ClassRow]) -> int:
@@ -109,22 +141,6 @@ def matrices(rows: Sequence[ClassRow]) -> list[Matrix]:
     return [_matrix(part_id, entries) for part_id, entries in tested.items()]
 
 
-def same_failures(rows: Sequence[ClassRow]) -> list[Group]:
-    """Students who lost marks on a part in just the same way, largest group first. A team counts once."""
-    groups: dict[tuple[str, str, tuple[str, ...]], list[tuple[ClassRow, PartRow]]] = defaultdict(list)
-    for row in rows:
-        failed = (part for part in row.parts if _has_failed(part))
-        for parts in causes.grouped(failed, lambda p: p.id if _lost(p) else (p.verdict, p.message)).values():
-            ids, state = causes.named([part.id for part in parts]), wording.state(Verdict(parts[0].verdict))
-            groups[ids, state, _lost(parts[0])].append((row, parts[0]))
-    found = [
-        Group(_failure_heading(*key, entries), key[2], tuple(row for row, _ in entries))
-        for key, entries in groups.items()
-        if _teams([row for row, _ in entries]) > 1
-    ]
-    return sorted(found, key=lambda group: -len(group.rows))
-
-
 def needs_a_person(rows: Sequence[ClassRow]) -> list[Group]:
     """Group the students whom staff must look at, by reason, with the grader's own errors first."""
     order = ("Grader error", "Refused", "Flagged", "To review", PENDING)
@@ -136,43 +152,8 @@ def needs_a_person(rows: Sequence[ClassRow]) -> list[Group]:
     return [Group(heading, (detail,), tuple(found.values())) for (heading, detail), found in ranked]
 
 
-def _lost(part: PartRow) -> tuple[str, ...]:
-    return *part.failed, *(f"Missed {name}: {title}" for _, name, title, caught in part.bugs if not caught)
-
-
-def _has_failed(part: PartRow) -> bool:
-    verdict = Verdict(part.verdict)
-    if part.by_staff or not verdict.is_scored or verdict is Verdict.PASSED:
-        return False
-    return bool(wording.state(verdict) or _lost(part))
-
-
 def _parts(rows: Sequence[ClassRow]) -> Iterator[tuple[ClassRow, PartRow]]:
     return ((row, part) for row in rows for part in row.parts)
-
-
-def _teams(rows: Sequence[ClassRow]) -> int:
-    return len({(row.team, "" if row.team else row.student) for row in rows})
-
-
-def _hardest(
-    rows: Sequence[ClassRow], outcomes: Callable[[PartRow], Iterable[tuple[str, str, bool]]]
-) -> list[Difficulty]:
-    """`outcomes` gives each name and title in a part, and whether the student won it."""
-    met: Counter[tuple[str, str, str]] = Counter()
-    losers: dict[tuple[str, str, str], list[int]] = defaultdict(list)
-    for index, row in enumerate(rows):
-        for part in row.parts:
-            # The cases of one test share its name, and a student counts once.
-            won: dict[tuple[str, str, str], bool] = {}
-            for name, title, success in outcomes(part):
-                key = part.id, name, title
-                won[key] = success and won.get(key, True)
-            met.update(won.keys())
-            for key in (key for key, success in won.items() if not success):
-                losers[key].append(index)
-    lost = [Difficulty(*key, met[key], tuple(indexes)) for key, indexes in losers.items()]
-    return sorted(lost, key=lambda entry: (-entry.lost / entry.met, -entry.lost))
 
 
 def _matrix(part_id: str, entries: list[tuple[ClassRow, PartRow]]) -> Matrix:
@@ -182,15 +163,6 @@ def _matrix(part_id: str, entries: list[tuple[ClassRow, PartRow]]) -> Matrix:
         caught = {bug[0]: bug[3] for bug in part.bugs}
         lines.append((row, tuple(map(caught.get, bugs))))
     return Matrix(part_id, tuple(bugs.values()), tuple(lines))
-
-
-def _failure_heading(
-    part_id: str, state: str, lost: tuple[str, ...], entries: list[tuple[ClassRow, PartRow]]
-) -> str:
-    first = f"{lost[0]}{f', and {len(lost) - 1} more' if len(lost) > 1 else ''}" if lost else ""
-    symptoms = {part.symptom for _, part in entries}
-    alike = " (all with the same wrong answer)" if len(symptoms) == 1 and "" not in symptoms else ""
-    return f"{part_id}: {state or first}{alike}"
 
 
 def _reasons(row: ClassRow) -> Iterator[tuple[str, str]]:

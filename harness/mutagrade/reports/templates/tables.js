@@ -34,6 +34,14 @@ function compare(a, b, direction) {
   return direction * (typeof a === "number" ? a - b : collator.compare(a, b));
 }
 
+// What a row is searched by: each of its notes in full, beside the rest of the row. The words of one search
+// must be in one note, or "board timeout" would find a student whose tests timed out and whose board is missing.
+function textsOf(row) {
+  const plain = Array.from(row.cells, (cell) => (cell.querySelector("[data-search]") ? "" : cell.textContent)).join(" ");
+  const notes = Array.from(row.querySelectorAll("[data-search]"), (note) => note.dataset.search);
+  return ["", ...notes].map((note) => fold(`${plain} ${note}`));
+}
+
 function enhance(section) {
   const table = section.querySelector("table");
   const headings = Array.from(table.tHead.rows[0].cells);
@@ -41,9 +49,8 @@ function enhance(section) {
   const more = section.querySelector(".more");
   const filter = section.querySelector(".filter");
   const status = section.querySelector("[role=status]");
-  const textOf = (row) => fold(Array.from(row.cells, (cell) => cell.textContent).join(" "));
-  const entries = Array.from(table.tBodies[0].rows, (row, index) => ({ row, index, text: null, key: null }));
-  // `lost` is the id of the button that names the students of one hard check or bug.
+  const entries = Array.from(table.tBodies[0].rows, (row, index) => ({ row, index, texts: null, key: null }));
+  // `lost` is the id of the button that names the students of one mistake or bug.
   const state = { search: "", all: false, heading: "", direction: 1, lost: "", top: 0, left: 0, ...recall(section.id) };
 
   function show(change) {
@@ -54,8 +61,9 @@ function enhance(section) {
     const chosen = lost && new Set(lost.students.split(" ").map(Number));
     let matches = 0;
     for (const entry of entries) {
+      const hasWords = (text) => words.every((word) => text.includes(word));
       const match =
-        (!chosen || chosen.has(entry.index)) && words.every((word) => (entry.text ??= textOf(entry.row)).includes(word));
+        (!chosen || chosen.has(entry.index)) && (!words.length || (entry.texts ??= textsOf(entry.row)).some(hasWords));
       entry.row.classList.toggle("unmatched", !match);
       entry.row.hidden = !match || ++matches > limit;
     }
@@ -63,7 +71,7 @@ function enhance(section) {
     more.hidden = matches <= limit;
     if (filter) {
       filter.hidden = !lost;
-      filter.textContent = lost ? `Only those who lost “${lost.label}”. Clear` : "";
+      filter.textContent = lost ? `Only “${lost.label}”. Clear` : "";
     }
   }
 
@@ -122,5 +130,20 @@ function keepOpenEntries() {
   addEventListener("pagehide", () => remember("open", Array.from(document.querySelectorAll("details[open]"), title)));
 }
 
+// Coming back puts the focus on the link that was followed. `links` is in the file's order, before any sorting.
+function keepFocus(links) {
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href]:not([href^='#'])");
+    if (link) remember("focus", [links.indexOf(link), link.getAttribute("href")]);
+  });
+  addEventListener("pageshow", () => {
+    const [index, address] = recall("focus") ?? [];
+    remember("focus", null);
+    if (address && links[index]?.getAttribute("href") === address) links[index].focus();
+  });
+}
+
+const links = Array.from(document.links);
 document.querySelectorAll("[data-rows]").forEach(enhance);
 keepOpenEntries();
+keepFocus(links);

@@ -1,0 +1,113 @@
+"""Score pairs of works by the runs of tokens that they share, each weighted by its rarity."""
+
+import math
+from array import array
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from heapq import nlargest
+from itertools import chain, repeat
+from typing import NamedTuple
+
+from mutagrade.similarity.families import RING, families
+from mutagrade.similarity.runs import Files, distinct_runs
+
+# Work that weighs less, counted in runs that only two share, is too short to score 1.
+_ENOUGH = 60
+# Added to a work's weight when a share of it is taken, so that a run or two are never a large share.
+_PADDING = 5
+# Each work is scored against this many others, which are found by reading this many holders of its runs.
+_CANDIDATES = 12
+_HOLDERS_READ = 4000
+# Among this few works, every pair is affordable.
+_ALL_PAIRS_UP_TO = 80
+_SLICES = 16
+
+
+class Overlap(NamedTuple):
+    """The weight of the runs that two works share, and the whole weight of the lighter work."""
+
+    shared: float
+    lighter: float
+
+    @property
+    def score(self) -> float:
+        """From 0 to 1. Short work scores little, however much of it is shared."""
+        return round(self.shared / max(self.lighter, _ENOUGH), 3)
+
+    @property
+    def share(self) -> float:
+        """From 0 to 1, whatever the length. It means something only beside the class's other shares."""
+        return self.shared / (self.lighter + _PADDING)
+
+
+class Corpus:
+    """Works that answer one task. Runs in the starter, or in most of the families, count for nothing."""
+
+    def __init__(self, works: Iterable[Files], starter: Files = ()) -> None:
+        given = distinct_runs(starter)
+        every = [array("q", sorted(distinct_runs(files) - given)) for files in works]
+        self.families = families(every)
+        # The number of each work's distinct runs beyond the starter, and a hash of them.
+        self.lengths = [len(runs) for runs in every]
+        self.hashes = [hash(tuple(runs)) for runs in every]
+        self._weights = self._weigh(every)
+        self._holders: dict[int, array[int]] = defaultdict(lambda: array("I"))
+        self._runs: list[array[int]] = []
+        self.totals: list[float] = []
+        for index, own in enumerate(every):
+            shared = array("q", filter(self._weights.get, own))
+            for run in shared:
+                self._holders[run].append(index)
+            self._runs.append(shared)
+            self.totals.append(sum(map(self._weights.get, own, repeat(1))))
+
+    def _weigh(self, works: Sequence[Sequence[int]]) -> dict[int, float]:
+        """The weight of each run that several works have. Most runs are one work's alone, and weigh 1."""
+        weights: dict[int, float] = {}
+        merged = []
+        for first, *rest in self.families:
+            runs = works[first]
+            if rest:
+                runs = array("q", sorted(set(runs).union(*(works[index] for index in rest))))
+                weights.update(dict.fromkeys(runs, 1))
+            merged.append(runs)
+        weights.update((run, self._weight(count)) for run, count in _shared(merged))
+        return weights
+
+    def _weight(self, holders: int) -> float:
+        """1 for a run that two families have, and less the more have it."""
+        if holders > max(len(self.families) / 2, RING):
+            return 0
+        # In a handful of works nothing would seem rare, so a few more are supposed.
+        size = len(self.families) + 2 * RING
+        return math.log(size / holders) / math.log(size / 2)
+
+    def overlaps(self, work: int, others: Iterable[int]) -> dict[int, Overlap]:
+        weights = {run: self._weights[run] for run in self._runs[work]}
+        return {
+            other: Overlap(
+                sum(filter(None, map(weights.get, self._runs[other]))),
+                min(self.totals[work], self.totals[other]),
+            )
+            for other in others
+        }
+
+    def candidates(self, work: int, allowed: Callable[[int], bool]) -> list[int]:
+        """The works that have most of this one's rarest runs. Scoring every pair would take too long."""
+        read = array("I")
+        for holders in sorted(map(self._holders.__getitem__, self._runs[work]), key=len):
+            read += holders
+            if len(read) > _HOLDERS_READ:
+                break
+        hits = Counter(read)
+        most = max(_CANDIDATES, _ALL_PAIRS_UP_TO**2 // len(self._runs))
+        return nlargest(most, filter(allowed, hits), key=hits.__getitem__)
+
+
+def _shared(works: Sequence[Sequence[int]]) -> Iterator[tuple[int, int]]:
+    """Each run that several of the sorted works have, and how many. Counting by slices saves memory."""
+    width = 2**64 // _SLICES
+    for low in range(-(2**63), 2**63, width):
+        slices = (runs[bisect_left(runs, low) : bisect_left(runs, low + width)] for runs in works)
+        yield from (item for item in Counter(chain.from_iterable(slices)).items() if item[1] > 1)
