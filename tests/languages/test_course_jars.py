@@ -2,15 +2,12 @@
 
 import json
 import shutil
-import threading
 import zipfile
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 
+from maven_repository import jar, need, publish, serving
 from mutagrade.course.copies import course_files
 from mutagrade.course.load import load_assignment
 from mutagrade.errors import CourseError, MachineError
@@ -90,9 +87,9 @@ def scores(course, *sources):
 
 def test_dependencies_bring_junit_assertj_hamcrest_and_mockito_and_travel(tmp_path, monkeypatch):
     java = f'jars = ["inline.jar"]\ndependencies = {json.dumps(TOOLS)}\n'
-    with zipfile.ZipFile(write_course(tmp_path / "course", java + REPOSITORY) / "inline.jar", "w") as jar:
+    with zipfile.ZipFile(write_course(tmp_path / "course", java + REPOSITORY) / "inline.jar", "w") as inline:
         # This asks for the agent that Mockito 5 uses unasked.
-        jar.writestr("mockito-extensions/org.mockito.plugins.MockMaker", "mock-maker-inline")
+        inline.writestr("mockito-extensions/org.mockito.plugins.MockMaker", "mock-maker-inline")
     copy = write_tree(tmp_path / "copy", course_files(load_assignment(tmp_path / "course", "till")))
     write_course(copy, java + 'repository = "gone"')
     monkeypatch.setattr(libraries, "jars", lambda name: pytest.fail(f"The machine's {name} was used."))
@@ -168,41 +165,18 @@ def test_a_wrong_setting_is_a_course_error(tmp_path, java, told):
     assert "assignment.toml: java" in done.stderr and told in done.stderr
 
 
-def publish(repository, name, *needs, scope="compile", content="1"):
-    listed = "".join(
-        f"<dependency><groupId>org.shop</groupId><artifactId>{need}</artifactId><version>1</version>"
-        f"<scope>{scope}</scope></dependency>"
-        for need in needs
-    )
-    pom = f"<project><groupId>org.shop</groupId><artifactId>{name}</artifactId><version>1</version>"
-    folder = repository / "org/shop" / name / "1"
-    write_tree(folder, {f"{name}-1.pom": f"{pom}<dependencies>{listed}</dependencies></project>"})
-    with zipfile.ZipFile(folder / f"{name}-1.jar", "w") as jar:
-        jar.writestr(zipfile.ZipInfo(name), content)
-
-
-@contextmanager
-def serving(folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/"
-        finally:
-            server.shutdown()
-
-
 def test_a_repository_is_asked_once_and_its_jars_are_held_to_their_checksums(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     shop, course = tmp_path / "shop", tmp_path / "course"
     publish(shop, "till", "money")
-    publish(shop, "money", "unpublished", scope="test")
+    publish(shop, "money", need("unpublished", scope="test"))
     publish(shop, "broken", "unpublished")
 
     def names(*wanted):
         write_course(
             course, f'dependencies = {[f"org.shop:{name}:1" for name in wanted]}\nrepository = "{url}"'
         )
-        return [jar.name for jar in load_assignment(course, "till").languages["java"].jars]
+        return [each.name for each in load_assignment(course, "till").languages["java"].jars]
 
     both = ["org.shop.till-1.jar", "org.shop.money-1.jar"]
     till, money = (course / "reference/till/dependencies" / name for name in both)
@@ -216,7 +190,7 @@ def test_a_repository_is_asked_once_and_its_jars_are_held_to_their_checksums(tmp
         with pytest.raises(CourseError, match=r"till-1\.jar: does not have its checksum"):
             names("till")
         till.unlink()
-        publish(shop, "till", "money", content="2")
+        publish(shop, "till", "money", content=jar("changed"))
         with pytest.raises(CourseError, match="is not the jar that was locked"):
             names("till")
         publish(shop, "till", "money")

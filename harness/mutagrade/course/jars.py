@@ -30,8 +30,7 @@ def read_jars(table: Mapping[str, Any], course: Path, folder: Path, where: str) 
     """
     try:
         # These are fetched first, as a named folder may hold them too.
-        wanted = table.get("dependencies")
-        locked = locked_jars(folder, wanted, table.get("repository", ""), where) if wanted else []
+        locked = locked_jars(folder, table, where) if table.get("dependencies") else []
         named = [path for entry in table.get("jars", ()) for path in _named(entry, course, folder, where)]
         paths = named + locked
         contents = {path.relative_to(course).as_posix(): path.read_bytes() for path in paths}

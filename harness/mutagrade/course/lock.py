@@ -2,104 +2,134 @@
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from mutagrade.course.documents import read_toml
-from mutagrade.errors import CourseError
+from mutagrade.errors import CourseError, MachineError
 from mutagrade.storage import write_atomically
+
+if TYPE_CHECKING:
+    from mutagrade.maven.pom import Poms
 
 LOCK_FORMAT = 1
 LOCK = "dependencies.lock"
-_FOLDER = "dependencies"
-_COORDINATE = re.compile(r"\w[\w.-]*(:\w[\w.-]*){2,3}", re.ASCII)
+LOCKED_FOLDER = "dependencies"
+# The keys of the language's table that decide which jars there are.
+_INPUTS = ("dependencies", "managed_versions", "exclusions")
+_COORDINATE = re.compile(r"\w[\w.+-]*(:\w[\w.+-]*(?<!\+)){2,3}", re.ASCII)
 _HEADING = "Written by mutagrade. Keep it with the course. Delete it to resolve the dependencies afresh."
 
 
-def locked_jars(folder: Path, wanted: Sequence[str], place: str, where: str) -> list[Path]:
-    """The jars of the `wanted` coordinates and of all that they need.
+def locked_jars(folder: Path, table: Mapping[str, Any], where: str) -> list[Path]:
+    """The jars of the table's `dependencies` and of all that they need.
 
-    The repository at `place` is asked only if the coordinates have changed, or a locked jar is absent.
+    A repository is asked only if the table has changed, or a locked jar is absent.
     """
-    for coordinate in wanted:
-        if not _COORDINATE.fullmatch(coordinate):
-            raise CourseError(
-                f"{where}.dependencies: {coordinate!r} is not group:artifact:version, with one exact version"
-            )
-    resolved, checksums = _read(folder / LOCK)
-    if resolved != list(wanted):
-        checksums = _resolve(folder, wanted, checksums, place, where)
-    elif absent := [coordinate for coordinate in checksums if not _path(folder, coordinate).is_file()]:
-        _fetch_again(folder, {coordinate: checksums[coordinate] for coordinate in absent}, place, where)
+    for key in ("dependencies", "managed_versions"):
+        for coordinate in table.get(key, ()):
+            if not _COORDINATE.fullmatch(coordinate):
+                raise CourseError(
+                    f"{where}.{key}: {coordinate!r} is not group:artifact:version, with one exact version"
+                )
+    inputs, checksums = _read(folder / LOCK)
+    if inputs != _inputs(table):
+        with _opened(table, folder, where) as poms:
+            files = locked_files(table, poms, checksums)
+        for path, content in files.items():
+            write_atomically(folder / path, content)
+        for path in set(map(_path, checksums)) - files.keys():
+            (folder / path).unlink(missing_ok=True)
+        _, checksums = _read(folder / LOCK)
+    elif absent := [coordinate for coordinate in checksums if not (folder / _path(coordinate)).is_file()]:
+        with _opened(table, folder, where) as poms:
+            jars = _fetch(absent, poms, checksums)
+        for coordinate, content in jars.items():
+            write_atomically(folder / _path(coordinate), content)
     for coordinate, checksum in checksums.items():
-        if _checksum((path := _path(folder, coordinate)).read_bytes()) != checksum:
-            raise CourseError(f"{path}: does not have its checksum in {LOCK}. Delete it to fetch it again.")
-    return [_path(folder, coordinate) for coordinate in checksums]
+        if _checksum((jar := folder / _path(coordinate)).read_bytes()) != checksum:
+            raise CourseError(f"{jar}: does not have its checksum in {LOCK}. Delete it to fetch it again.")
+    return [folder / _path(coordinate) for coordinate in checksums]
 
 
-def _read(lock: Path) -> tuple[list[str], dict[str, str]]:
-    """The coordinates that were resolved, and the checksum of each jar that they led to."""
+def locked_files(table: Mapping[str, Any], poms: "Poms", earlier: Mapping[str, str]) -> dict[str, bytes]:
+    """The table's jars and then their lock, by their paths in the assignment's folder.
+
+    A jar that has a checksum among the `earlier` ones must still have it.
+    """
+    import tomlkit
+
+    from mutagrade.maven.resolve import Request, resolve
+
+    request = Request.of(
+        table["dependencies"], table.get("managed_versions", ()), table.get("exclusions", {})
+    )
+    jars = _fetch([str(each) for each in resolve(request, poms).jars], poms, earlier)
+    lock = tomlkit.document().add(tomlkit.comment(_HEADING))
+    lock["format"] = LOCK_FORMAT
+    for key, value in _inputs(table).items():
+        lock[key] = tomlkit.item(value).multiline(True) if isinstance(value, list) else value
+    lock["sha256"] = {coordinate: _checksum(content) for coordinate, content in jars.items()}
+    return {_path(each): content for each, content in jars.items()} | {LOCK: tomlkit.dumps(lock).encode()}
+
+
+def _inputs(table: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: table[key] for key in _INPUTS if table.get(key)}
+
+
+def _read(lock: Path) -> tuple[dict[str, Any], dict[str, str]]:
+    """What was resolved, and the checksum of each jar that it led to."""
     if not lock.exists():
-        return [], {}
+        return {}, {}
     table = read_toml(lock)
     if table.get("format", LOCK_FORMAT) != LOCK_FORMAT:
         raise CourseError(f"{lock}: format: this version of mutagrade reads format {LOCK_FORMAT}")
-    resolved, checksums = table.get("dependencies"), table.get("sha256")
+    checksums = table.get("sha256")
     if (
-        isinstance(resolved, list)
+        isinstance(table.get("dependencies"), list)
         and isinstance(checksums, dict)
         and all(map(_COORDINATE.fullmatch, checksums))
     ):
-        return resolved, checksums
+        return _inputs(table), checksums
     raise CourseError(f"{lock}: is damaged. Restore it, or delete it to resolve the dependencies afresh.")
 
 
-def _resolve(
-    folder: Path, wanted: Sequence[str], earlier: Mapping[str, str], place: str, where: str
-) -> dict[str, str]:
-    import tomlkit
+@contextmanager
+def _opened(table: Mapping[str, Any], folder: Path, where: str) -> Iterator["Poms"]:
+    """The table's repositories. An error from them gets the table's name."""
+    from mutagrade.maven.pom import Poms
+    from mutagrade.maven.repositories import Repositories
 
-    from mutagrade.course.maven import repository
-
-    with repository(place, folder, where) as source:
-        found = source.with_dependencies(wanted)
-        if odd := [coordinate for coordinate in found if not _COORDINATE.fullmatch(coordinate)]:
-            raise CourseError(f"{where}.dependencies: they need {odd[0]}. List one exact version of it.")
-        jars = {coordinate: source.jar(coordinate) for coordinate in found}
-    checksums = {coordinate: _checksum(content) for coordinate, content in jars.items()}
-    _keep(folder, jars, checksums | dict(earlier))
-    lock = tomlkit.document().add(tomlkit.comment(_HEADING))
-    lock.update(format=LOCK_FORMAT, dependencies=tomlkit.item(list(wanted)).multiline(True), sha256=checksums)
-    write_atomically(folder / LOCK, tomlkit.dumps(lock))
-    for coordinate in earlier.keys() - checksums.keys():
-        _path(folder, coordinate).unlink(missing_ok=True)
-    return checksums
+    key = "repository"
+    try:
+        repositories = Repositories(table.get(key, ""), folder)
+        repositories.add(table.get("extra_repositories", {}))
+        key = "dependencies"
+        yield Poms(repositories, int(table.get("release", 17)))
+    except CourseError as error:
+        raise CourseError(f"{where}.{key}: {error}") from None
+    except MachineError as error:
+        raise MachineError(
+            f"{where}.{key}: {error} It is needed once. `repository` can name another URL, or a folder."
+        ) from None
 
 
-def _fetch_again(folder: Path, checksums: Mapping[str, str], place: str, where: str) -> None:
-    from mutagrade.course.maven import repository
-
-    with repository(place, folder, where) as source:
-        jars = {coordinate: source.jar(coordinate) for coordinate in checksums}
-    _keep(folder, jars, checksums)
-
-
-def _keep(folder: Path, jars: Mapping[str, bytes], checksums: Mapping[str, str]) -> None:
-    for coordinate, content in jars.items():
-        if not content.startswith(b"PK"):
-            raise CourseError(f"{folder / LOCK}: what the repository gives as {coordinate} is not a jar")
-        if _checksum(content) != checksums[coordinate]:
+def _fetch(coordinates: Sequence[str], poms: "Poms", locked: Mapping[str, str]) -> dict[str, bytes]:
+    jars = poms.repositories.jars(coordinates)
+    for coordinate in jars.keys() & locked.keys():
+        if _checksum(jars[coordinate]) != locked[coordinate]:
             raise CourseError(
-                f"{folder / LOCK}: the repository's {coordinate} is not the jar that was locked. "
-                "If you trust the new one, delete the lock."
+                f"the repository's {coordinate} is not the jar that was locked. "
+                f"If you trust the new one, delete {LOCK}."
             )
-    for coordinate, content in jars.items():
-        write_atomically(_path(folder, coordinate), content)
+    return jars
 
 
-def _path(folder: Path, coordinate: str) -> Path:
+def _path(coordinate: str) -> str:
     """The group is part of the name, as two groups may each have an artifact called `core`."""
-    return folder / _FOLDER / f"{coordinate.replace(':', '.', 1).replace(':', '-')}.jar"
+    return f"{LOCKED_FOLDER}/{coordinate.replace(':', '.', 1).replace(':', '-')}.jar"
 
 
 def _checksum(content: bytes) -> str:

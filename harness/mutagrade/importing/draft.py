@@ -81,6 +81,7 @@ def draft(request: Request, notes: Notes) -> Draft:
         files=(found.solution.files if found.solution else {}) | found.project.files,
         jars=read_jars(request.jars) if request.jars else None,
         repository=request.repository,
+        folder=request.project,
     )
     setup = importer_for(language.name).setup(supplies, code, notes)
     title = title_of(request.name)
@@ -132,6 +133,10 @@ def _part_files(found: Survey, roles: Roles) -> dict[str, list[str]]:
 
 
 def _line(key: str, value: object) -> str:
+    if isinstance(value, dict):
+        return "\n".join(
+            _line(f"{key}.{tomlkit.key(name).as_string()}", each) for name, each in value.items()
+        )
     item = tomlkit.item(int(value) if isinstance(value, float) and value.is_integer() else value)
     if isinstance(item, tomlkit.items.Array):
         item.multiline(len(f"{key} = {item.as_string()}") > _WIDTH)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
 from mutagrade.languages.base import unsupported
@@ -25,6 +26,8 @@ class Supplies:
     # The files of `--jars`, which stand in for the build file's dependencies.
     jars: Mapping[str, bytes] | None = None
     repository: str = ""
+    # Where the project lies, as its build file may name a parent or a repository beside it.
+    folder: Path | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

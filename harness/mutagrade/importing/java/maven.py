@@ -1,83 +1,224 @@
-"""Read a pom.xml, with those of its modules."""
+"""Read a pom.xml, with its parents and its modules."""
 
 import posixpath
 import re
-from collections.abc import Mapping
-from xml.etree import ElementTree
+import shlex
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from mutagrade.errors import UsageError
-from mutagrade.importing.java.build import Build, Dependency, expanded, release_in
-from mutagrade.text import decode
+from mutagrade.importing.java.build import Build, release_in
+from mutagrade.importing.languages import Supplies
+from mutagrade.languages.java.source.syntax import JavaSyntax
+from mutagrade.maven.pom import Dependency, Key, Pom, Poms, parent_of
+from mutagrade.maven.repositories import Artifact, NotOffered, Unreachable
+from mutagrade.maven.xml import parse, text_at
 
-_RELEASE_KEYS = ("maven.compiler.release", "maven.compiler.source", "java.version")
-_TEST_SETTINGS = ("argLine", "systemPropertyVariables", "includes", "excludes", "groups", "excludedGroups")
+_SUREFIRE_INCLUDES = ("**/Test*.java", "**/*Test.java", "**/*Tests.java", "**/*TestCase.java")
+# Tests run from the top of the project.
+_FOLDERS = {
+    "basedir": ".",
+    "project.basedir": ".",
+    "project.baseUri": "file:./",
+    "project.build.directory": "target",
+}
+_COMPILER_KEYS = re.compile(
+    r"(?i:(?:test)?(?:release|source|target))|parameters|enablePreview|compilerArg(?:s|ument)"
+    r"|annotationProcessorPaths|encoding|show\w+|verbose|debug\w*|fork|optimize|useIncremental\w+|proc"
+)
+_SUREFIRE_KEYS = re.compile(
+    r"argLine|systemProperties|systemPropertyVariables|environmentVariables|(?:in|ex)cludes|groups|properties"
+    r"|excludedGroups|enableAssertions|testFailureIgnore|trimStackTrace|useFile|printSummary|failIfNo\w+"
+    r"|\w*[rR]eport\w*|redirect\w+|encoding|use(?:ModulePath|SystemClassLoader|ManifestOnlyJar)"
+)
+# Plug-ins that are read, or that play no part in `mvn test`.
+_KNOWN_PLUGINS = re.compile(
+    r"maven-(?:compiler|surefire|surefire-report|failsafe|clean|resources|jar|war|install|deploy|site|source"
+    r"|javadoc|shade|assembly|release|gpg|dependency|enforcer|eclipse|project-info-reports)-plugin"
+    r"|(?:exec|javafx|spring-boot|versions)-maven-plugin"
+)
 
 
-def read_maven(files: Mapping[str, bytes], path: str) -> Build:
-    poms = _with_modules(files, path)
-    values = {item.tag: (item.text or "").strip() for pom in poms for item in pom.iterfind("properties/*")}
-    values["project.version"] = _text(poms[0], "version") or _text(poms[0], "parent/version")
-
-    def listed(place: str) -> list[tuple[Element, Dependency]]:
-        keys = ("groupId", "artifactId", "version")
-        items = (item for pom in poms for item in pom.iterfind(f"{place}/dependency"))
-        return [(item, Dependency(*(expanded(_text(item, key), values) for key in keys))) for item in items]
-
-    managed = [dependency for _, dependency in listed("dependencyManagement/dependencies")]
-    own = {_text(pom, "artifactId") for pom in poms[1:]}
-    build = Build()
-    for item, dependency in listed("dependencies"):
-        if _text(item, "classifier"):
-            build.unread.append(f"{dependency}, which has a classifier")
-        elif dependency.name not in own and _text(item, "scope") != "system":
-            version = dependency.version or _managed_version(dependency, managed)
-            build.dependencies.append(dependency._replace(version=version))
-    plugins = {_text(item, "artifactId"): item for pom in poms for item in pom.iterfind("build//plugin")}
-    compiler = plugins.get("maven-compiler-plugin", Element("plugin"))
-    stated = [_text(compiler, f"configuration/{key}") for key in ("release", "source")]
-    stated += [values.get(key, "") for key in _RELEASE_KEYS]
-    build.release = next(filter(None, (release_in(expanded(text, values)) for text in stated)), None)
-    runner = plugins.get("maven-surefire-plugin", Element("plugin"))
-    settings = [key for key in _TEST_SETTINGS if runner.find(f"configuration/{key}") is not None]
-    build.unread += [f"Surefire's <{key}>" for key in settings]
-    build.unread += [f"the plugin {name}" for name in plugins if re.search("checkstyle|jacoco|pitest", name)]
-    for place, title in (("profiles//dependency", "its profiles"), ("repositories/*", "its repositories")):
-        if any(pom.find(place) is not None for pom in poms):
-            build.unread.append(title)
+def read_maven(supplies: Supplies, path: str, poms: Poms) -> Build:
+    build = Build(usual_includes=_SUREFIRE_INCLUDES)
+    modules = list(_Project(supplies, poms, build).with_modules(path))
+    own = {pom.artifact().project for pom in modules}
+    for pom in modules:
+        # A jar of the `system` scope is found where it lies in the project.
+        listed = (each for each in pom.dependencies if each.scope != "system")
+        build.dependencies += [each for each in listed if each.artifact.project not in own]
+        build.managed = {each.artifact.project: each for each in pom.managed.values()} | build.managed
+        _read_compiler(_Plugin(pom, "maven-compiler-plugin", "maven.compiler."), build)
+        _read_surefire(_Plugin(pom, "maven-surefire-plugin", ""), build)
+        build.dropped += _unread(pom)
     return build
 
 
-def _managed_version(dependency: Dependency, managed: list[Dependency]) -> str:
-    """A bill of materials is not in the project, but its own version is that of its group's artifacts."""
-    exact = [each for each in managed if each[:2] == dependency[:2]]
-    bills = [
-        each for each in managed if each.name.endswith("bom") and dependency.group.startswith(each.group)
-    ]
-    return next((each.version for each in (*exact, *bills)), "")
+class _Project(Poms):
+    """The project's own POMs. A parent or a BOM that cannot be had is named, and the rest is still read."""
+
+    def __init__(self, supplies: Supplies, poms: Poms, build: Build) -> None:
+        super().__init__(poms.repositories, poms.jdk)
+        self._supplies = supplies
+        self._published = poms
+        self._build = build
+
+    def bill(self, artifact: Artifact) -> dict[Key, Dependency]:
+        try:
+            return self._published.bill(artifact)
+        except (NotOffered, Unreachable) as error:
+            self._build.dropped.append(f"the BOM {artifact}, as {str(error).rstrip('.')}")
+            return {}
+
+    def with_modules(self, path: str) -> Iterator[Pom]:
+        paths = [path]
+        for each in paths:
+            pom = self._read(each)
+            yield pom
+            for module in pom.lineage[0].iterfind("modules/module"):
+                inner = _pom_at(each, pom.text(module))
+                if inner in self._supplies.files and inner not in paths:
+                    paths.append(inner)
+
+    def _read(self, path: str) -> Pom:
+        lineage = {path: parse(self._supplies.files[path], path)}
+        while (parent := parent_of(lineage[path])) and (found := self._local_parent(path, lineage[path])):
+            path, root = found
+            if path in lineage:
+                raise UsageError(f"{path}: is its own parent")
+            lineage[path] = root
+        local = Pom(list(lineage.values()), self, _FOLDERS)
+        for item in (item for each in local.sections for item in each.iterfind("repositories/repository")):
+            self._build.repositories.setdefault(local.text(item, "id"), local.text(item, "url"))
+        self.repositories.add(self._build.repositories)
+        try:
+            above = self._published.of(parent).lineage if parent else ()
+        except (NotOffered, Unreachable) as error:
+            self._build.dropped.append(f"the parent {parent}, as {str(error).rstrip('.')}")
+            above = ()
+        return Pom([*local.lineage, *above], self, _FOLDERS)
+
+    def _local_parent(self, path: str, root: Element) -> tuple[str, Element] | None:
+        """As in Maven, it is looked for in the folder above, even if that is outside the project."""
+        relative = root.findtext("parent/relativePath", "..").strip()
+        place = _pom_at(path, relative)
+        data = self._supplies.files.get(place)
+        if data is None and (top := self._supplies.folder) and (top / place).is_file():
+            data = (top / place).read_bytes()
+        if not relative or data is None:
+            return None
+        found = parse(data, place)
+        return (place, found) if text_at(found, "artifactId") == text_at(root, "parent/artifactId") else None
 
 
-def _with_modules(files: Mapping[str, bytes], path: str) -> list[Element]:
-    paths, poms = [path], []
-    for each in paths:
-        poms.append(_parsed(each, files[each]))
-        for module in poms[-1].iterfind("modules/module"):
-            folder = posixpath.join(posixpath.dirname(each), (module.text or "").strip())
-            inner = posixpath.normpath(f"{folder}/pom.xml")
-            if inner in files and inner not in paths:
-                paths.append(inner)
-    return poms
+def _pom_at(start: str, relative: str) -> str:
+    place = posixpath.join(posixpath.dirname(start), relative.replace("\\", "/"))
+    return posixpath.normpath(place if place.endswith(".xml") else posixpath.join(place, "pom.xml"))
 
 
-def _parsed(path: str, data: bytes) -> Element:
+class _Plugin:
+    """One plug-in's settings, from wherever a POM may give them, with the one that wins first."""
+
+    def __init__(self, pom: Pom, name: str, prefix: str) -> None:
+        self.pom = pom
+        self._prefix = prefix
+        places = ("build/plugins/plugin", "build/pluginManagement/plugins/plugin")
+        items = [item for place in places for section in pom.sections for item in section.iterfind(place)]
+        items = [item for item in items if text_at(item, "artifactId") == name]
+        runs = [run for item in items for run in item.iterfind("executions/execution")]
+        usual = [run for run in runs if text_at(run, "id").startswith("default-")]
+        self.further_runs = [text_at(run, "id") or "default" for run in runs if run not in usual]
+        self.settings = [each for item in (*usual, *items) for each in item.iterfind("configuration/*")]
+
+    def text(self, key: str) -> str:
+        found = (self.pom.text(each) for each in self.settings if each.tag == key)
+        return next(found, None) or self.pom.expand(self.pom.property(self._prefix + key) or "")
+
+    def items(self, key: str) -> list[str]:
+        """The members of a list, which may be elements or be divided by commas."""
+        found = next((each for each in self.settings if each.tag == key), Element(key))
+        return [self.pom.text(each) for each in found] or _divided(self.text(key))
+
+    def pairs(self, key: str) -> Iterator[tuple[str, str]]:
+        for each in (each for setting in self.settings if setting.tag == key for each in setting):
+            if each.tag == "property" and each.find("name") is not None:
+                yield self.pom.text(each, "name"), self.pom.text(each, "value")
+            else:
+                yield each.tag, self.pom.text(each)
+
+    def unknown(self, known: re.Pattern[str]) -> list[str]:
+        return [each.tag for each in self.settings if not known.fullmatch(each.tag)]
+
+
+def _read_compiler(plugin: _Plugin, build: Build) -> None:
+    def highest(*keys: str) -> int:
+        return max(release_in(plugin.text(key)) or 0 for key in keys)
+
+    build.release = max(build.release or 0, highest("release", "testRelease")) or None
+    source = highest("source", "testSource") or release_in(plugin.pom.property("java.version") or "") or 0
+    build.source = max(build.source or 0, source) or None
+    build.parameters |= plugin.text("parameters") == "true"
+    build.preview |= plugin.text("enablePreview") == "true"
+    build.add_compiler_options(
+        " ".join([*plugin.items("compilerArgs"), plugin.text("compilerArgument")]).split()
+    )
+    paths = (
+        each for setting in plugin.settings if setting.tag == "annotationProcessorPaths" for each in setting
+    )
+    processors = [name for each in paths if (name := text_at(each, "artifactId")) != "lombok"]
+    build.dropped += [f"the annotation processor {name}" for name in processors]
+    build.dropped += [f"the compiler's <{key}>" for key in plugin.unknown(_COMPILER_KEYS)]
+
+
+def _read_surefire(plugin: _Plugin, build: Build) -> None:
+    for name, value in (*plugin.pairs("systemPropertyVariables"), *plugin.pairs("systemProperties")):
+        build.set_property(name, value)
+    for name, value in plugin.pairs("properties"):
+        if name == "configurationParameters":
+            # JUnit also reads its settings from system properties.
+            for key, setting in re.findall(r"^\s*([\w.-]+)\s*[=:]\s*(.*?)\s*$", value, re.MULTILINE):
+                build.set_property(key, setting)
+        elif name in ("includeTags", "excludeTags"):
+            (build.tags if name == "includeTags" else build.excluded_tags).extend(_divided(value))
+        else:
+            build.dropped.append(f"Surefire's property {name}")
+    for name, value in plugin.pairs("environmentVariables"):
+        build.set_variable(name, value)
     try:
-        root = ElementTree.fromstring(decode(data).strip())
-    except ElementTree.ParseError as error:
-        raise UsageError(f"{path}: is not well-formed XML: {error}") from None
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
-    return root
+        build.add_jvm_options(shlex.split(plugin.text("argLine").replace("\\", "/")))
+    except ValueError:
+        build.dropped.append("Surefire's <argLine>, in which a quotation is not closed")
+    if plugin.text("enableAssertions") == "false":
+        build.jvm_options.append("-da")
+    for key, patterns in (("includes", build.includes), ("excludes", build.excludes)):
+        for pattern in (each for item in plugin.items(key) for each in _divided(item)):
+            if "#" in pattern:
+                build.dropped.append(f"Surefire's choice of the methods {pattern}")
+            else:
+                (build.excludes if pattern.startswith("!") else patterns).append(pattern.removeprefix("!"))
+    build.tags += plugin.items("groups")
+    build.excluded_tags += plugin.items("excludedGroups")
+    build.dropped += [f"Surefire's <{key}>" for key in plugin.unknown(_SUREFIRE_KEYS)]
+    build.dropped += [f"Surefire's execution {name}" for name in plugin.further_runs]
 
 
-def _text(element: Element, path: str) -> str:
-    return (element.findtext(path) or "").strip()
+def _divided(text: str) -> list[str]:
+    pieces = [text] if text.startswith("%regex[") else text.split(",")
+    return [each.strip() for each in pieces if each.strip()]
+
+
+def _unread(pom: Pom) -> Iterator[str]:
+    for section in pom.sections:
+        for plugin in section.iterfind("build/plugins/plugin"):
+            if not _KNOWN_PLUGINS.fullmatch(name := text_at(plugin, "artifactId")):
+                yield f"the plug-in {name}"
+    own = pom.lineage[0]
+    for resource in (*own.iterfind("build/resources/*"), *own.iterfind("build/testResources/*")):
+        folder = posixpath.normpath(pom.text(resource, "directory"))
+        if pom.text(resource, "filtering") == "true":
+            yield f"the filtering of {folder}"
+        if folder not in (".", *JavaSyntax.resource_folders):
+            yield f"{folder} as a folder of resources"
+    for profile in own.iterfind("profiles/profile"):
+        if profile not in pom.sections:
+            yield f"the profile {text_at(profile, 'id')}, which is not active"

@@ -1,107 +1,162 @@
 """Decide the `[java]` table of an imported project."""
 
-import io
 import posixpath
 import re
-import zipfile
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
-from mutagrade.errors import UsageError
-from mutagrade.importing.java.build import Build, Dependency
+from mutagrade.course.jars import Jar
+from mutagrade.course.lock import locked_files
+from mutagrade.errors import CourseError, MachineError, UsageError
+from mutagrade.importing.java.build import Build
+from mutagrade.importing.java.dependencies import dependency_keys
 from mutagrade.importing.java.gradle import read_gradle
 from mutagrade.importing.java.maven import read_maven
 from mutagrade.importing.languages import Notes, Setup, Supplies
 from mutagrade.languages.java import libraries
+from mutagrade.languages.java.course_jars import CourseJars, faults, members, survey
+from mutagrade.languages.java.settings import JavaSettings
 from mutagrade.languages.java.source.scan import Outline
+from mutagrade.languages.java.source.syntax import JavaSyntax
+from mutagrade.languages.java.toolchain import find_jdk
 from mutagrade.languages.source.model import Source
+from mutagrade.maven.pom import Poms
+from mutagrade.maven.repositories import Repositories
+from mutagrade.storage import digest
 
-_USUAL_RELEASE = 17
-# The driver runs tests through the machine's JUnit, so a project's own copy is never taken.
+_OLDEST_RELEASE = 8
 _JUNIT = re.compile(
-    r"junit(?:4?$|4?-\d|-(?:jupiter|platform|vintage|bom))|opentest4j|apiguardian|hamcrest-core"
+    r"junit(?:4?\.jar|4?-\d|-(?:jupiter|platform|vintage))|opentest4j|apiguardian|hamcrest-core"
 )
-_NOT_LIBRARIES = re.compile(r"(?:^|/)(?:gradle|target|build|out|dist)/|-(?:sources|javadoc)\.jar$")
+_NOT_LIBRARIES = re.compile(r"(?:^|/)(?:gradle|\.mvn|target|build|out|dist)/|-(?:sources|javadoc)\.jar$")
 
 
 def java_setup(supplies: Supplies, code: Sequence[Source], notes: Notes) -> Setup:
-    where, build = _read_build(supplies.files)
-    jars = _jars(supplies)
-    offered = "\n".join(package for name, data in jars.items() for package in _packages(name, data))
-    needed = [each for each in dict.fromkeys(build.dependencies) if not _JUNIT.match(each.name)]
-    listed = []
-    for name in libraries.used(source.scanned(Outline).code for source in code):
-        library = libraries.LIBRARIES[name]
-        declared = [each for each in needed if _is_part_of(each, library)]
-        # Lombok is run by the compiler, which a jar of the course never is.
-        is_ours = library.is_framework or name == "lombok"
-        is_in_jars = re.search(library.packages, offered)
-        if is_ours or not (is_in_jars or (declared and (supplies.repository or not libraries.find(name)))):
-            listed.append(name)
-            needed = [each for each in needed if each not in declared]
-            if declared:
-                notes.guessed.append(f"This machine's {library.title} stands in for {_joined(declared)}.")
-    if supplies.jars is not None and needed:
-        notes.guessed.append(f"The jars of --jars stand in for {_joined(needed)}.")
-        needed = []
-    for each in needed:
-        if not _is_exact(each):
-            notes.left_out.append(f"{where} gives {each} no exact version. Add it to java.dependencies.")
-    notes.left_out.extend(f"From {where}: {thing}." for thing in build.unread)
-    dependencies = [str(each) for each in needed if _is_exact(each)]
-    table = {
-        # An older release in a build file seldom limits the library, as ours would.
-        "release": build.release if (build.release or 0) > _USUAL_RELEASE else None,
-        "libraries": listed,
-        "jars": [f"lib/{name}" for name in jars],
-        "dependencies": dependencies,
-        "repository": supplies.repository if dependencies else None,
-    }
-    return Setup(
-        table={key: value for key, value in table.items() if value},
-        files={f"lib/{name}": data for name, data in jars.items()},
-    )
-
-
-def _read_build(files: Mapping[str, bytes]) -> tuple[str, Build]:
-    def called(*names: str) -> list[str]:
-        return sorted((path for path in files if posixpath.basename(path) in names), key=len)
-
-    if poms := called("pom.xml"):
-        return poms[0], read_maven(files, poms[0])
-    if scripts := called("build.gradle", "build.gradle.kts"):
-        return scripts[0], read_gradle(files, scripts)
-    return "", Build()
-
-
-def _jars(supplies: Supplies) -> dict[str, bytes]:
-    """The project's own jars and those of `--jars`, each once, by their names."""
-    own = {path: data for path, data in supplies.files.items() if not _NOT_LIBRARIES.search(path)}
-    names = {
-        data: posixpath.basename(path)
-        for path, data in (*own.items(), *(supplies.jars or {}).items())
-        if path.endswith(".jar") and not _JUNIT.match(posixpath.basename(path).removesuffix(".jar"))
-    }
-    return dict(sorted((name, data) for data, name in names.items()))
-
-
-def _packages(name: str, jar: bytes) -> set[str]:
+    jdk = find_jdk().feature
     try:
-        entries = zipfile.ZipFile(io.BytesIO(jar)).namelist()
-    except zipfile.BadZipFile:
-        raise UsageError(f"{name}: is not a jar, or is damaged.") from None
-    return {
-        f"{posixpath.dirname(entry).replace('/', '.')}.*" for entry in entries if entry.endswith(".class")
+        poms = Poms(Repositories(supplies.repository, supplies.folder or Path()), jdk)
+    except CourseError as error:
+        raise UsageError(f"--repository: {error}") from None
+    where = _build_file(supplies.files)
+    try:
+        build = _read_build(supplies, where, poms)
+        fetched = _fetched_keys(supplies, build, poms, where, notes)
+        locked = locked_files(fetched, poms, {}) if fetched.get("dependencies") else {}
+    except CourseError as error:
+        raise UsageError(f"{where}: {error}. --repository or --jars can supply the libraries.") from None
+    except MachineError as error:
+        raise MachineError(f"{where}: {error} --repository or --jars can supply the libraries.") from None
+    notes.left_out.extend(f"From {where}: {thing}." for thing in dict.fromkeys(build.dropped))
+    jars = _own_jars(supplies, notes, has_junit=bool(_frameworks(_surveyed(locked))))
+    held = _surveyed(jars | locked)
+    has_hamcrest = bool(held.holder("org.hamcrest.Matcher"))
+    used = libraries.used((source.scanned(Outline).code for source in code), has_hamcrest=has_hamcrest)
+    table = {
+        **_release_keys(build, jdk, where, notes),
+        "parameters": build.parameters,
+        "preview": build.preview,
+        "libraries": [name for name in used if name not in held.libraries],
+        "jars": list(jars),
+        "includes": build.includes or _usual_includes(build, code, notes),
+        "excludes": build.excludes,
+        "tags": build.tags,
+        "excluded_tags": build.excluded_tags,
+        "jvm_options": build.jvm_options,
+        **(fetched if locked else {}),
+        "properties": build.properties,
+        "environment": build.environment,
     }
+    once = {
+        key: list(dict.fromkeys(value)) if isinstance(value, list) else value for key, value in table.items()
+    }
+    return Setup(table={key: value for key, value in once.items() if value}, files=jars | locked)
 
 
-def _is_part_of(dependency: Dependency, library: libraries.Library) -> bool:
-    pairs = (artifact.split(":") for artifact in library.artifacts)
-    return any(dependency.group == group and dependency.name in names.split("|") for group, names in pairs)
+def _build_file(files: Mapping[str, bytes]) -> str:
+    found = _called(files, "pom.xml") or _called(files, "build.gradle", "build.gradle.kts")
+    return next(iter(found or _called(files, "build.xml")), "")
 
 
-def _is_exact(dependency: Dependency) -> bool:
-    return all(dependency) and bool(re.fullmatch(r"(?!latest\.|LATEST|RELEASE)[\w.-]+", dependency.version))
+def _called(files: Mapping[str, bytes], *names: str) -> list[str]:
+    paths = (path for path in files if posixpath.basename(path) in names)
+    return sorted(paths, key=lambda path: (path.count("/"), path))
 
 
-def _joined(dependencies: Sequence[Dependency]) -> str:
-    return ", ".join(map(str, dependencies))
+def _read_build(supplies: Supplies, where: str, poms: Poms) -> Build:
+    if where.endswith("pom.xml"):
+        return read_maven(supplies, where, poms)
+    if scripts := _called(supplies.files, "build.gradle", "build.gradle.kts"):
+        return read_gradle(supplies.files, scripts, poms)
+    return Build(dropped=["all its settings, as Ant's files are not read"] if where else [])
+
+
+def _fetched_keys(supplies: Supplies, build: Build, poms: Poms, where: str, notes: Notes) -> dict[str, Any]:
+    if supplies.jars is not None:
+        if build.dependencies:
+            listed = ", ".join(dict.fromkeys(str(each.artifact) for each in build.dependencies))
+            notes.guessed.append(f"The jars of --jars stand in for {listed}.")
+        return {}
+    # A repository in the project is not needed again, as its jars are locked.
+    web = {name: url for name, url in build.repositories.items() if url.startswith("http")}
+    places = {"repository": supplies.repository} if supplies.repository else {"extra_repositories": web}
+    return dependency_keys(build, poms, where, notes) | places
+
+
+def _release_keys(build: Build, jdk: int, where: str, notes: Notes) -> dict[str, Any]:
+    stated = build.release or build.source
+    if not stated:
+        notes.guessed.append(f"The project names no version of Java, so it is this machine's: {jdk}.")
+    elif stated < _OLDEST_RELEASE:
+        notes.guessed.append(f"Java {_OLDEST_RELEASE} stands in for the Java {stated} of {where}.")
+    release = max(stated or jdk, _OLDEST_RELEASE)
+    return {"release": release, "newer_api": not build.release and release < jdk}
+
+
+def _usual_includes(build: Build, code: Sequence[Source], notes: Notes) -> list[str]:
+    """The tool's own choice of classes, if it leaves some out. If it takes none, an IDE runs the tests."""
+    settings = JavaSettings(includes=build.usual_includes)
+    tests = JavaSyntax().suites(code)
+    skipped = [test.name for test in tests if not settings.runs_class(test.stem)]
+    if not skipped or len(skipped) == len(tests):
+        return []
+    notes.left_out.append(f"Maven does not run {', '.join(skipped)}, going by the name. See java.includes.")
+    return list(build.usual_includes)
+
+
+def _own_jars(supplies: Supplies, notes: Notes, *, has_junit: bool) -> dict[str, bytes]:
+    """The project's jars and those of `--jars`, each once. JUnit's are kept only if they are whole."""
+    own = {path: data for path, data in supplies.files.items() if not _NOT_LIBRARIES.search(path)}
+    paths = {
+        data: f"lib/{posixpath.basename(path)}"
+        for path, data in (*own.items(), *(supplies.jars or {}).items())
+        if path.endswith(".jar")
+    }
+    jars = dict(sorted((path, data) for data, path in paths.items()))
+    found = _surveyed(jars)
+    for jar in found.jars:
+        if not members(jar):
+            raise UsageError(f"{jar.name}: is not a jar, or is damaged.")
+    junit = [jar for jar in found.jars if _JUNIT.match(jar.name)]
+    fault = "the build file names JUnit." if has_junit else next(faults(found), "")
+    if junit and not fault and not _frameworks(found):
+        fault = "they are only a part of JUnit."
+    if junit and fault:
+        notes.left_out.append(
+            f"{', '.join(jar.name for jar in junit)}, as {fault.partition('. ')[0].rstrip('.')}."
+        )
+        return {path: data for path, data in jars.items() if path not in {jar.path for jar in junit}}
+    return jars
+
+
+def _surveyed(files: Mapping[str, bytes]) -> CourseJars:
+    jars = (
+        Jar(path=path, digest=digest(data), content=data)
+        for path, data in files.items()
+        if path.endswith(".jar")
+    )
+    return survey(tuple(jars))
+
+
+def _frameworks(found: CourseJars) -> list[str]:
+    return [name for name in found.libraries if libraries.LIBRARIES[name].is_framework]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from mutagrade.course.jars import Jar
+from mutagrade.course.lock import LOCKED_FOLDER
 from mutagrade.course.model import Dialect
 from mutagrade.errors import CourseError
 from mutagrade.languages.java.libraries import LIBRARIES, release_in
@@ -43,7 +44,7 @@ def course_jars(dialect: Dialect) -> CourseJars:
                 "Any other goes in java.jars or java.dependencies."
             )
     found = survey(dialect.jars)
-    for fault in _faults(found):
+    for fault in faults(found):
         raise CourseError(f"{dialect.where}: among its jars and dependencies, {fault}")
     return found
 
@@ -62,7 +63,8 @@ def survey(jars: tuple[Jar, ...]) -> CourseJars:
     return CourseJars(found.jars, tuple(held))
 
 
-def _faults(found: CourseJars) -> Iterator[str]:
+def faults(found: CourseJars) -> Iterator[str]:
+    """Each reason why these jars cannot work together."""
     for jar in found.jars:
         if not members(jar):
             yield f"{jar.path} is not a jar, or is damaged."
@@ -74,7 +76,9 @@ def _faults(found: CourseJars) -> Iterator[str]:
             jar for name, jar in holders.items() if jar and library.in_step and library.in_step in name
         ]
         releases = {jar.name: release[:2] for jar in stepping if (release := release_in(jar.name))}
-        if library.is_framework and len(set(releases.values())) > 1:
+        # Maven itself may mix releases, as when jqwik brings a newer Platform than Jupiter's.
+        is_resolved = all(f"/{LOCKED_FOLDER}/" in f"/{jar.path}" for jar in stepping)
+        if library.is_framework and not is_resolved and len(set(releases.values())) > 1:
             yield f"{library.title} comes from different releases: {', '.join(releases)}. Use one."
         if old := [name for name, release in releases.items() if release < library.oldest]:
             yield f"{old[0]} is too old. Use {library.title} {'.'.join(map(str, library.oldest))} or newer."

@@ -1,20 +1,17 @@
 """Fetch a library's jars into the user's cache, for someone who cannot install packages."""
 
-from pathlib import Path
-
 from mutagrade.course.jars import Jar
-from mutagrade.course.maven import repository
 from mutagrade.errors import MachineError
 from mutagrade.languages.java import libraries
 from mutagrade.languages.java.course_jars import members
+from mutagrade.maven.repositories import Repositories
 from mutagrade.storage import digest, write_atomically
 
 
 def fetch(name: str, place: str) -> None:
     """Nothing is kept unless every jar has come, and holds what it should."""
     library = libraries.LIBRARIES[name]
-    with repository(place, Path(), library.title, option="--repository") as source:
-        contents = {coordinate: source.jar(coordinate) for coordinate in library.pinned}
+    contents = Repositories(place).jars(library.pinned)
     jars = []
     for coordinate, content in contents.items():
         jars.append(

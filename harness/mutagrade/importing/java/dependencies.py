@@ -1,0 +1,158 @@
+"""Turn a build file's dependencies into the keys of a `[java]` table that give the same jars."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from mutagrade.importing.java.build import Build
+from mutagrade.importing.languages import Notes
+from mutagrade.languages.java.libraries import LIBRARIES
+from mutagrade.maven import versions
+from mutagrade.maven.pom import Dependency, Poms
+from mutagrade.maven.repositories import Artifact, NotOffered, Unreachable
+from mutagrade.maven.resolve import Request, Resolution, resolve, with_highest_versions
+
+_JUNIT5 = re.compile(r"org\.junit\.(?:jupiter|vintage|platform):(?!junit-platform-surefire)")
+# The first releases that the driver works with.
+_OLDEST_JUNIT5 = "5.8.2"
+_OLDEST_JUNIT4 = "4.12"
+
+
+def dependency_keys(build: Build, poms: Poms, where: str, notes: Notes) -> dict[str, Any]:
+    """`dependencies`, with the `managed_versions` and `exclusions` that make a difference."""
+    direct = _obtainable(_with_junit_versions(build.dependencies), poms, where, notes)
+    request = Request(direct, build.managed)
+    if build.highest_wins:
+        request = with_highest_versions(request, poms)
+    request = _with_workable_junit(request, poms, notes, in_step=build.highest_wins)
+    found = resolve(request, poms)
+    # A range or a relocation is written down as what it led to.
+    chosen = {each.key[:2]: each.artifact for each in found.chosen}
+    listed = [chosen.get(each.key[:2]) or poms.exact(each.artifact) for each in request.dependencies]
+    own = {artifact.project: each for artifact, each in zip(listed, request.dependencies, strict=True)}
+    managed = [each for project, each in request.managed.items() if project in found.asked]
+    excluding = {each.artifact.project: each for each in managed} | own
+    return {
+        "dependencies": list(map(str, listed)),
+        "managed_versions": [
+            str(poms.exact(each.artifact._replace(classifier="")))
+            for each in managed
+            if _changes_a_version(each.artifact, found, is_direct=each.artifact.project in own)
+        ],
+        "exclusions": {
+            project: sorted(each.exclusions) for project, each in excluding.items() if each.exclusions
+        },
+    }
+
+
+def _changes_a_version(managed: Artifact, found: Resolution, *, is_direct: bool) -> bool:
+    others = found.asked[managed.project] - {managed.version}
+    # A direct dependency gives way only to a range.
+    return bool(managed.version) and any(not is_direct or not versions.is_exact(each) for each in others)
+
+
+def _with_junit_versions(dependencies: Sequence[Dependency]) -> list[Dependency]:
+    """Gradle needs the version of only one of JUnit's artifacts."""
+    stated = [
+        each.artifact
+        for each in dependencies
+        if _is_junit5(each) and versions.is_exact(each.artifact.version)
+    ]
+    release = next(map(_junit_release, stated), "")
+    return [
+        _at_junit_release(each, release)
+        if release and _is_junit5(each) and not each.artifact.version
+        else each
+        for each in dependencies
+    ]
+
+
+def _obtainable(dependencies: Sequence[Dependency], poms: Poms, where: str, notes: Notes) -> list[Dependency]:
+    """Leave out what has no version, and each library that mutagrade has and the repositories do not."""
+    kept = list({each.key: each for each in dependencies if each.is_jar or _is_bundle(each, poms)}.values())
+    for name, library in LIBRARIES.items():
+        groups = tuple(artifact.partition(":")[0] for artifact in library.artifacts if name != "junit4")
+        parts = [each for each in kept if each.artifact.group in groups or _is_part(name, each)]
+        if parts and (reason := _why_not(name, parts, poms)):
+            listed = ", ".join(str(each.artifact) for each in parts)
+            notes.guessed.append(f"Our {library.title} stands in for {listed}, as {reason}.")
+            kept = [each for each in kept if each not in parts]
+    for each in filter(_lacks_version, kept):
+        notes.left_out.append(
+            f"{where} gives {each.artifact.project} no version that can be read. Add it to java.dependencies."
+        )
+    return [each for each in kept if not _lacks_version(each)]
+
+
+def _is_bundle(dependency: Dependency, poms: Poms) -> bool:
+    """Whether it is only a POM, which is listed for the sake of its own dependencies."""
+    return _lacks_version(dependency) or not poms.of(dependency.artifact).has_jar()
+
+
+def _is_part(library: str, dependency: Dependency) -> bool:
+    return {"junit4": dependency.artifact.project == "junit:junit", "junit5": _is_junit5(dependency)}.get(
+        library, False
+    )
+
+
+def _why_not(library: str, parts: Sequence[Dependency], poms: Poms) -> str:
+    if library == "lombok":
+        return "each release of it works with only some JDKs"
+    if any(map(_lacks_version, parts)):
+        return "the version cannot be read"
+    try:
+        for each in parts:
+            poms.of(each.artifact)
+    except (NotOffered, Unreachable) as error:
+        return str(error).rstrip(".")
+    return ""
+
+
+def _lacks_version(dependency: Dependency) -> bool:
+    return not dependency.artifact.version or "$" in str(dependency.artifact)
+
+
+def _with_workable_junit(request: Request, poms: Poms, notes: Notes, *, in_step: bool) -> Request:
+    """Raise a JUnit that is too old. With `in_step`, all its artifacts get one release, as in Gradle."""
+    chosen = resolve(request, poms).chosen
+    parts = [each for each in chosen if _is_junit5(each) and each.artifact.version[0].isdigit()]
+    releases = sorted((_junit_release(each.artifact) for each in parts), key=versions.order)
+    if releases and (in_step or versions.order(releases[0]) < versions.order("5.8")):
+        release = releases[-1]
+        if versions.order(release) < versions.order("5.8"):
+            release = _OLDEST_JUNIT5
+        if versions.order(releases[0]) < versions.order("5.8") and (not in_step or release != releases[-1]):
+            notes.guessed.append(
+                f"JUnit {release} stands in for {releases[0]}, which is too old to mark with."
+            )
+        request = _changed(request, parts, lambda each: _at_junit_release(each, release))
+    for each in chosen:
+        version = each.artifact.version
+        if each.artifact.project == "junit:junit" and versions.allows("(,4.12)", version.replace("x", "99")):
+            notes.guessed.append(
+                f"JUnit {_OLDEST_JUNIT4} stands in for {version}, which is too old to mark with."
+            )
+            request = _changed(request, [each], lambda old: old.at(_OLDEST_JUNIT4))
+    return request
+
+
+def _changed(
+    request: Request, parts: Sequence[Dependency], change: Callable[[Dependency], Dependency]
+) -> Request:
+    projects = {each.artifact.project: change(Dependency(each.artifact)) for each in parts}
+    direct = [change(each) if each.artifact.project in projects else each for each in request.dependencies]
+    return Request(direct, {**request.managed, **projects})
+
+
+def _is_junit5(dependency: Dependency) -> bool:
+    return bool(_JUNIT5.match(dependency.artifact.project))
+
+
+def _junit_release(artifact: Artifact) -> str:
+    """Platform 1.x and the first vintage engines, 4.12.x, belong to JUnit 5.x."""
+    return re.sub(r"^(?:1|4\.12)\.", "5.", artifact.version)
+
+
+def _at_junit_release(dependency: Dependency, release: str) -> Dependency:
+    is_platform = dependency.artifact.group == "org.junit.platform"
+    return dependency.at(re.sub(r"^5\.", "1.", release) if is_platform else release)
