@@ -104,7 +104,7 @@ def test_a_mirror_covers_what_maven_says(shop, mirror_of, mirrored):
 def test_offline_only_the_local_repository_is_read(shop):
     settings(shop, offline="true", localRepository="${user.home}/shop")
     assert locked(shop) == BOTH
-    with pytest.raises(CourseError, match="shop does not offer org.shop:absent"):
+    with pytest.raises(CourseError, match=r"shop does not offer org\.shop:absent"):
         locked(shop, dependencies=["org.shop:absent:1"])
 
 

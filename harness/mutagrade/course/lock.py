@@ -70,7 +70,9 @@ def locked_files(table: Mapping[str, Any], poms: "Poms", earlier: Mapping[str, s
     lock = tomlkit.document().add(tomlkit.comment(_HEADING))
     lock["format"] = LOCK_FORMAT
     for key, value in _inputs(table).items():
-        lock[key] = tomlkit.item(value).multiline(True) if isinstance(value, list) else value
+        lock[key] = item = tomlkit.item(value)
+        if isinstance(item, tomlkit.items.Array):
+            item.multiline(True)
     lock["sha256"] = {coordinate: _checksum(content) for coordinate, content in jars.items()}
     return {_path(each): content for each, content in jars.items()} | {LOCK: tomlkit.dumps(lock).encode()}
 

@@ -39,6 +39,8 @@ class Build:
     excluded_tags: list[str] = field(default_factory=list)
     properties: dict[str, str] = field(default_factory=dict)
     environment: dict[str, str] = field(default_factory=dict)
+    # The libraries of ours that stand in for some of its dependencies.
+    stand_ins: list[str] = field(default_factory=list)
     # Each thing that bears on the tests and that we could not take over.
     dropped: list[str] = field(default_factory=list)
 

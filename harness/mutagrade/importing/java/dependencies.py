@@ -20,7 +20,7 @@ _OLDEST_JUNIT4 = "4.12"
 
 def dependency_keys(build: Build, poms: Poms, where: str, notes: Notes) -> dict[str, Any]:
     """`dependencies`, with the `managed_versions` and `exclusions` that make a difference."""
-    direct = _obtainable(_with_junit_versions(build.dependencies), poms, where, notes)
+    direct = _obtainable(build, poms, where, notes)
     request = Request(direct, build.managed)
     if build.highest_wins:
         request = with_highest_versions(request, poms)
@@ -67,8 +67,9 @@ def _with_junit_versions(dependencies: Sequence[Dependency]) -> list[Dependency]
     ]
 
 
-def _obtainable(dependencies: Sequence[Dependency], poms: Poms, where: str, notes: Notes) -> list[Dependency]:
+def _obtainable(build: Build, poms: Poms, where: str, notes: Notes) -> list[Dependency]:
     """Leave out what has no version, and each library that mutagrade has and the repositories do not."""
+    dependencies = _with_junit_versions(build.dependencies)
     kept = list({each.key: each for each in dependencies if each.is_jar or _is_bundle(each, poms)}.values())
     for name, library in LIBRARIES.items():
         groups = tuple(artifact.partition(":")[0] for artifact in library.artifacts if name != "junit4")
@@ -77,6 +78,7 @@ def _obtainable(dependencies: Sequence[Dependency], poms: Poms, where: str, note
             listed = ", ".join(str(each.artifact) for each in parts)
             notes.guessed.append(f"Our {library.title} stands in for {listed}, as {reason}.")
             kept = [each for each in kept if each not in parts]
+            build.stand_ins.append(name)
     for each in filter(_lacks_version, kept):
         notes.left_out.append(
             f"{where} gives {each.artifact.project} no version that can be read. Add it to java.dependencies."

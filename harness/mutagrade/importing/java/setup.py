@@ -56,7 +56,7 @@ def java_setup(supplies: Supplies, code: Sequence[Source], notes: Notes) -> Setu
         **_release_keys(build, jdk, where, notes),
         "parameters": build.parameters,
         "preview": build.preview,
-        "libraries": [name for name in used if name not in held.libraries],
+        "libraries": [name for name in (*used, *build.stand_ins) if name not in held.libraries],
         "jars": list(jars),
         "includes": build.includes or _usual_includes(build, code, notes),
         "excludes": build.excludes,
