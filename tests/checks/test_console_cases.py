@@ -143,6 +143,13 @@ def test_a_kit_marks_as_the_course_does(double, tmp_path):
     assert (set(failures(kit, code)), failures(kit, PYTHON)) == (failed, {})
 
 
+def test_a_folder_of_cases_shares_its_comparison(tmp_path):
+    cases = {"a.in": "4\n", "b.in": "1\n", "b.out": "It is 2.\n"}
+    assignment = course(tmp_path, cases, 'cases.compare = "numbers"\ncases.ignore_prompts = true')
+    assert failures(assignment, "print(2.0 * int(input('Type 1 number')))") == {}
+    assert set(failures(assignment, "print(1 + int(input()))")) == {"a"}
+
+
 @pytest.mark.parametrize(
     ("how", "expected", "actual", "keys", "rest"),
     [
