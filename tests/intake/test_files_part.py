@@ -1,5 +1,7 @@
 """Parts that are marked by which files and classes were handed in."""
 
+from dataclasses import replace
+
 import pytest
 
 from mutagrade.kinds.files import grade_files
@@ -60,3 +62,10 @@ def test_a_near_miss_is_left_to_a_person(part, files, near, counter, hand_in):
 def test_a_manual_part_shows_the_state_of_its_files(files, state, counter, hand_in):
     report = grade_manual(hand_in(files), counter, counter.part("style"))
     assert (report.verdict, report.score, report.review) == (Verdict.PENDING, None, (f"honesty.md: {state}",))
+
+
+def test_staff_choose_between_two_copies_of_a_document(counter, hand_in):
+    work = hand_in(SIGNED | {"Plan.pdf": "1", "Plan (1).pdf": "2"})
+    for use, counted in (({}, "Plan.pdf"), ({"papers": "Plan (1).pdf"}, "Plan (1).pdf")):
+        report = grade_files(replace(work, use=use), counter, counter.part("papers"))
+        assert (set(report.files), report.score) == ({"honesty.md", counted}, 2)

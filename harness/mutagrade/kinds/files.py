@@ -10,6 +10,7 @@ from mutagrade.course.model import Assignment
 from mutagrade.course.parts import FilesPart
 from mutagrade.errors import Stopped
 from mutagrade.grading.scoring import scored
+from mutagrade.intake.choose import chosen_path
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import nearest, same_name
 from mutagrade.intake.notebooks import is_notebook
@@ -62,7 +63,7 @@ def _required_file(
 ) -> tuple[Result, str]:
     title = f"{name} is filled in" if part.changed else f"{name} is handed in"
     result = Result(id=name, kind="file", name=title, verdict=Verdict.FAILED)
-    state, path = file_state(submission, assignment, name)
+    state, path = file_state(submission, assignment, name, chosen_path(submission, part))
     if state == "changed" or (state == "unchanged" and not part.changed):
         message = "" if posixpath.basename(path) == posixpath.basename(name) else f"Read {path} as {name}."
         return replace(result, verdict=Verdict.PASSED, credit=1, message=message), path
@@ -94,12 +95,15 @@ def _near_miss(submission: Submission, assignment: Assignment, name: str) -> str
     return nearest(name, others, _NEAR)
 
 
-def file_state(submission: Submission, assignment: Assignment, name: str) -> tuple[State, str]:
-    """The state of the best copy of a file, and that copy's path."""
+def file_state(
+    submission: Submission, assignment: Assignment, name: str, chosen: str | None = None
+) -> tuple[State, str]:
+    """The state of the best copy of a file, and that copy's path. A copy that staff have `chosen` is best."""
     base = posixpath.basename(name)
     starters = {_squeezed(text) for path, text in assignment.tree("starter").items() if same_name(path, base)}
     states: dict[State, str] = {}
-    for path in sorted((path for path in submission.files if same_name(path, base)), key=len):
+    copies = [path for path in submission.files if same_name(path, base)]
+    for path in [chosen] if chosen in copies else sorted(copies, key=len):
         # No starter is this long, so the rest cannot matter.
         text = _squeezed(decode(submission.files[path][: 4 << 20]))
         states.setdefault("empty" if not text else "unchanged" if text in starters else "changed", path)

@@ -7,6 +7,7 @@ from mutagrade.course.model import Assignment, Kit
 from mutagrade.course.parts import ManualPart
 from mutagrade.errors import Stopped
 from mutagrade.grading.scoring import stopped
+from mutagrade.intake.choose import chosen_path
 from mutagrade.intake.model import Submission
 from mutagrade.intake.scope.held import held
 from mutagrade.kinds.base import Kind, Work
@@ -31,11 +32,13 @@ class Manual(Kind[ManualPart]):
 
 def grade_manual(submission: Submission, assignment: Assignment, part: ManualPart) -> PartReport:
     """No mark yet, and the state of each file that the marker was to be told about."""
+    chosen = None
     try:
         submission = held(submission, assignment, part)
+        chosen = chosen_path(submission, part)
     except Stopped as stop:
         submission = replace(submission, files={}, problem=(stop.verdict, stop.message))
-    states = [(name, *file_state(submission, assignment, name)) for name in part.require]
+    states = [(name, *file_state(submission, assignment, name, chosen)) for name in part.require]
     review = [
         f"{name}: {state}" + (f" ({path})" if path not in ("", name) else "") for name, state, path in states
     ]
