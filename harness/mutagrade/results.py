@@ -78,6 +78,8 @@ class Result:
     credit: float = 0
     # Points taken off the part when this result has failed. Such a result has no weight.
     penalty: float = 0
+    # What a test scored above its weight, or below 0, in units of weight.
+    bonus: float = 0
     message: str = ""
     hidden: bool = False
     counterexample: Counterexample | None = None

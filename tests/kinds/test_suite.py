@@ -156,10 +156,10 @@ def test_a_suite_gets_a_mutation_score(tmp_path):
     assert survives["self.total = amount"]
 
 
-def test_hangs_are_bounded_by_the_budget(tmp_path):
-    part = mark(course(tmp_path, "pytest", budget=0.7), code("python", top=FAULTS["timeout"]["python"]))
-    assert [result.verdict for result in part.results] == ["timeout", "skipped", "skipped"]
-    assert (part.score, part.verdict) == (0, "timeout")
+def test_a_hang_as_the_code_loads_is_told_once(tmp_path):
+    part = mark(course(tmp_path, "pytest"), code("python", top=FAULTS["timeout"]["python"]))
+    assert (part.score, part.verdict, part.results) == (0, "timeout", ())
+    assert "counter.py, line 2" in part.message
 
 
 def test_a_suite_that_fails_on_the_reference_is_never_a_zero(tmp_path):

@@ -147,7 +147,7 @@ from unittest import mock
 class Box:
     def __eq__(self, other):
         return self is other
-with mock.patch("builtins.len"), mock.patch("unittest.TestCase.assertEqual"):
+with mock.patch("builtins.print"), mock.patch("unittest.TestCase.assertEqual"):
     pass
 """
     (part,) = mark(python, {"lab.py": honest + RIGHT}).parts

@@ -30,11 +30,8 @@ def _part_faults(assignment: Assignment, part: Part) -> Iterator[str]:
     if any(step.points > part.points for step in part.scale.thresholds):
         yield f"thresholds: a step is worth more than the part's {part.points:g} points"
     for language, wanted in part.languages.items():
-        if isinstance(part, SuitePart) != bool(wanted.suite):
-            yield f"{language}.suite: suite and shared_process = true go together"
-        for file in wanted.suite:
-            if not file.startswith("suite/") or file not in assignment.texts:
-                yield f"{language}.suite: {file} is not a file in the assignment's suite folder"
+        if wanted.suite and not isinstance(part, SuitePart):
+            yield f"{language}.suite: goes only with write, or with shared_process = true"
         ours = [
             f"/./{file}" for folder in (language, f"starter/{language}") for file in assignment.tree(folder)
         ]

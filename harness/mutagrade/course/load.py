@@ -1,5 +1,6 @@
 """Find a course, and turn its files into an Assignment."""
 
+import codecs
 import json
 import os
 from collections.abc import Iterator
@@ -79,7 +80,11 @@ def load_assignment(course: Path, name: str) -> Assignment:
         languages=dialects,
         parts=tuple(_part(index, settings, path, files) for index in range(len(settings["part"]))),
         mutants=tuple(_mutant(file, table) for file, table in mutants.items()),
-        texts={path: decode(data) for path, data in files.items() if path.startswith(source_folders)},
+        texts={
+            path: decode(data)
+            for path, data in files.items()
+            if path.startswith(source_folders) and is_text(data)
+        },
         files=files,
         digest=digest(
             json.dumps([settings, {file.stem: table for file, table in mutants.items()}]),
@@ -96,6 +101,11 @@ def load_assignment(course: Path, name: str) -> Assignment:
     _check_parts(path, assignment)
     check_assignment(path, assignment)
     return with_kit(assignment, files)
+
+
+def is_text(data: bytes) -> bool:
+    """False for an image or an archive, which a project may have many of, and which are slow to decode."""
+    return b"\0" not in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
 
 def read_tree(folder: Path) -> dict[str, bytes]:

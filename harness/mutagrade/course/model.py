@@ -110,7 +110,7 @@ class Assignment:
     languages: Mapping[str, Dialect]
     parts: tuple[Part, ...]
     mutants: tuple[Mutant, ...]
-    # The text of every file under the language folders, starter/, adapter/ and suite/, by its path.
+    # Every text file under the language folders, starter/, adapter/ and suite/, by its path.
     texts: Mapping[str, str]
     # Every file of the assignment's folder but its settings and handout, as it is on disk.
     files: Mapping[str, bytes]
@@ -150,9 +150,16 @@ class Assignment:
         return tuple(part for part in self.parts if (part.id in named if named else not part.optional))
 
     def tree(self, folder: str) -> dict[str, str]:
-        """The files under `folder`, such as `starter/java`, by their paths inside it."""
+        """The files under `folder`, such as `starter/java`, by their paths inside it.
+
+        A language's folder may hold a whole project. The suite's files are then no part of the reference.
+        """
         prefix = f"{folder}/"
-        return {path[len(prefix) :]: text for path, text in self.texts.items() if path.startswith(prefix)}
+        suite = {
+            path for part in self.parts if folder in part.languages for path in part.languages[folder].suite
+        }
+        paths = (path for path in self.texts if path.startswith(prefix) and path not in suite)
+        return {path[len(prefix) :]: self.texts[path] for path in paths}
 
     def sources(self, language: str, mutant: Mutant | None = None) -> dict[str, str]:
         """The reference in one language, with a mutant's edits applied in order."""

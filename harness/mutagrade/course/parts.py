@@ -28,7 +28,12 @@ class PartFiles:
     provide: tuple[str, ...] = ()
     replace: tuple[str, ...] = ()
     aliases: Mapping[str, str] = field(default_factory=dict)
+    # The instructor's tests with their helpers and data, by their paths in the assignment's folder.
     suite: tuple[str, ...] = ()
+    # The rest is for a whole project: patterns for what students write, and how its tests are run.
+    write: tuple[str, ...] = ()
+    command: tuple[str, ...] = ()
+    path: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -164,12 +169,13 @@ class ChecksPart(ImplementationPart):
 
 @dataclass(frozen=True, kw_only=True)
 class SuitePart(ImplementationPart):
-    """Marks the student's code by the instructor's suite, which runs in the student's process."""
+    """Marks the student's code by the instructor's own tests, under the project's own runner."""
 
-    # A test's `weight`, `name` and `hidden`, by the name that the suite gives it.
+    # A test's `weight`, `name`, `hidden` and `leave_out`, by the name that the suite gives it.
     tests: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     # Whether the tests that are not hidden go into a student kit.
     kit: bool = False
+    environment: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

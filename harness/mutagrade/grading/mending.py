@@ -37,17 +37,22 @@ def mended(
             if lean == tried:
                 break
         else:
-            repairs += [
-                f"Left out an unused import in {origin}, of something that we lack."
-                for path, origin in project.origins.items()
-                if lean.sources[path] != project.sources[path]
-            ]
+            repairs += dropped_imports(project, lean)
             return report
     first = stops[0]
     is_theirs = first.diagnostics and all(f.file in project.origins.values() for f in first.diagnostics)
     if is_theirs and selection.as_written and _builds(workbench, selection.as_written):
         raise Stopped(Verdict.ERROR, _OUR_FAULT, first.diagnostics)
     raise first
+
+
+def dropped_imports(project: Project, lean: Project) -> list[str]:
+    """A note on each file from which `lean` has lost an import."""
+    return [
+        f"Left out an unused import in {origin}, of something that we lack."
+        for path, origin in project.origins.items()
+        if lean.sources[path] != project.sources[path]
+    ]
 
 
 def _builds(workbench: Workbench, project: Project) -> bool:

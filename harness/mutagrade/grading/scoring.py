@@ -16,7 +16,7 @@ _STAFF_LOOK = (
 
 
 def points(part: Part, results: Sequence[Result]) -> float:
-    """Between 0 and the part's points, and never lower for a result with more credit."""
+    """Between 0 and the part's points with any bonus, and never lower for a result with more credit."""
     earned = math.fsum(result.weight * result.credit for result in results)
     total = math.fsum(result.weight for result in results)
     if part.scale.thresholds:
@@ -26,6 +26,8 @@ def points(part: Part, results: Sequence[Result]) -> float:
         return 0
     share = min(1, earned / min(total, part.scale.ceiling or total))
     share = (share - part.scale.chance) / (1 - part.scale.chance)
+    # A bonus needs a pass, and a waiver takes a deduction away.
+    share += math.fsum(each.bonus for each in results if (each.bonus > 0) == (each.credit == 1)) / total
     penalties = sum(result.charge for result in results)
     return tidy(max(0, part.points * share - penalties))
 
@@ -41,7 +43,7 @@ def scored(part: Part, results: Sequence[Result], message: str = "") -> PartRepo
             return replace(report, verdict=verdict, score=None, message=unscored.message)
     score = points(part, results)
     if score > 0:
-        verdict = Verdict.PASSED if score == tidy(part.points) else Verdict.PARTIAL
+        verdict = Verdict.PASSED if score >= tidy(part.points) else Verdict.PARTIAL
         return replace(report, verdict=verdict, score=score)
     # A zero takes the name of its commonest cause.
     ran = (r.verdict for r in results if r.verdict is not Verdict.SKIPPED and r.kind != "bug")

@@ -48,7 +48,10 @@ def candidates(chooser: Chooser, tested: Sequence[Source] = ()) -> Candidates:
     groups = _named(chooser, wanted.files)
     ours = {*wanted.provide, *wanted.replace}
     absent = tuple(name for name, copies in groups.items() if not copies and name not in ours)
-    return Candidates(chooser, form, [copies for copies in groups.values() if copies], absent)
+    present = [copies for copies in groups.values() if copies]
+    # A suite runs on whatever there is, and an absent file costs only the tests that need it.
+    is_enough = present and chooser.part.languages[chooser.pool.language].suite
+    return Candidates(chooser, form, present, () if is_enough else absent)
 
 
 def _named(chooser: Chooser, names: tuple[str, ...]) -> dict[str, list[Source]]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from mutagrade.course.model import Assignment
 from mutagrade.course.parts import Part, PartFiles
 from mutagrade.errors import Stopped
-from mutagrade.intake.model import Submission
+from mutagrade.intake.model import Rival, Submission
 from mutagrade.intake.names import listed, same_name
 from mutagrade.intake.notebooks import as_source_path, is_notebook
 from mutagrade.intake.pool import Pool
@@ -18,6 +18,10 @@ from mutagrade.languages.source.model import Source, common_folder, loose
 from mutagrade.results import Verdict
 
 _SPARE = re.compile(r"(?<![a-z])(?:old|backups?|bak|copy|draft|bug|bugs|buggy|bugged|mutants?|zip)(?![a-z])")
+_NO_NOTEBOOK = "it is not a notebook"
+_APART = "it is not the copy beside your tests"
+# The reasons that are only likely. A mark that rests on one of them must be the same for each copy.
+_GUESSES = (_NO_NOTEBOOK, _APART)
 
 
 def chosen_path(submission: Submission, part: Part) -> str | None:
@@ -53,6 +57,7 @@ class Chooser:
     part: Part
     pool: Pool
     notes: list[str] = field(default_factory=list)
+    rivals: list[Rival] = field(default_factory=list)
     # The folder of the first file picked. The part's other files are most likely near it.
     home: str | None = None
 
@@ -110,9 +115,11 @@ class Chooser:
         """The one copy to grade. Raises Stopped(PENDING) when two different ones remain."""
         left = list(copies)
         reason = "it is the same"
+        guessed_away: list[Source] = []
         for rule, why in self._rules() if len(left) > 1 else ():
             kept = rule(left)
             if kept and len(kept) < len(left):
+                guessed_away += [source for source in left if source not in kept and why in _GUESSES]
                 left, reason = kept, why
         versions = {source.path if source.oversize else self.pool.syntax.gist(source) for source in left}
         if len(versions) > 1 and self.has_work(left):
@@ -120,9 +127,23 @@ class Chooser:
         best = min(left, key=lambda source: (not source.path.endswith(source.name), len(source.path)))
         if others := [source.path for source in copies if source is not best]:
             self.notes.append(f"Took {best.path} and not {listed(others)}, since {reason}.")
+        self.rivals += [
+            Rival(source.path, best.path) for source in guessed_away if self._may_be_meant(source, best)
+        ]
         if self.home is None:
             self.home = best.folder
         return best
+
+    def _may_be_meant(self, source: Source, best: Source) -> bool:
+        """Whether it differs from the chosen copy, and nothing in its own folders calls it a spare."""
+        own_folders = source.folder[len(common_folder([source.folder, best.folder])) :]
+        return self.pool.syntax.gist(source) != self.pool.syntax.gist(best) and not _SPARE.search(
+            own_folders.lower()
+        )
+
+    def _is_at_its_path(self, source: Source) -> bool:
+        paths = self.wanted.files if self.wanted.write else ()
+        return any("/" in path and f"/{source.path}".endswith(f"/{path}") for path in paths)
 
     def _rules(self) -> list[tuple[Callable[[list[Source]], list[Source]], str]]:
         def where(test: Callable[[Source], bool]) -> Callable[[list[Source]], list[Source]]:
@@ -134,11 +155,12 @@ class Chooser:
         return [
             (where(lambda s: use is not None and s.path == use.path), "--use chose it"),
             (where(lambda s: not self.pool.is_starter(s)), "it differs from the starter"),
-            (where(lambda s: not is_notebook(s.path)), "it is not a notebook"),
+            (where(lambda s: not is_notebook(s.path)), _NO_NOTEBOOK),
             (where(lambda s: not s.damage), "it can be read"),
+            (where(self._is_at_its_path), "it lies where the project has it"),
             *([packaged] if len(self.pool.originals.layout.written) > 1 else []),
             (self._closest, "it lies with the part's other files"),
-            (self._apart_from_tests, "it is not the copy beside your tests"),
+            (self._apart_from_tests, _APART),
             # One choice serves all the parts that share a file.
             (where(lambda s: s.path in self.submission.use.values()), "--use chose it"),
             (where(lambda s: loose(self.part.id) in map(loose, s.folder.split("/"))), "of its folder's name"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from mutagrade.languages.project import Project
 from mutagrade.languages.source.model import Source
@@ -28,6 +28,13 @@ class Submission:
     decoded: dict[str, list[Source]] = field(default_factory=dict, init=False, compare=False, repr=False)
 
 
+class Rival(NamedTuple):
+    """A copy of a file that was passed over on a guess, and the copy that was chosen."""
+
+    path: str
+    chosen: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Selection:
     """The repaired code for one part."""
@@ -38,7 +45,12 @@ class Selection:
     # The student's own paths of the files that are marked, without their helpers.
     files: tuple[str, ...]
     repairs: tuple[str, ...] = ()
+    # Those of the repairs that changed the code's text.
+    edits: tuple[str, ...] = ()
     review: tuple[str, ...] = ()
+    # The student's data files, without the assignment's.
+    own_data: Mapping[str, bytes] = field(default_factory=dict)
+    rivals: tuple[Rival, ...] = ()
     # The same files with no repair, when a repair has moved or renamed code.
     as_written: Project | None = None
 

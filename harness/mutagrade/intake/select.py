@@ -135,7 +135,10 @@ def _assemble(found: Candidates, files: _Files, withheld: Sequence[Source], *, w
         form=found.form,
         files=tuple(source.path for source in files.entries if not source.ours),
         repairs=tuple(dict.fromkeys(shorten(note, 600) for note in repairs))[:100],
+        edits=tuple(shorten(note, 600) for note in assembly.repairs[:100]),
         review=tuple(files.review),
+        own_data=data,
+        rivals=tuple(dict.fromkeys(chooser.rivals)),
         as_written=assembly.as_written,
     )
 
@@ -224,7 +227,10 @@ def _add_for_the_suite(chooser: Chooser, needed: Sequence[str], files: _Files) -
         supplied = any(
             source.ours and layout.model(source) in models(layout, name) for source in files.pinned
         )
-        if supplied or any((False, copy.path) in present for copy in copies):
+        is_required = any(
+            is_called(each, file) for each in models(layout, name) for file in chooser.wanted.files
+        )
+        if supplied or is_required or any((False, copy.path) in present for copy in copies):
             continue
         if source := chooser.pick(copies) if copies else chooser.pool.originals.handed_out(name):
             files.extras.append(source)

@@ -8,7 +8,7 @@ from fnmatch import fnmatch
 from mutagrade.course.model import Assignment
 from mutagrade.intake.course_data import course_data
 from mutagrade.intake.names import safe_path, same_name
-from mutagrade.kits.languages import KitProject, Materials, kit_project
+from mutagrade.kits.languages import SUITE_FOLDER, KitProject, Materials, kit_project
 from mutagrade.kits.visible import Visible
 from mutagrade.languages.source.model import is_inside, relative
 
@@ -68,7 +68,11 @@ def _materials(
             starter=own,
             data=[path for path in own if posixpath.join(home, path) in data],
             shared={path: content for path, content in shared.items() if path not in own},
-            suite={path: content for suite in suites for path, content in suite.files.items()},
+            suite={
+                SUITE_FOLDER + path.partition("/")[2]: content
+                for suite in suites
+                for path, content in suite.files.items()
+            },
             marked=[name for part in parts if part not in tests for name in part.languages[language].files],
             testers=[name for part in tests for name in part.languages[language].files],
             marks_tests=bool(tests),

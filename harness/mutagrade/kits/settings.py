@@ -21,7 +21,8 @@ def kit_settings(assignment: Assignment, shown: Visible) -> str:
     settings.pop("policy", None)
     for language in assignment.languages:
         # An address may hold a password, and the kit has all that came from it.
-        settings.get(language, {}).pop("repository", None)
+        for key in ("repository", "extra_repositories"):
+            settings.get(language, {}).pop(key, None)
     tables = [_part(assignment, assignment.part(table["id"]), table, shown) for table in settings.pop("part")]
     return tomlkit.dumps(settings | {"part": tables})
 
@@ -30,11 +31,16 @@ def _part(assignment: Assignment, part: Part, table: dict[str, Any], shown: Visi
     kept = {key: value for key, value in table.items() if key not in kind_of(part).private_keys}
     dropped = ("suite", "provide", "replace") if from_the_reference(assignment, part) else ("suite",)
     for language in kept.keys() & assignment.languages.keys():
+        wanted = part.languages[language]
+        if wanted.write and (part.id, language) not in shown.suites:
+            # With no tests to run, the kit needs only to know the files.
+            kept[language] = {key: list(getattr(wanted, key)) for key in ("files", "provide", "replace")}
+            kept.pop("environment", None)
         kept[language] = {key: value for key, value in kept[language].items() if key not in dropped}
     for (part_id, language), suite in shown.suites.items():
         if part_id == part.id:
             kept["shared_process"] = True
-            kept[language]["suite"] = list(suite.files)
+            kept[language]["suite"] = [path.removeprefix(f"{language}/") for path in suite.files]
     checks = [check for check in shown.checks if check.marking.part == part.id]
     if "cases" in kept:
         kept["program"] = True

@@ -2,15 +2,16 @@
 
 import posixpath
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from mutagrade.course.model import Assignment
 from mutagrade.course.parts import SuitePart
 from mutagrade.errors import CourseError
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.suites.catalogue import SuiteTest
-from mutagrade.grading.suites.files import suite_data, suite_sources
 from mutagrade.grading.suites.recorded import SUITES, as_file
-from mutagrade.grading.suites.reference import on_reference, suite_tests
+from mutagrade.grading.suites.reference import expected, suite_tests
+from mutagrade.grading.suites.tree import suite_folder_data
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source.cutting import Member
 
@@ -38,13 +39,13 @@ def kit_suites(grader: Grader, parts: Sequence[SuitePart]) -> dict[tuple[str, st
     """By part id and language. Parts may share a file, so their suites are cut together."""
     assignment, found = grader.assignment, {}
     for language in assignment.languages if parts else ():
-        kept = _sources(grader, parts, language)
+        kept, suffix = _sources(grader, parts, language), LANGUAGES[language].syntax.suffix
         for part in parts:
             own = {path: kept[path] for path in suite_sources(assignment, part, language) if path in kept}
             strings = {
                 text for source in own.values() for text in LANGUAGES[language].cutter().strings(source)
             }
-            data = _named(suite_data(assignment, part.id, language), strings)
+            data = _named(suite_folder_data(assignment, part.languages[language], suffix), strings)
             tests = suite_tests(grader, part.id, language)
             shown = [test for test in tests if not test.hidden]
             files = {path: text.encode() for path, text in own.items()} | data
@@ -54,8 +55,16 @@ def kit_suites(grader: Grader, parts: Sequence[SuitePart]) -> dict[tuple[str, st
 
 def files_of_suites(grader: Grader, suites: Mapping[tuple[str, str], KitSuite]) -> dict[str, bytes]:
     files = {path: data for suite in suites.values() for path, data in suite.files.items()}
-    runs = {place: (suite.tests, on_reference(grader, *place)) for place, suite in suites.items()}
+    runs = {
+        place: replace(expected(grader, *place), tests=tuple(suite.tests)) for place, suite in suites.items()
+    }
     return files | {SUITES: as_file(runs)} if runs else {}
+
+
+def suite_sources(assignment: Assignment, part: SuitePart, language: str) -> dict[str, str]:
+    """The suite's source files, by their paths in the assignment's folder."""
+    suffix = LANGUAGES[language].syntax.suffix
+    return {path: assignment.texts[path] for path in part.languages[language].suite if path.endswith(suffix)}
 
 
 def _sources(grader: Grader, parts: Sequence[SuitePart], language: str) -> dict[str, str]:
@@ -83,5 +92,5 @@ def _named(data: Mapping[str, bytes], strings: Collection[str]) -> dict[str, byt
     return {
         path: content
         for path, content in data.items()
-        if any(f"/{path}".endswith(end) or end.endswith(path.removeprefix("suite")) for end in ends)
+        if any(f"/{path}".endswith(end) or end.endswith(path[path.index("/") :]) for end in ends)
     }

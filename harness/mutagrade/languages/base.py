@@ -69,6 +69,9 @@ class Language(Protocol):
     def runtime(self, level: str) -> Runtime:
         """A new runtime that confines code at this level. Raises MachineError if the machine has none."""
 
+    def runner_of_files(self, suite: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The command and the import folders for files of tests that have no project's settings."""
+
     def cutter(self) -> Cutter:
         """What takes tests out of an instructor's suite."""
 

@@ -65,6 +65,12 @@ class Runtime(Protocol):
     def start(self, build: Build, limits: Limits, *, role: str) -> Process:
         """Start a driver. Each role has a slot of its own, so this ends only that role's last process."""
 
+    def plain_run(self, build: Build, limits: Limits) -> dict[str, str]:
+        """What a project's own runner makes of it, confined, and with no listener or loader of ours.
+
+        Each test is `passed`, `failed` or `skipped`, by its key or by the name that the runner prints.
+        """
+
     def warm_up(self, assignment: Assignment, roles: Sequence[str]) -> None:
         """Begin to make these roles' slots ready, and return at once."""
 

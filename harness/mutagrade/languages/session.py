@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from mutagrade.course.parts import Limits
+from mutagrade.languages.events import Event, parse_event
 from mutagrade.languages.protocol import Ending, Loaded, RunOptions, SuiteRun, parse_values
 from mutagrade.languages.runtime import Build, Runtime
 from mutagrade.sandbox.process import Exited, Process, TimedOut, as_json
@@ -82,6 +83,48 @@ class Session:
     def run_suite(self, options: RunOptions = _PLAIN, *, seconds: float | None = None) -> SuiteRun:
         request = {"op": "suite", "libraries": self.build.libraries} | options.request()
         return SuiteRun.parse(self._ask(request, fresh=True, seconds=seconds))
+
+    def begin_tests(self, **options: object) -> None:
+        """Start a project's own tests in a new process. `languages.events` has the options."""
+        self._start().tell(self._project_request({"op": "tests", **options}))
+
+    def next_event(self, seconds: float) -> Event | None:
+        """None if the time ran out, which leaves the tests running. Raises Stopped if they are lost."""
+        assert self._process
+        try:
+            reply = self._process.listen(seconds=seconds, output_mb=self.limits.output_mb)
+        finally:
+            self.stdout, self.stderr = self._process.take_output()
+            self.seconds_used = self._process.seconds_used
+        return None if reply is None else parse_event(reply)
+
+    def interrupt(self, word: str) -> None:
+        assert self._process
+        self._process.interrupt(word)
+
+    def send_signal(self, pid: int, number: int) -> None:
+        assert self._process
+        self._process.send_signal(pid, number)
+
+    def end_tests(self) -> None:
+        """Raises MachineError if the disk was so full that no outcome can be trusted."""
+        assert self._process
+        self._process.check_disk()
+        self.close()
+
+    def ask_of_project(self, op: str, *, seconds: float) -> dict[str, Any]:
+        """The one reply to a request about a whole project, in a new process. Raises Stopped."""
+        return self._start().ask(self._project_request({"op": op}), seconds=seconds)
+
+    def _start(self) -> Process:
+        self._process = self._runtime().start(self.build, self.limits, role=self._role)
+        self._spent = True
+        return self._process
+
+    def _project_request(self, request: Mapping[str, object]) -> str:
+        assert self.build.runner
+        fixed = {"project": self._project, "libraries": self.build.libraries, "fresh": True, "seed": 0}
+        return as_json({**fixed, **vars(self.build.runner), **request})
 
     def _ask(
         self, request: Mapping[str, Any], *, fresh: bool, calls: str = "", seconds: float | None = None

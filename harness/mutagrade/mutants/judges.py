@@ -1,6 +1,6 @@
 """Run the checks or a suite on many versions of the reference, in processes that they all share."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -8,21 +8,20 @@ from typing import NamedTuple
 from mutagrade.checks.collection import Check
 from mutagrade.checks.sides import Running
 from mutagrade.course.parts import ImplementationPart, Limits, SuitePart
-from mutagrade.errors import Stopped
 from mutagrade.grading.grader import Grader
-from mutagrade.grading.runs.time_limits import longest_run, paced
 from mutagrade.grading.runs.trials import is_time_out
-from mutagrade.grading.suites.catalogue import SuiteTest
-from mutagrade.grading.suites.files import with_suite
-from mutagrade.grading.suites.reference import suite_tests
+from mutagrade.grading.suites.catalogue import Expected
+from mutagrade.grading.suites.marking import result_of
+from mutagrade.grading.suites.outcomes import NOT_RUN
+from mutagrade.grading.suites.reference import expected
+from mutagrade.grading.suites.running import Clock, run_suite, suite_limits
+from mutagrade.grading.suites.tree import project_tree, solution_of, with_work
 from mutagrade.grading.versions import with_adapter
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.select import select
 from mutagrade.kinds.check_marking import CheckMarker
-from mutagrade.kinds.suite import result_of
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.project import Project
-from mutagrade.languages.protocol import RunOptions, SuiteRun
 from mutagrade.languages.runtime import Build
 from mutagrade.languages.session import Session
 from mutagrade.mutants.probing import as_submission
@@ -33,7 +32,6 @@ SLACK = 4
 _SHORTEST_SUITE_LIMIT = 1
 # JUnit's and unittest's failures extend the first. pytest.raises and pytest.fail raise the second.
 _ASSERTIONS = {"AssertionError", "Failed"}
-_UNFINISHED = Fault(("Skipped",), "This test did not run to its end.", "", "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,11 +67,13 @@ class Bench:
         for part in assignment.parts_of(ImplementationPart):
             project = self.projects[part.id] = select(submission, assignment, part).project
             if isinstance(part, SuitePart):
-                stage = self._stage(grader, with_suite(project, assignment, part), part)
-                tests = (
-                    warm.suites[part.id].tests.values() if warm else suite_tests(grader, part.id, language)
-                )
-                self.suites[part.id] = _SuiteJudge(stage, part, tests, assignment.sources(language))
+                tree, sources = project_tree(assignment, part.id, language), assignment.sources(language)
+                whole = with_work(tree, solution_of(tree))
+                # A version may change given files too.
+                whole = replace(whole, origins={path: path for path in sources if path in whole.sources})
+                stage = self._stage(grader, whole, replace(part, limits=suite_limits(part.limits)))
+                known = warm.suites[part.id].expected if warm else expected(grader, part.id, language)
+                self.suites[part.id] = _SuiteJudge(stage, part, known, sources)
             else:
                 self.checks[part.id] = _ChecksJudge(grader, self._stage(grader, project, part), part)
         for mine, theirs in zip(self._stages, warm._stages if warm else (), strict=False):
@@ -197,49 +197,38 @@ class _ChecksJudge:
 class _SuiteJudge:
     """Runs an instructor's suite. Only the tests that pass on the reference count."""
 
-    def __init__(
-        self, stage: _Stage, part: SuitePart, tests: Iterable[SuiteTest], reference: Mapping[str, str]
-    ) -> None:
-        self.tests = {test.id: test for test in tests}
+    def __init__(self, stage: _Stage, part: SuitePart, known: Expected, reference: Mapping[str, str]) -> None:
+        self.expected = known
+        self.tests = {test.id: test for test in known.tests}
         self._stage = stage
-        self._limits = part.limits
-        self._options = RunOptions(guard=(), processes=part.limits.processes > 0)
+        self._clock = Clock(part.limits, known.pace)
         self._code_files = {PurePosixPath(path).name for path in reference}
-        self._seconds = longest_run(part.limits)
 
     def hurry(self) -> None:
-        """Set the limit by the pace of the reference, once a run has loaded the framework."""
-        session = self._stage.session(Variant({}))
-        session.run_suite(self._options, seconds=self._seconds)
-        pace = session.seconds_used
-        self._seconds = min(max(SLACK * pace, _SHORTEST_SUITE_LIMIT), paced(self._limits, pace))
+        """Give each test little more than it takes on the reference."""
+        seconds = min(_SHORTEST_SUITE_LIMIT, self._clock.limits.seconds)
+        self._clock = replace(
+            self._clock, limits=replace(self._clock.limits, seconds=seconds, hang_budget=seconds)
+        )
 
     def findings(self, variant: Variant, *, stop: bool) -> Iterator[Finding]:
         """Each test that did not pass. Raises Stopped if the version does not compile or load."""
-        session = self._stage.session(variant)
-        try:
-            run = session.run_suite(replace(self._options, stop=stop), seconds=self._seconds)
-        except Stopped as accident:
-            for test in self.tests.values():
-                yield Finding(result_of(test, accident.verdict, accident.message), True)
+        run = run_suite(self._stage.session(variant), self._clock, skip=self.expected.skip, stop=stop)
+        if run.load_faults and not run.tests and not run.load_faults[0].is_accident:
+            raise run.load_faults[0].stop()
+        lost = [(test, run.of(test.key)) for test in self.tests.values() if not run.of(test.key).passed]
+        reached = [(test, outcome) for test, outcome in lost if outcome is not NOT_RUN]
+        if stop and lost and not reached:
+            # The run ended at a test that does not count.
+            yield from self.findings(variant, stop=False)
             return
-        if run.errors and not run.tests and not run.errors[0].is_accident:
-            raise run.errors[0].stop()
-        faults = self._faults(run, stop=stop)
         # A limit that was passed comes first, as it settles what becomes of the version.
-        for name, fault in sorted(faults.items(), key=lambda pair: not pair[1].is_accident):
-            verdict = Verdict.TIMEOUT if is_time_out(fault) else Verdict.FAILED
-            ending = fault.stop() if fault.is_accident else Stopped(verdict, fault.summary())
-            yield Finding(result_of(self.tests[name], ending.verdict, ending.message), self._raised(fault))
-
-    def _faults(self, run: SuiteRun, *, stop: bool) -> dict[str, Fault]:
-        faults = {name: each.fault for name, each in run.tests.items() if each.fault and name in self.tests}
-        if stop and faults:
-            return faults
-        # A test that was skipped, or never reached, would earn a student nothing either.
-        cause = run.errors[0] if run.errors else _UNFINISHED
-        passed = {name for name, outcome in run.tests.items() if outcome.passed}
-        return {name: faults.get(name, cause) for name in self.tests if name not in passed}
+        for test, outcome in sorted(
+            reached if stop else lost, key=lambda pair: pair[1].verdict is Verdict.FAILED
+        ):
+            fault = outcome.fault
+            verdict = Verdict.TIMEOUT if fault and is_time_out(fault) else outcome.verdict
+            yield Finding(result_of(test, verdict, outcome.message), fault is None or self._raised(fault))
 
     def _raised(self, fault: Fault) -> bool:
         """An `assert` in the code itself fails even a test that asserts nothing, so it counts as raising."""

@@ -14,11 +14,10 @@ from mutagrade.errors import Stopped
 from mutagrade.grading.grader import Grader, remembered
 from mutagrade.grading.versions import part_build, version_build
 from mutagrade.grading.workbench import Workbench
-from mutagrade.intake.model import Submission
+from mutagrade.intake.model import Selection, Submission
 from mutagrade.intake.select import select
 from mutagrade.kinds.check_marking import CheckMarker
-from mutagrade.kinds.suite import grade_shared_suite
-from mutagrade.languages.project import Project
+from mutagrade.kinds.suite import Suite
 from mutagrade.results import Result
 
 
@@ -63,9 +62,9 @@ def _shared_code(grader: Grader, language: str, limits: Limits) -> Running:
     return Running(grader.session(version_build(grader, language), limits, role=f"mutants {hash(limits)}"))
 
 
-def suite_results(workbench: Workbench, part: SuitePart, project: Project) -> tuple[Result, ...]:
+def suite_results(workbench: Workbench, part: SuitePart, selection: Selection) -> tuple[Result, ...]:
     """The results of a shared suite. Raises Stopped if none of it can run."""
-    report = grade_shared_suite(workbench, part, project)
+    report = Suite().mark_code(workbench, part, selection)
     if not report.results:
         raise Stopped(report.verdict, report.message)
     return report.results
@@ -75,11 +74,11 @@ def _results(
     workbench: Workbench, part: ImplementationPart, submission: Submission, explain: bool
 ) -> Iterator[Result]:
     try:
-        project = select(submission, workbench.assignment, part).project
+        selection = select(submission, workbench.assignment, part)
         if isinstance(part, SuitePart):
-            yield from suite_results(workbench, part, project)
+            yield from suite_results(workbench, part, selection)
             return
-        code = workbench.running(project, part)
+        code = workbench.running(selection.project, part)
     except Stopped as stop:
         yield _unloaded(stop)
         return

@@ -13,12 +13,13 @@ from mutagrade.course.parts import BugsPart, ImplementationPart, SuitePart
 from mutagrade.errors import Stopped
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.scoring import stopped
+from mutagrade.grading.suites.tree import suite_folder_data
 from mutagrade.grading.versions import version_project
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Submission
 from mutagrade.intake.select import select
 from mutagrade.kinds.bug_marking import grade_tests
-from mutagrade.languages.registry import LANGUAGES, SUFFIXES
+from mutagrade.languages.registry import LANGUAGES
 from mutagrade.mutants.languages import LazyTest, rewriter_for
 from mutagrade.mutants.probing import as_submission
 from mutagrade.results import Counterexample, PartReport, Result, Verdict
@@ -81,17 +82,15 @@ class _LazyStudent:
     def _suite_without_assertions(self, suite: SuitePart) -> Attempt:
         assignment, what = self._grader.assignment, f"the suite of {suite.id} with no assertions"
         # The suite's data files go along.
-        paths = [
-            path for path in assignment.files if path.startswith("suite/") and not path.endswith(SUFFIXES)
-        ]
-        files = {path: assignment.files[path] for path in paths}
+        wanted, suffix = suite.languages[self._language], LANGUAGES[self._language].syntax.suffix
+        files = suite_folder_data(assignment, wanted, suffix)
         try:
-            for path in suite.languages[self._language].suite:
-                if path.endswith(LANGUAGES[self._language].syntax.suffix):
+            for path in wanted.suite:
+                if path.endswith(suffix):
                     files[path] = self._rewriter.without_assertions(assignment.texts[path]).encode()
         except ValueError as error:
             return Attempt(_SILENT, notes=[f"{self._where}: {what} was not tried: {error}"], was_tried=False)
-        files = {path.removeprefix("suite/"): data for path, data in files.items()}
+        files = {path.partition("/")[2]: data for path, data in files.items()}
         return self._judged(_SILENT, self._mark(Submission(name="lazy", files=files)), what, by_name=True)
 
     def _calls_of_checks(

@@ -35,6 +35,9 @@ class Child(Protocol):
     def nudge(self) -> None:
         """Send it SIGURG, where there is such a signal. A process that has no use for that ignores it."""
 
+    def send_signal(self, pid: int, number: int) -> None:
+        """Signal a process that it started, as it may be unable to. Any other process is left alone."""
+
     def cpu_seconds(self) -> float: ...
 
     def usage(self) -> Usage: ...

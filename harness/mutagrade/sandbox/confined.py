@@ -18,7 +18,7 @@ from mutagrade.sandbox import seccomp
 from mutagrade.sandbox.child import Recipe
 from mutagrade.sandbox.launcher import landlock_version
 from mutagrade.sandbox.level import seccomp_obstacle, unused_user
-from mutagrade.sandbox.usage import Usage, cpu_seconds, is_exiting, look
+from mutagrade.sandbox.usage import Usage, cpu_seconds, is_exiting, look, started_by
 
 _MB = 2**20
 _DEVICES = ("/dev/random", "/dev/urandom", "/dev/zero")
@@ -68,6 +68,9 @@ class ConfinedStarter:
                 os.close(pipe)
         return ConfinedChild(self, self._answer(), (our_input, output, errors), recipe.processes > 0)
 
+    def started_by(self, pid: int) -> list[int]:
+        return started_by(pid, self._launcher.pid)
+
     def end(self, pid: int) -> int:
         self._tell(str(pid))
         try:
@@ -96,7 +99,9 @@ class ConfinedStarter:
         memory = "RLIMIT_DATA" if recipe.command else "RLIMIT_AS"
         rlimits = {memory: recipe.memory_mb * _MB, "RLIMIT_FSIZE": recipe.disk_mb * _MB + 1}
         rlimits |= {"RLIMIT_CORE": 0, "RLIMIT_NOFILE": 256}
-        layers: tuple[seccomp.Layer, ...] = ("shared", "forking" if recipe.processes else "single")
+        # A user of its own keeps its signals among its own processes, and so does Landlock from ABI 6.
+        forking: seccomp.Layer = "signalling" if self._user or landlock_version() >= 6 else "forking"
+        layers: tuple[seccomp.Layer, ...] = ("shared", forking if recipe.processes else "single")
         if self._user:
             rlimits["RLIMIT_NPROC"] = 512
         return {
@@ -167,11 +172,16 @@ class ConfinedChild:
         with suppress(OSError):
             os.kill(self._pid, signal.SIGURG)
 
+    def send_signal(self, pid: int, number: int) -> None:
+        if pid in self._starter.started_by(self._pid):
+            with suppress(OSError, OverflowError):
+                os.kill(pid, number)
+
     def cpu_seconds(self) -> float:
         return self.usage().cpu if self._forks else cpu_seconds(self._pid)
 
     def usage(self) -> Usage:
-        return look(self._pid, with_children=self._forks)
+        return look(self._pid, self._starter.started_by(self._pid) if self._forks else ())
 
     def has_ended(self) -> bool:
         return is_exiting(self._pid)

@@ -199,7 +199,7 @@ def main() -> None:
         sys.path.insert(0, sys.argv[1])
         package = importlib.import_module("mutagrade_driver")
         del sys.path[0]
-        driver = package.Driver(json.loads(sys.argv[2]))
+        driver = package.prepare(json.loads(sys.argv[2]))
     # Frozen objects are never touched by the collector, so their pages stay shared after a fork.
     gc.freeze()
     _serve(channel, driver)

@@ -17,7 +17,7 @@ from mutagrade.sandbox.usage import Usage
 
 _RUN_DRIVER = (
     "import json, sys; sys.path.insert(0, sys.argv[1]); import mutagrade_driver as driver; del sys.path[0]; "
-    "driver.Driver(json.loads(sys.argv[2])).serve()"
+    "driver.prepare(json.loads(sys.argv[2])).serve()"
 )
 
 
@@ -78,6 +78,9 @@ class PortableChild:
     def nudge(self) -> None:
         if sys.platform != "win32":
             self._process.send_signal(signal.SIGURG)
+
+    def send_signal(self, pid: int, number: int) -> None:
+        """An unconfined process is refused only what it has no right to."""
 
     def cpu_seconds(self) -> float:
         return time.monotonic()

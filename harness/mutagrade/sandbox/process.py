@@ -4,6 +4,8 @@ import json
 import os
 import signal
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from mutagrade.errors import MachineError, Stopped
@@ -75,11 +77,8 @@ class Process:
         outside, or if the disk had no room for what it may write, since no outcome can then be trusted.
         With `locate`, a driver that runs out of time is asked where it is.
         """
-        try:
-            if not self._ready:
-                self._require_room()
-                self._await_start()
-            self._child.send(request.encode() + b"\n")
+        self.tell(request)
+        with self._ended_on_error():
             try:
                 reply = self._await(seconds, output_mb)
             except TimedOut:
@@ -87,6 +86,45 @@ class Process:
                 self.seconds_used = seconds
                 raise TimedOut(seconds, place) from None
             self._require_room()
+        return reply
+
+    def tell(self, request: str) -> None:
+        """Send a request, and wait for nothing but the driver's start."""
+        with self._ended_on_error():
+            if not self._ready:
+                self._require_room()
+                self._await_start()
+            self._child.send(request.encode() + b"\n")
+
+    def listen(self, *, seconds: float, output_mb: int) -> dict[str, Any] | None:
+        """The next of many replies, or None if the time ran out, which leaves the process running.
+
+        Raises as `ask` does for any other cause. Call `check_disk` after the last.
+        """
+        with self._ended_on_error():
+            try:
+                return self._await(seconds, output_mb, exactly=False)
+            except TimedOut:
+                self.seconds_used = seconds
+                return None
+
+    def interrupt(self, word: str) -> None:
+        """Send a line to a driver that is busy, and a signal to make it look."""
+        self._child.send(word.encode() + b"\n")
+        self._child.nudge()
+
+    def send_signal(self, pid: int, number: int) -> None:
+        self._child.send_signal(pid, number)
+
+    def check_disk(self) -> None:
+        """Raise MachineError if the disk has had no room for what the process may write."""
+        with self._ended_on_error():
+            self._require_room()
+
+    @contextmanager
+    def _ended_on_error(self) -> Iterator[None]:
+        try:
+            yield
         except Stopped:
             if self.alive:
                 self._end_stopped()
@@ -94,7 +132,6 @@ class Process:
         except BaseException:
             self.end()
             raise
-        return reply
 
     def works(self) -> bool:
         """Whether it can be asked again. One that has waited a while may have been killed meanwhile."""
@@ -123,8 +160,10 @@ class Process:
         self._ready = True
         self.take_output()
 
-    def _await(self, seconds: float, output_mb: int) -> dict[str, Any]:
-        cpu_before, asleep = self._child.cpu_seconds(), 0.0
+    def _await(self, seconds: float, output_mb: int, *, exactly: bool = True) -> dict[str, Any]:
+        """Unless `exactly`, the clock starts at the first look, so that a quick reply needs none."""
+        cpu_before, asleep = self._child.cpu_seconds() if exactly else None, 0.0
+        self.seconds_used = 0
         began = looked = time.monotonic()
         printed_before = self._printed()
         try:
@@ -144,11 +183,14 @@ class Process:
                 looked = now
                 self._enforce(usage.threads, usage.children, usage.resident)
                 self._enforce_disk(usage.unlinked)
-                if usage.cpu - cpu_before + asleep > seconds:
+                cpu_before = usage.cpu if cpu_before is None else cpu_before
+                self.seconds_used = usage.cpu - cpu_before + asleep
+                if self.seconds_used > seconds:
                     raise TimedOut(seconds)
                 if now - began > 60 + 100 * seconds:
                     raise MachineError("The machine is too busy to run this code. Try again when it is not.")
-            self.seconds_used = self._child.cpu_seconds() - cpu_before + asleep
+            if exactly and cpu_before is not None:
+                self.seconds_used = self._child.cpu_seconds() - cpu_before + asleep
             reply = parse_reply(self._frames.replies.popleft())
         except BadReply as fault:
             raise Stopped(Verdict.BAD_OUTPUT, f"Your code could not be marked: {fault}.") from None
@@ -162,8 +204,7 @@ class Process:
 
         The other limits still hold meanwhile, and nothing that the code does now changes its verdict.
         """
-        self._child.send(b"\n")
-        self._child.nudge()
+        self.interrupt("")
         try:
             place = self._await(_LOCATE_SECONDS, output_mb).get("place")
         except Stopped:

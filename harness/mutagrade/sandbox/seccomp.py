@@ -35,7 +35,7 @@ _NEWER = sorted(set(range(424, 500)) - {436, 439, 444, 445, 446})
 _CLONE_THREAD = 0x10000
 _CLONE_NEWUSER = 0x10000000
 
-Layer = Literal["shared", "single", "forking"]
+Layer = Literal["shared", "single", "forking", "signalling"]
 # The error to answer with (None ends the process by SIGSYS), the call, and any conditions on its arguments.
 Rule = tuple[Any, ...]
 
@@ -57,7 +57,7 @@ def _compile(layer: Layer) -> bytes:
     import pyseccomp
 
     rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-    for number, call, *conditions in _shared() if layer == "shared" else _own(layer == "forking"):
+    for number, call, *conditions in _shared() if layer == "shared" else _own(layer):
         action = pyseccomp.KILL_PROCESS if number is None else pyseccomp.ERRNO(number)
         rules.add_rule(action, call, *conditions)
     # A full disk cannot cut a pipe short, and some builds of Python, such as conda's, have no memfd_create.
@@ -89,15 +89,20 @@ def _shared() -> Iterator[Rule]:
         yield errno.EPERM, "ioctl", _equal(1, command)
 
 
-def _own(may_fork: bool) -> Iterator[Rule]:
-    yield from ((errno.EPERM, name, _other_than(OWN_PID)) for name in _SIGNALS)
+def _own(layer: Layer) -> Iterator[Rule]:
+    if layer == "signalling":
+        # A signal to a whole group would end the sender too, and pass for one from outside.
+        yield errno.EPERM, "kill", _equal(0, 0)
+        yield errno.EPERM, "kill", _equal(0, 1 << 31, mask=1 << 31)
+    else:
+        yield from ((errno.EPERM, name, _other_than(OWN_PID)) for name in _SIGNALS)
     # Code that sends itself SIGKILL dies of SIGSYS instead, so that a SIGKILL always comes from outside.
     for name, index in _SIGNALS.items():
         yield None, name, _equal(0, OWN_PID), _equal(index, signal.SIGKILL)
     # With a session of its own, or without PR_SET_PDEATHSIG, it could outlive the harness.
     yield errno.EPERM, "setsid"
     yield errno.EPERM, "prctl", _equal(0, 1)
-    if may_fork:
+    if layer != "single":
         yield errno.EPERM, "clone", _equal(0, _CLONE_NEWUSER, mask=_CLONE_NEWUSER)
     else:
         yield NO_PROCESSES, "clone", _equal(0, 0, mask=_CLONE_THREAD)

@@ -7,6 +7,7 @@ from typing import Any
 
 from mutagrade.errors import MachineError
 from mutagrade.sandbox.child import Recipe, Starter
+from mutagrade.sandbox.machine_limits import require_allowance
 from mutagrade.sandbox.process import Process
 from mutagrade.sandbox.scratch import Scratch
 
@@ -53,6 +54,7 @@ class Slot:
         """End the slot's last process, and start another."""
         if self._process:
             self._process.end()
+        require_allowance(recipe)
         self._process = Process(self._starter.start(recipe), recipe, self._scratch)
         return self._process
 

@@ -5,10 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from mutagrade.course.parts import SuitePart
 from mutagrade.errors import CourseError
-from mutagrade.grading.runs.trials import Trial
+from mutagrade.grading.suites.outcomes import Outcome, Outcomes
 from mutagrade.languages.protocol import Labels
 from mutagrade.text import natural_order, shorten, suggestion
 
@@ -21,24 +22,42 @@ class SuiteTest:
     """One test that passes on the reference. Each case of a parametrised test is one."""
 
     id: str
-    # What tells the driver to run only this test.
-    selector: str
+    # Its place, by which it is known in a student's run: see `languages.events`.
+    key: str
     name: str
     weight: float
     hidden: bool
-    # Where it is defined: a path such as suite/test_lab.py, the class's full name if any, and the function.
+    # Where it is defined: a path in the assignment's folder, the class's full name if any, and the function.
     file: str
     owner: str
     function: str
     # The score that stands for full credit, if the test sets its own.
     out_of: float | None = None
+    # Whether that score is held between 0 and `out_of`, so that it is never a deduction or a bonus.
+    is_bounded: bool = True
     # What is said in place of the reason for a failure.
     failure: str = ""
 
 
-def catalogue(part: SuitePart, trial: Trial, where: str) -> tuple[SuiteTest, ...]:
-    """The tests that passed in the run on the reference, in the order of a report."""
-    labels = {test: trial.labels.get(test, Labels()) for test in trial.passed}
+@dataclass(frozen=True)
+class Expected:
+    """What a suite's run on the reference settles."""
+
+    tests: tuple[SuiteTest, ...]
+    # The seconds that each step took, by its key.
+    pace: Mapping[str, float]
+    # The keys of steps that are left out, and that hang or crash.
+    skip: frozenset[str] = frozenset()
+
+
+def catalogue(part: SuitePart, outcomes: Outcomes, where: str) -> tuple[SuiteTest, ...]:
+    """The tests that passed in the run on the reference and are not left out, in the order of a report."""
+    keys: dict[str, str] = {}
+    for key, outcome in outcomes.tests.items():
+        if outcome.passed and not is_left_out(part, outcome):
+            keys[key if outcome.name in keys else outcome.name] = key
+    labels = {test: outcomes.tests[key].labels for test, key in keys.items()}
+    is_bounded = not any(wanted.write for wanted in part.languages.values())
     # As on Gradescope, a suite that weighs some of its tests gives nothing for the others.
     usual = 0 if any(each.weight is not None for each in labels.values()) else 1
     cases: Counter[tuple[str, str]] = Counter()
@@ -46,7 +65,7 @@ def catalogue(part: SuitePart, trial: Trial, where: str) -> tuple[SuiteTest, ...
     for test in sorted(labels, key=lambda test: _place(test, labels[test])):
         own = labels[test]
         _require_sense(own, f"{where}: {test}")
-        row = {key: value for name in _names(test, own) for key, value in part.tests.get(name, {}).items()}
+        row = _row(part, test, own)
         hidden = row.get("hidden", own.visibility != "visible")
         if own.case and hidden:
             cases[own.owner or own.file, own.function] += 1
@@ -54,20 +73,30 @@ def catalogue(part: SuitePart, trial: Trial, where: str) -> tuple[SuiteTest, ...
         tests.append(
             SuiteTest(
                 id=test,
-                selector=trial.selectors[test],
+                key=keys[test],
                 name=_name(test, replace(own, title=row.get("name", own.title)), hidden=hidden),
                 weight=row.get("weight", usual if own.weight is None else own.weight),
                 hidden=hidden,
                 file=own.file,
                 owner=own.owner,
                 function=own.function,
-                out_of=own.weight if own.partial and own.weight else None,
+                out_of=own.weight if own.partial and (own.weight or not is_bounded) else None,
+                is_bounded=is_bounded,
                 failure=own.failure,
             )
         )
     if not any(test.weight for test in tests):
         raise CourseError(f"{where}: no test has a weight above 0")
     return tuple(tests)
+
+
+def is_left_out(part: SuitePart, outcome: Outcome) -> bool:
+    return bool(_row(part, outcome.name, outcome.labels).get("leave_out"))
+
+
+def _row(part: SuitePart, test: str, labels: Labels) -> dict[str, Any]:
+    """What the part's table says of a test. The narrowest key wins."""
+    return {key: value for name in _names(test, labels) for key, value in part.tests.get(name, {}).items()}
 
 
 def _require_sense(labels: Labels, where: str) -> None:
@@ -107,28 +136,29 @@ def _names(test: str, labels: Labels) -> list[str]:
     steps = re.split(r"::|[.$]", inside)
     classes = [".".join(steps[start:-1]) for start in reversed(range(len(steps) - 1))]
     functions = [".".join(steps[start:]) for start in reversed(range(len(steps)))]
-    files = [labels.file, f"{file}.py"] if file else [labels.file]
+    # A file goes by its path in the assignment's folder, or by any end of that.
+    paths = [labels.file.split("/"), f"{file}.py".split("/") if file else []]
+    files = ["/".join(path[start:]) for path in paths for start in reversed(range(len(path)))]
     return [name for name in (*files, *classes, *functions, inside, family, test) if name]
 
 
-def unknown_keys(part: SuitePart, trials: Sequence[Trial]) -> Iterator[str]:
+def unknown_keys(part: SuitePart, runs: Sequence[Outcomes]) -> Iterator[str]:
     """A complaint for each key of the part's table that covers no test in any language."""
-    known = {
-        name for trial in trials for test, labels in trial.labels.items() for name in _names(test, labels)
-    }
+    outcomes = (outcome for run in runs for outcome in (*run.tests.values(), *run.broken.values()))
+    known = {name for outcome in outcomes for name in _names(outcome.name, outcome.labels)}
     for key in part.tests:
         if key not in known:
             yield f"the part {part.id} has no test called {key}. {suggestion(key, sorted(known))}".strip()
 
 
-def notes(tests: Sequence[SuiteTest], labels: Mapping[str, Labels]) -> Iterator[str]:
+def notes(tests: Sequence[SuiteTest], outcomes: Outcomes) -> Iterator[str]:
     """What the instructor should know of labels that do not act as they would in their own runner."""
-    own = [labels[test.id] for test in tests if test.id in labels]
+    own = [outcomes.tests[test.key].labels for test in tests]
     for name in sorted({name for each in own for name in each.unused}):
         yield f"{name} has no effect here."
     if any(each.visibility != "visible" for each in own):
         yield "Every visibility but visible makes a hidden test, and [disclosure] says when it is shown."
     if free := [
-        test.id for test in tests if not test.weight and labels.get(test.id, Labels()).weight is None
+        test.id for test in tests if not test.weight and outcomes.tests[test.key].labels.weight is None
     ]:
         yield f"These tests have no weight, and earn nothing: {shorten(', '.join(free), 300)}"

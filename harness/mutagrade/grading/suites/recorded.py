@@ -1,47 +1,56 @@
 """What a kit knows of a suite's run on the reference, which it cannot repeat."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
+from typing import Any
 
 from mutagrade.course.kit import KIT_FOLDER
 from mutagrade.course.model import Assignment
 from mutagrade.errors import CourseError
-from mutagrade.grading.runs.trials import Trial
-from mutagrade.grading.suites.catalogue import SuiteTest
+from mutagrade.grading.suites.catalogue import Expected, SuiteTest
+from mutagrade.languages.events import covers
 
 SUITES = "suites.json"
-_FORMAT = 1
-# The visible tests and the run that showed them, by part id and language.
-Runs = Mapping[tuple[str, str], tuple[Sequence[SuiteTest], Trial]]
+_FORMAT = 2
 
 
-def as_file(runs: Runs) -> bytes:
+def as_file(suites: Mapping[tuple[str, str], Expected]) -> bytes:
+    """`suites` has the visible tests, by part id and language. No step of any other test is recorded."""
     entries = {
         f"{part}/{language}": {
-            "tests": [asdict(test) for test in tests],
-            "seconds": round(trial.seconds, 1),
-            "tampering": list(trial.tampering),
+            "tests": [asdict(test) for test in suite.tests],
+            "pace": {
+                key: round(seconds, 1)
+                for key, seconds in suite.pace.items()
+                if any(covers(key, test.key) for test in suite.tests)
+            },
         }
-        for (part, language), (tests, trial) in runs.items()
+        for (part, language), suite in suites.items()
     }
     return json.dumps({"format": _FORMAT, "suites": entries}, indent=1).encode() + b"\n"
 
 
-def recorded(assignment: Assignment, part_id: str, language: str) -> tuple[tuple[SuiteTest, ...], Trial]:
-    """The kit's tests for a part, and as much of the reference's run as marking them takes."""
+def recorded(assignment: Assignment, part_id: str, language: str) -> Expected:
     try:
         record = json.loads(assignment.files[SUITES])
-        if record["format"] != _FORMAT:
+        if record["format"] not in (1, _FORMAT):
             raise CourseError(
                 f"{assignment.folder / SUITES}: format: this version of mutagrade reads format {_FORMAT}, "
                 f"not {record['format']!r}. Install the version that your instructor names."
             )
         entry = record["suites"][f"{part_id}/{language}"]
-        trial = Trial(seconds=float(entry["seconds"]), tampering=tuple(entry["tampering"]))
-        return tuple(SuiteTest(**test) for test in entry["tests"]), trial
+        entry = _upgraded(entry) if record["format"] == 1 else entry
+        pace = {key: float(seconds) for key, seconds in entry["pace"].items()}
+        return Expected(tuple(SuiteTest(**test) for test in entry["tests"]), pace)
     except (ValueError, LookupError, TypeError) as error:
         raise CourseError(
             f"{assignment.folder}: {SUITES} is damaged ({error!r}). "
             f"Restore the {KIT_FOLDER} folder from the kit that you were given."
         ) from None
+
+
+def _upgraded(entry: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 has no keys, and timed only the whole run. So its steps all share that run's limit."""
+    tests = [{name: value for name, value in test.items() if name != "selector"} for test in entry["tests"]]
+    return {"tests": [test | {"key": ""} for test in tests], "pace": {"?": entry["seconds"]}}

@@ -1,80 +1,131 @@
 """Run a suite on the reference. All that decides a test's worth comes from this run, and no student's."""
 
+import posixpath
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 
 from mutagrade.course.parts import SuitePart
 from mutagrade.errors import CourseError, Stopped
 from mutagrade.grading.grader import Grader, remembered
-from mutagrade.grading.runs.time_limits import Patience, longest_run
-from mutagrade.grading.runs.trials import Trial, nothing_ran
-from mutagrade.grading.suites.catalogue import SuiteTest, catalogue, notes, unknown_keys
-from mutagrade.grading.suites.files import suite_sources, with_suite
+from mutagrade.grading.suites.catalogue import (
+    Expected,
+    SuiteTest,
+    catalogue,
+    is_left_out,
+    notes,
+    unknown_keys,
+)
+from mutagrade.grading.suites.outcomes import Outcome, Outcomes
 from mutagrade.grading.suites.recorded import recorded
-from mutagrade.grading.versions import version_project
-from mutagrade.languages.protocol import Labels, RunOptions
+from mutagrade.grading.suites.running import Clock, run_suite, suite_limits
+from mutagrade.grading.suites.tree import ProjectTree, project_tree, solution_of, with_work
+from mutagrade.intake.names import listed
+from mutagrade.languages.protocol import Labels
 from mutagrade.languages.registry import LANGUAGES
+from mutagrade.languages.runtime import Build
 from mutagrade.languages.source.model import Source
+from mutagrade.results import Verdict
+from mutagrade.text import shorten
+
+_MOST_NAMED = 12
 
 
 @remembered
+def expected(grader: Grader, part_id: str, language: str) -> Expected:
+    """What students' runs are held to. Raises CourseError unless the suite passes on the reference."""
+    assignment, part = grader.assignment, _part(grader, part_id)
+    if assignment.kit:
+        return recorded(assignment, part_id, language)
+    outcomes, settings = on_reference(grader, part_id, language), assignment.folder / "assignment.toml"
+    if any(unknown_keys(part, [outcomes])):
+        for complaint in unknown_keys(part, [on_reference(grader, part_id, each) for each in part.languages]):
+            raise CourseError(f"{settings}: tests: {complaint}")
+    if failed := dict(failures(grader, part_id, language)):
+        raise CourseError(_failure_report(grader, part_id, language, failed))
+    if not any(outcome.passed for outcome in outcomes.tests.values()):
+        raise CourseError(
+            f"{settings}: {part_id}: no test ran. The suite is empty, or all its tests are skipped."
+        )
+    return Expected(catalogue(part, outcomes, str(settings)), outcomes.seconds, frozenset(outcomes.fatal))
+
+
 def suite_tests(grader: Grader, part_id: str, language: str) -> tuple[SuiteTest, ...]:
-    """The tests that pass on the reference, in the order of a report. Raises CourseError."""
-    if grader.assignment.kit:
-        return recorded(grader.assignment, part_id, language)[0]
-    part, trial = _part(grader, part_id), on_reference(grader, part_id, language)
-    if any(unknown_keys(part, [trial])):
-        trials = [on_reference(grader, part_id, each) for each in part.languages]
-        for complaint in unknown_keys(part, trials):
-            raise CourseError(f"{grader.assignment.folder / 'assignment.toml'}: tests: {complaint}")
-    return catalogue(part, trial, _where(grader, part, language))
+    """The tests that count, in the order of a report. Raises CourseError."""
+    return expected(grader, part_id, language).tests
 
 
 def suite_notes(grader: Grader, part_id: str, language: str) -> list[str]:
     """Sentences for the instructor, on what the suite asks for and does not get."""
-    return list(notes(suite_tests(grader, part_id, language), on_reference(grader, part_id, language).labels))
+    return list(notes(suite_tests(grader, part_id, language), on_reference(grader, part_id, language)))
+
+
+def failures(grader: Grader, part_id: str, language: str) -> Iterator[tuple[str, Outcome]]:
+    """The tests and groups that fail on the reference and are not left out, each by its id."""
+    part, outcomes = _part(grader, part_id), on_reference(grader, part_id, language)
+    for outcome in {**outcomes.broken, **outcomes.tests}.values():
+        if outcome.verdict not in (Verdict.PASSED, Verdict.SKIPPED) and not is_left_out(part, outcome):
+            yield outcome.name, outcome
 
 
 @remembered
-def on_reference(grader: Grader, part_id: str, language: str) -> Trial:
-    """Raises CourseError unless the suite builds and passes."""
-    assignment, part = grader.assignment, _part(grader, part_id)
-    if assignment.kit:
-        return recorded(assignment, part_id, language)[1]
-    where = _where(grader, part, language)
-    sources = suite_sources(assignment, part, language)
-    if not sources:
-        raise CourseError(f"{where}: the suite lists no source file")
+def reference_build(grader: Grader, part_id: str, language: str) -> Build:
+    """The project with its solution. Raises CourseError if it does not build."""
+    tree = project_tree(grader.assignment, part_id, language)
+    where = grader.assignment.folder / (tree.prefix or "suite")
+    if not tree.suite:
+        raise CourseError(f"{where}: the suite of {part_id} has no source file")
     try:
-        build = grader.build(with_suite(version_project(assignment, language), assignment, part), suite=True)
+        return grader.build(with_work(tree, solution_of(tree)), suite=True)
     except Stopped as stop:
         faults = "".join(f"\n{fault.file}:{fault.line}: {fault.message}" for fault in stop.diagnostics)
         raise CourseError(f"{where}: does not build with the reference.{faults or f' {stop}'}") from None
-    options = RunOptions(selectors=True, guard=(), processes=part.limits.processes > 0)
-    with closing(grader.session(build, part.limits)) as session:
-        trial = Patience(session).run(options, seconds=longest_run(part.limits))
-    if trial.accident or trial.failed or trial.errors or not trial.passed:
-        failed = "; ".join(f"{name}: {message}" for name, message in trial.failed.items())
-        cause = trial.accident or failed or nothing_ran(trial)
-        raise CourseError(f"{where}: does not pass on the reference: {cause}")
-    files = [Source(path=path, name=path.rpartition("/")[2], text=text) for path, text in sources.items()]
-    labels = {
-        test: replace(each, file=each.file or _file_of(each, files, language))
-        for test, each in trial.labels.items()
-    }
-    return replace(trial, labels=labels)
 
 
-def _file_of(labels: Labels, files: list[Source], language: str) -> str:
+@remembered
+def on_reference(grader: Grader, part_id: str, language: str) -> Outcomes:
+    """Each outcome has a name, and its labels name its file by its path in the assignment's folder."""
+    limits, tree = _part(grader, part_id).limits, project_tree(grader.assignment, part_id, language)
+    with closing(grader.session(reference_build(grader, part_id, language), suite_limits(limits))) as session:
+        outcomes = run_suite(session, Clock(limits), describe=True)
+    files = [Source(path=path, name=posixpath.basename(path), text=tree.sources[path]) for path in tree.suite]
+    for table in (outcomes.tests, outcomes.broken):
+        for key, outcome in table.items():
+            file = outcome.labels.file or _file_of(key, outcome.labels, files, tree)
+            labels = replace(outcome.labels, file=tree.prefix + file if file else "")
+            table[key] = replace(outcome, name=outcome.name or key, labels=labels)
+    return outcomes
+
+
+def _file_of(key: str, labels: Labels, files: list[Source], tree: ProjectTree) -> str:
     """The file that declares a test's class. Of several, the one whose path is most like the class's name."""
-    steps = labels.owner.partition("$")[0].split(".")
-    holders = [file.path for file in files if steps[-1] in LANGUAGES[language].syntax.classes(file)]
+    top = key.partition("::")[0]
+    if top in tree.files:
+        return top
+    steps = (labels.owner or top).partition("$")[0].split(".")
+    holders = [file.path for file in files if steps[-1] in LANGUAGES[tree.language].syntax.classes(file)]
     return max(holders, key=lambda path: len({*steps} & {*path.replace(".", "/").split("/")}), default="")
+
+
+def _failure_report(grader: Grader, part_id: str, language: str, failed: dict[str, Outcome]) -> str:
+    folder, tree = grader.assignment.folder, project_tree(grader.assignment, part_id, language)
+    lines = [
+        f"{folder / (each.labels.file or tree.prefix or 'suite')}: does not pass on the reference: "
+        f"{name or 'the whole suite'}: {shorten(' '.join(each.message.split()), 300)}"
+        for name, each in list(failed.items())[:_MOST_NAMED]
+    ]
+    if len(failed) > _MOST_NAMED:
+        lines.append(f"So do {len(failed) - _MOST_NAMED} more.")
+    if needed := [
+        path for path in tree.withheld if posixpath.basename(path).partition(".")[0] in " ".join(lines)
+    ]:
+        lines.append(
+            f"The tests cannot use {listed(needed)}: no copy of the solution lies where students' code runs."
+        )
+    if first := next(filter(None, failed), ""):
+        lines.append(f'To leave one out, add to the part: tests."{first}".leave_out = true')
+    return "\n".join(lines)
 
 
 def _part(grader: Grader, part_id: str) -> SuitePart:
     return next(part for part in grader.assignment.parts_of(SuitePart) if part.id == part_id)
-
-
-def _where(grader: Grader, part: SuitePart, language: str) -> str:
-    return str(grader.assignment.folder / part.languages[language].suite[0])

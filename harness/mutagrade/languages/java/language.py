@@ -1,6 +1,7 @@
 """Java, as the rest of the harness sees it."""
 
 import re
+from collections.abc import Sequence
 
 from mutagrade.course.model import Dialect
 from mutagrade.languages.base import Language, Needs
@@ -44,6 +45,9 @@ class Java(Language):
         from mutagrade.languages.java.runtime import JavaRuntime
 
         return JavaRuntime(level)
+
+    def runner_of_files(self, suite: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        return (), ()
 
     def cutter(self) -> Cutter:
         from mutagrade.languages.java.cutting import JavaCutter

@@ -1,6 +1,7 @@
 """Python, as the rest of the harness sees it."""
 
 import re
+from collections.abc import Sequence
 
 from mutagrade.course.model import Dialect
 from mutagrade.errors import UsageError
@@ -27,13 +28,18 @@ class Python(Language):
     known_libraries = ()
     project_files = ("pyproject.toml", "setup.cfg", "requirements.txt", "pytest.ini", "tox.ini")
     source_folders = ()
-    runner_files = (".pytest.ini", "pytest.toml", ".pytest.toml")
+    runner_files = (".pytest.ini", "pytest.toml", ".pytest.toml", "conftest.py", "sitecustomize.py")
     compiled_endings = (".pyc", ".pyo")
 
     def runtime(self, level: str) -> Runtime:
         from mutagrade.languages.python.runtime import PythonRuntime
 
         return PythonRuntime(level)
+
+    def runner_of_files(self, suite: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        # A package of tests imports its helpers by their full names, and any other test by their bare ones.
+        folders = [path.partition("/")[0] for path in suite] + [path.rpartition("/")[0] for path in suite]
+        return ("pytest", "--import-mode=importlib", *suite), tuple(dict.fromkeys(folders))
 
     def cutter(self) -> Cutter:
         from mutagrade.languages.python.cutting import PythonCutter

@@ -1,9 +1,10 @@
 """Build and run Python. Every process is a fork of a launcher that has the driver loaded."""
 
 import platform
+import re
 import sys
 import sysconfig
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -12,13 +13,16 @@ from typing import Any
 from mutagrade.course.jars import Jar
 from mutagrade.course.model import Assignment, Packed
 from mutagrade.course.parts import Limits
-from mutagrade.errors import Stopped
+from mutagrade.errors import MachineError, Stopped
 from mutagrade.languages.project import Project
 from mutagrade.languages.proof import prove_framework
 from mutagrade.languages.protocol import Compiled
 from mutagrade.languages.python import toolchain
 from mutagrade.languages.python.comments import without_comments
+from mutagrade.languages.python.environment import Environment
+from mutagrade.languages.python.newer_syntax import as_numbers, too_new
 from mutagrade.languages.runtime import Build, trusted_build
+from mutagrade.languages.session import Session
 from mutagrade.results import Verdict
 from mutagrade.sandbox.child import Recipe
 from mutagrade.sandbox.process import Process, as_json
@@ -31,6 +35,11 @@ _BUILD_LIMITS = Limits(seconds=10, memory_mb=512)
 _COMMON = "collections copy dataclasses enum functools itertools math pathlib re string typing"
 _ADAPTER = "mutagrade_adapter.py"
 _SAMPLE = {"test_sample.py": "def test_passes(): assert 1 + 1 == 2\ndef test_fails(): assert 1 + 1 == 3\n"}
+_COMMON_IN_PROJECTS = f"{_COMMON} doctest heapq random statistics subprocess unittest.mock"
+_CODING = re.compile(r"\A((?:[^\n]{0,200}\n)??[ \t]{0,40}#[^\n]{0,200}?coding[:=][ \t]{0,40})[-\w.]+")
+
+# A role, whether pytest is loaded, the allowed libraries, and the modules of theirs that are loaded.
+_SlotKey = tuple[str, bool, tuple[str, ...], tuple[str, ...]]
 
 
 class PythonRuntime:
@@ -39,20 +48,70 @@ class PythonRuntime:
 
     def __init__(self, level: str) -> None:
         self._level = level
-        self._slots: dict[tuple[str, bool, tuple[str, ...], tuple[str, ...]], Slot] = {}
+        self._slots: dict[_SlotKey, Slot] = {}
         self._compilers: dict[bool, Process] = {}
         self._course_tests: dict[tuple[str, str], str] = {}
+        self._environments: dict[tuple[str, ...], Environment] = {}
         self._proved = False
 
     def build(
         self, project: Project, assignment: Assignment, *, suite: bool = False, against: Build | None = None
     ) -> Build:
-        if suite and not self._proved:
-            self._prove_pytest()
-        build = self._build(
-            project, assignment.languages["python"].libraries, suite, assignment.texts.values()
-        )
+        version = _marking_version(assignment)
+        is_stricter = as_numbers(version) < sys.version_info[:2]
+        try:
+            build = self._build_as_asked(project, assignment, suite)
+        except Stopped as stop:
+            faulty = {fault.file for fault in stop.diagnostics}
+            newer = {each.file: each for each in too_new(project, version, faulty)}
+            stop.diagnostics = tuple(newer.get(fault.file, fault) for fault in stop.diagnostics)
+            raise
+        # This Python reads more than the assignment's does, and a mark must not depend on the machine.
+        if is_stricter and (faults := too_new(project, version, set(project.origins.values()))):
+            raise Stopped(Verdict.BUILD_ERROR, "Your code does not compile.", faults)
+        return build
+
+    def _build_as_asked(self, project: Project, assignment: Assignment, suite: bool) -> Build:
+        dialect = assignment.languages["python"]
+        if project.runner:
+            build = self._build_project(project, dialect.libraries, assignment.texts.values())
+        else:
+            if suite and not self._proved:
+                self._prove_pytest()
+            build = self._build(project, dialect.libraries, suite, assignment.texts.values())
         return replace(build, preload=_preload(assignment))
+
+    def _build_project(self, project: Project, libraries: tuple[str, ...], ours: Collection[str]) -> Build:
+        """Its tests import the sources from the scratch folder. Only the work is compiled, for its faults."""
+        assert project.runner
+        work = {path: project.sources[path] for path in project.runner.work if path in project.sources}
+        if faults := Compiled.parse(self._compile(work, []), project).faults:
+            raise Stopped(Verdict.BUILD_ERROR, "Your code does not compile.", faults)
+        is_pytest = project.runner.command[:1] in ((), ("pytest",))
+        tests = {path: project.sources[path] for path in project.entries if is_pytest}
+        code = {
+            path: self._course_test(path, text)
+            for path, text in tests.items()
+            if "assert" in text and text in ours
+        }
+        return Build(
+            language="python",
+            code=code,
+            entries=project.entries,
+            roots=project.roots,
+            data={**project.data, **{path: _as_utf8(text) for path, text in project.sources.items()}},
+            libraries=libraries,
+            suite=True,
+            runner=project.runner,
+        )
+
+    def plain_run(self, build: Build, limits: Limits) -> dict[str, str]:
+        session = Session(lambda: self, build, limits)
+        try:
+            tests: dict[str, str] = session.ask_of_project("plain", seconds=limits.seconds)["tests"]
+        finally:
+            session.close()
+        return tests
 
     def _build(
         self, project: Project, libraries: tuple[str, ...], suite: bool, ours: Collection[str] = ()
@@ -119,11 +178,22 @@ class PythonRuntime:
         return sys.version
 
     def start(self, build: Build, limits: Limits, *, role: str) -> Process:
+        if build.runner:
+            return self._start_project(build, build.with_room(limits), role)
         packages = toolchain.packages(build.libraries, suite=build.suite)
         places = (*packages.values(), *toolchain.native_folders(build.libraries))
         return self._slot(role, build.suite, build.libraries, build.preload).start(
             _recipe(places, build.with_room(limits))
         )
+
+    def _start_project(self, build: Build, limits: Limits, role: str) -> Process:
+        if build.libraries not in self._environments:
+            self._environments[build.libraries] = Environment(build.libraries)
+        environment = self._environments[build.libraries]
+        settings = {"python": str(environment.python), "sites": environment.sites, "libraries": build.preload}
+        key = f"{role}'s project", True, build.libraries, build.preload
+        slot = self._working_slot(key, lambda: settings | {"preload": _COMMON_IN_PROJECTS.split()})
+        return slot.start(_recipe(tuple(environment.places.values()), limits, str(environment.folder)))
 
     def warm_up(self, assignment: Assignment, roles: Sequence[str]) -> None:
         for role in roles:
@@ -135,6 +205,8 @@ class PythonRuntime:
     def close(self) -> None:
         for slot in self._slots.values():
             slot.close()
+        while self._environments:
+            self._environments.popitem()[1].remove()
 
     def _prove_pytest(self) -> None:
         sample = Project(language="python", sources=_SAMPLE, entries=tuple(_SAMPLE))
@@ -149,17 +221,19 @@ class PythonRuntime:
         self._proved = True
 
     def _slot(self, role: str, suite: bool, libraries: tuple[str, ...], preload: tuple[str, ...]) -> Slot:
-        key = role, suite, libraries, preload
+        def settings() -> dict[str, Any]:
+            packages = {"places": toolchain.packages(libraries, suite=suite), "preload": preload}
+            # These two fork once, so loading modules early would gain them nothing.
+            common = [] if role in ("compiler", "reference") else _COMMON.split()
+            return {"packages": packages, "suite": suite, "preload": common}
+
+        return self._working_slot((role, suite, libraries, preload), settings)
+
+    def _working_slot(self, key: _SlotKey, settings: Callable[[], dict[str, Any]]) -> Slot:
         if key in self._slots and not self._slots[key].works():
             self._slots.pop(key).close()
         if key not in self._slots:
-            settings: dict[str, Any] = {
-                "packages": {"places": toolchain.packages(libraries, suite=suite), "preload": preload},
-                "suite": suite,
-            }
-            # These two fork once, so loading modules early would gain them nothing.
-            settings["preload"] = [] if role in ("compiler", "reference") else _COMMON.split()
-            self._slots[key] = Slot(self._level, (_DRIVER, settings))
+            self._slots[key] = Slot(self._level, (_DRIVER, settings()))
         return self._slots[key]
 
     def _compile(self, sources: dict[str, str], tests: list[str]) -> dict[str, Any]:
@@ -177,6 +251,23 @@ class PythonRuntime:
             raise Stopped(verdict, "Your code stalled the compiler. Look for a huge expression.") from None
 
 
+def _marking_version(assignment: Assignment) -> str:
+    """The Python that code is held to. Raises MachineError if this one is older, except in a kit."""
+    ours = sysconfig.get_python_version()
+    version = str(assignment.languages["python"].options.get("version", ours))
+    if as_numbers(version) > as_numbers(ours) and not assignment.kit:
+        raise MachineError(
+            f"The assignment's python.version is {version}, and mutagrade is installed in Python {ours}. "
+            f"Install it in Python {version} or newer."
+        )
+    return min(version, ours, key=as_numbers)
+
+
+def _as_utf8(text: str) -> bytes:
+    """A source's bytes, with its coding line made true."""
+    return _CODING.sub(r"\1utf-8", text, count=1).encode("utf-8", "replace")
+
+
 def _driver_digest() -> str:
     """Changes with the driver, and with the Python and the pytest that it runs on."""
     found = repr((toolchain.versions(()), toolchain.packages((), suite=True)))
@@ -190,11 +281,11 @@ def _preload(assignment: Assignment) -> tuple[str, ...]:
 
 
 @cache
-def _recipe(packages: tuple[str, ...], limits: Limits) -> Recipe:
+def _recipe(packages: tuple[str, ...], limits: Limits, *commands: str) -> Recipe:
     return Recipe(
         read=(*toolchain.standard_library(), *packages),
         listing=(sysconfig.get_path("stdlib"),) if limits.processes else (),
-        run=(sys.executable, str(Path(sys.prefix, "pyvenv.cfg"))) if limits.processes else (),
+        run=(sys.executable, str(Path(sys.prefix, "pyvenv.cfg")), *commands) if limits.processes else (),
         memory_mb=limits.memory_mb,
         disk_mb=limits.disk_mb,
         processes=limits.processes,

@@ -95,6 +95,20 @@ def native_folders(libraries: tuple[str, ...]) -> tuple[str, ...]:
     )
 
 
+@cache
+def installed_entries(libraries: tuple[str, ...]) -> dict[str, str]:
+    """All that these distributions and their requirements put in site-packages, with each one's place."""
+    return {
+        name: str(distribution.locate_file(name))
+        for distribution in _distributions(libraries).values()
+        for name in sorted(_top_level_entries(distribution))
+        # Ours holds the bundled course, and a .pth file would run in every process.
+        if name not in ("..", "__pycache__")
+        and not name.startswith("mutagrade")
+        and not name.endswith(".pth")
+    }
+
+
 def modules_to_preload(libraries: tuple[str, ...], sources: Iterable[str]) -> tuple[str, ...]:
     """The listed libraries' packages, and what the course's `sources` import from inside any allowed one."""
     if not libraries:

@@ -33,11 +33,15 @@ class _Absent:
 
     module: str = ""
     name: str = ""
+    is_path: bool = False
 
     def covers(self, module: str, name: str) -> bool:
         if self.name:
             return name == self.name and self.module.rpartition(".")[2] in ("", module.rpartition(".")[2])
-        return f"{module}.{name}.".startswith(f"{self.module}.")
+        # The module may be named from a folder above the one that imports start from.
+        steps = self.module.split(".")
+        starts = [".".join(steps[start:]) for start in range(len(steps) if self.is_path else 1)]
+        return f"{module}.{name}.".startswith(tuple(f"{start}." for start in starts))
 
     def __str__(self) -> str:
         return (
@@ -48,9 +52,15 @@ class _Absent:
 def without_absent(suite: Cut, error: Fault) -> Cut:
     """A file that imports what another has lost fails in the next run, and is cut then."""
     matches = (re.match(pattern, error.message) for kind, pattern in _MESSAGES if kind in error.types)
-    if not (match := next(filter(None, matches), None)):
+    if "SyntaxError" in error.types and error.place.partition(",")[0] not in suite.sources:
+        # A module that cannot be read is as good as absent.
+        absent = _Absent(
+            error.place.partition(".py,")[0].removesuffix("/__init__").replace("/", "."), is_path=True
+        )
+    elif match := next(filter(None, matches), None):
+        absent = _Absent(match.groupdict().get("module", ""), match.groupdict().get("name", ""))
+    else:
         return suite
-    absent = _Absent(**match.groupdict())
     handed_on = (reason for member, reason in suite.lost.items() if member.name == absent.name != "")
     reason = next(handed_on, f"This test needs {absent}, which your code does not have.")
     sources, lost = dict(suite.sources), dict(suite.lost)

@@ -3,25 +3,25 @@
 import _thread
 import importlib
 import json
-import os
 import random
 import sys
 from typing import Any, NoReturn
 
 from . import calls, compiling, hangs, programs, workspace
-
-# The most that every system writes to a pipe in one piece, less the mark.
-_PIECE = 4000 if sys.platform == "linux" else 480
+from .channel import Channel
 
 
-def _line(pipe: int) -> bytes:
-    """The harness sends one line and then waits, so no buffer is needed."""
-    pieces = [b""]
-    while not pieces[-1].endswith(b"\n"):
-        pieces.append(os.read(pipe, 2**16))
-        if not pieces[-1]:
-            os._exit(0)
-    return b"".join(pieces)
+def prepare(settings: dict[str, Any]) -> Any:
+    """The driver that these settings ask for. Its `serve` is called after the fork."""
+    if "sites" in settings:
+        sys.dont_write_bytecode = True
+        # This comes first, as pytest lies there.
+        for folder in settings["sites"]:
+            importlib.import_module("site").addsitedir(folder)
+        from .projects import ProjectDriver
+
+        return ProjectDriver(settings)
+    return Driver(settings)
 
 
 class Driver:
@@ -42,7 +42,6 @@ class Driver:
         sys.dont_write_bytecode = True
         self._space = workspace.Workspace()
         # Student code may replace anything in the json module.
-        self._encode = json.JSONEncoder(separators=(",", ":")).encode
         self._decode = json.JSONDecoder().raw_decode
         # A program's end shuts `threading` down, which must not happen before the fork.
         if settings["preload"] and "threading" not in sys.modules:
@@ -50,23 +49,11 @@ class Driver:
 
     def serve(self) -> NoReturn:
         """Answer requests until the harness closes the pipe."""
-        requests, replies = os.dup(0), os.dup(1)
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        if sys.platform == "win32":
-            for pipe in (requests, replies):
-                importlib.import_module("msvcrt").setmode(pipe, os.O_BINARY)
-        mark = _line(requests).strip()
-
-        def send(reply: dict[str, Any]) -> None:
-            data = self._encode(reply).encode()
-            for start in range(0, len(data), _PIECE):
-                more = b"+" if start + _PIECE < len(data) else b"."
-                os.write(replies, mark + more + data[start : start + _PIECE] + b"\n")
-
-        hangs.answer_when_asked(self._space, send)
-        send({})
+        channel = Channel()
+        hangs.answer_when_asked(self._space, channel.send)
+        channel.send({})
         while True:
-            send(self._reply(_line(requests)))
+            channel.send(self._reply(channel.line()))
 
     def _rehearse(self) -> None:
         """Run a program of ours. Python's caches then need no filling, and so no copying, in each fork."""
@@ -75,7 +62,7 @@ class Driver:
         version = {"salt": "", "code": {"version.py": code.pop("version.py")}}
         project = {"code": code, "entries": list(code), "roots": [""], "data": {}}
         request = {"op": "program", "args": [], "files": {}, "stdin": "", "fresh": True, "seed": 0}
-        self._reply(self._encode(request | {"project": project, "version": version}).encode())
+        self._reply(json.dumps(request | {"project": project, "version": version}).encode())
         self._space.clear()
 
     def _reply(self, line: bytes) -> dict[str, Any]:

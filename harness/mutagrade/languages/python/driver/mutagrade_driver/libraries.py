@@ -7,7 +7,7 @@ import os
 import sys
 from importlib.machinery import ModuleSpec
 
-_ENVIRONMENT = {
+ENVIRONMENT = {
     # A pool of threads does not survive a fork, and each thread reserves much memory.
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
@@ -41,7 +41,7 @@ def preload(modules: list[str]) -> None:
     """Import these once for every student, outside all their limits."""
     if not modules:
         return
-    os.environ.update(_ENVIRONMENT)
+    os.environ.update(ENVIRONMENT)
     with importlib.import_module("tempfile").TemporaryDirectory() as settings:
         os.environ["MPLCONFIGDIR"] = settings
         for name in modules:

@@ -1,11 +1,10 @@
-"""Run a pytest or unittest suite. pytest is configured once, before the fork, and collects in each run.
+"""Run a student's pytest or unittest suite.
 
-A family, which is all the cases of one function, has an outcome too. It fails when one of them does, and has
-the same name whatever their ids are.
+pytest is configured once, before the fork, and collects in each run. A family, which is all the cases of one
+function, has an outcome too. It fails when one of them does, and has the same name whatever their ids are.
 """
 
 import importlib
-import math
 import os
 import signal
 import sys
@@ -19,8 +18,7 @@ import pytest
 from _pytest.config import _prepareconfig
 from pytest_jsonreport.plugin import JSONReport  # type: ignore[import-untyped,unused-ignore]
 
-from . import labels, launching
-from .guard import Guard, framework_parts
+from . import launching
 from .values import raised
 from .workspace import Workspace
 
@@ -64,10 +62,6 @@ class Suite:
         self._failures: dict[str, dict[str, Any]] = {}
         self._errors: list[dict[str, Any]] = []
         self._called = False
-        self._framework = framework_parts()
-        self._guard: Guard | None = None
-        self._labels: dict[str, dict[str, Any]] = {}
-        self._scores: dict[str, float] = {}
         self._space: Workspace
         self._request: dict[str, Any]
 
@@ -77,8 +71,6 @@ class Suite:
         register = manager.consider_conftest
 
         def consider_conftest(module: ModuleType, registration_name: str) -> None:
-            if self._guard and self._guard.is_foreign(module):
-                return
             for name in [name for name in vars(module) if name.startswith("pytest_")]:
                 if name not in _ALLOWED_HOOKS:
                     delattr(module, name)
@@ -90,12 +82,8 @@ class Suite:
         # At the end of a test file, these would run its tests a second time.
         for runner in ("unittest", "pytest"):
             vars(sys.modules[runner])["main"] = lambda *args, **keys: 0
-        is_guarded = "guard" in request
-        real_ones = request.get("processes", False) if is_guarded else not request.get("watch")
-        launching.run_programs_here(space, real_ones=real_ones)
+        launching.run_programs_here(space, real_ones=not request.get("watch"))
         try:
-            if is_guarded:
-                self._begin_guard()
             self._run_tests()
         except BaseException as error:
             self._errors.append(raised(getattr(error, "cause", error), space))
@@ -110,33 +98,7 @@ class Suite:
         tests = [self._outcome(test) for test in self._report.report["tests"]]
         families = {name: _family(name) for name, *_ in tests if _family(name) != name}
         reply = {"tests": tests, "groups": _groups(tests, families), "families": families}
-        if self._guard:
-            deeds = list(dict.fromkeys(self._guard.deeds))
-            reply |= {"labels": self._labels, "scores": self._scores, "tampering": deeds}
         return reply | {"errors": self._errors, "skipped": skipped[:20], "called": self._called}
-
-    def _begin_guard(self) -> None:
-        """Make ready for an instructor's suite. Only its run on the reference asks for selectors."""
-        space, request = self._space, self._request
-        # A package of tests imports its helpers by their full names.
-        sys.path.insert(0, space.path("suite"))
-        labels.find_submitted_files_in(space._roots)
-        self._guard = Guard(space, self._framework, request["guard"], undo=not request.get("selectors"))
-        self._guard.begin()
-
-    def _run_guarded(self, guard: Guard, item: Any, following: pytest.Item | None) -> None:
-        """Run a test, which fails if the code tampers with the tests meanwhile."""
-        before = len(guard.deeds)
-        self._config.hook.pytest_runtest_protocol(item=item, nextitem=following)
-        guard.check(item.cls)
-        score = labels.take_score(item)
-        if self._request.get("selectors"):
-            self._labels[item.nodeid] = labels.describe(item, self._space.root)
-        elif len(guard.deeds) > before:
-            error = AssertionError(f"Your code {guard.deeds[-1]}.")
-            self._failures[item.nodeid] = raised(error, self._space)
-        elif score is not None:
-            self._scores[item.nodeid] = score if math.isfinite(score) else 0.0
 
     def _is_failure(self, error: BaseException) -> bool:
         """Whether a script line's error is an assertion, or came out of the version under test."""
@@ -162,10 +124,7 @@ class Suite:
             threading.setprofile(self._watch)
             sys.setprofile(self._watch)
         for item, following in zip(items, [*items[1:], None], strict=False):
-            if self._guard:
-                self._run_guarded(self._guard, item, following)
-            else:
-                config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+            config.hook.pytest_runtest_protocol(item=item, nextitem=following)
             if self._failures and self._request["stop"]:
                 return
 

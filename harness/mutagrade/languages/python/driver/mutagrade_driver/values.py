@@ -1,8 +1,10 @@
 """Turn what student code raises into plain data."""
 
+import _thread
 import errno
 import opcode
 import os
+from collections.abc import Callable
 from typing import Any
 
 from .streams import END_OF_INPUT
@@ -10,24 +12,33 @@ from .workspace import Workspace
 
 _RAISE = opcode.opmap["RAISE_VARARGS"]
 _LIMITS = {getattr(errno, "EUSERS", -1): "processes", errno.EFBIG: "disk", errno.ENOMEM: "memory"}
+# With fewer threads than this, one more is refused only because its stack is too large.
+_MANY_THREADS = 100
 
 
 def raised(error: BaseException, space: Workspace) -> dict[str, Any]:
     """An exception, with the student's last line that it passed through."""
+    return describe(error, space.root, lambda name: name if space.is_students(name) else "")
+
+
+def describe(error: BaseException, root: str, project_path: Callable[[str], str]) -> dict[str, Any]:
+    """`project_path` gives the path in the project of a frame's file, or "" if it is not the project's."""
     place, on_purpose, trace = "", False, error.__traceback__
     while trace:
         code = trace.tb_frame.f_code
-        if space.is_students(code.co_filename):
-            place = f"{code.co_filename}, line {trace.tb_lineno}"
-        # The code of a project or a version has a relative name.
-        is_theirs = not (os.path.isabs(code.co_filename) or code.co_filename.startswith("<"))  # noqa: PTH117
-        on_purpose = is_theirs and code.co_code[trace.tb_lasti] == _RAISE
+        if path := project_path(code.co_filename):
+            place = f"{path}, line {trace.tb_lineno}"
+        # The code of a version has a relative name.
+        is_version = not (os.path.isabs(code.co_filename) or code.co_filename.startswith("<"))  # noqa: PTH117
+        on_purpose = (bool(path) or is_version) and code.co_code[trace.tb_lasti] == _RAISE
         trace = trace.tb_next
+    if isinstance(error, SyntaxError) and (path := project_path(str(error.filename))):
+        place = f"{path}, line {error.lineno}"
     # Its frames may hold all the memory that there is.
     error.__traceback__ = None
     try:
         # The scratch folder has another name in each run.
-        message = str(error).replace(space.root + os.sep, "")[:500]
+        message = str(error).replace(root + os.sep, "")[:500]
     except Exception:
         message = ""
     types = [kind.__name__ for kind in type(error).__mro__[:-1]]
@@ -42,10 +53,12 @@ def raised(error: BaseException, space: Workspace) -> dict[str, Any]:
 
 def _limit(error: BaseException, message: str) -> str:
     """Which of the sandbox's rules the exception stands for, if any."""
+    if message == END_OF_INPUT or message.startswith("pytest: reading from stdin"):
+        return "input"
     if isinstance(error, OSError):
         return _LIMITS.get(error.errno or 0, "")
-    if isinstance(error, EOFError):
-        return "input" if message == END_OF_INPUT else ""
+    if "can't start new thread" in message:
+        return "threads" if _thread._count() >= _MANY_THREADS else "memory"
     kinds = {MemoryError: "memory", RecursionError: "recursion", SystemExit: "exit"}
     kinds[ModuleNotFoundError] = "library"
-    return "threads" if "can't start new thread" in message else kinds.get(type(error), "")
+    return kinds.get(type(error), "")

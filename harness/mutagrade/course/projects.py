@@ -1,0 +1,57 @@
+"""Read the keys of a part whose reference is the instructor's whole project."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+from mutagrade.course.parts import PartFiles
+from mutagrade.course.patterns import matches, matching
+
+
+def with_patterns_spelt_out(
+    wanted: PartFiles, files: Mapping[str, bytes], language: str, suffix: str
+) -> PartFiles:
+    """`write` and `suite` are patterns for paths in the project. This names the files of each role.
+
+    `suite` becomes paths in the assignment's folder. The sources that students write become `files`, or
+    `provide` if the starter has them finished. The starter's other sources become `replace`.
+    """
+    project, starter = inside(files, language), inside(files, f"starter/{language}")
+    suite = [path for path in matching(project, wanted.suite) if not matches(path, wanted.write)]
+    sources = [path for path in dict.fromkeys([*project, *starter]) if path.endswith(suffix)]
+    written = matching(sources, wanted.write)
+    finished = [path for path in written if _is_finished(project.get(path), starter.get(path))]
+    unfinished = [path for path in written if path not in finished]
+    # A file that only the solution has is its own helper, which students need not write.
+    required = (
+        [path for path in unfinished if path in starter or path in wanted.write] or unfinished or written
+    )
+    given = [
+        path for path in sources if path in starter and not matches(path, (*wanted.write, *wanted.suite))
+    ]
+    names = Counter(map(posixpath.basename, sources))
+
+    def named(paths: list[str]) -> tuple[str, ...]:
+        """A bare name would mean the file of that name in every folder."""
+        return tuple(path if "/" in path or names[path] == 1 else f"./{path}" for path in paths)
+
+    return replace(
+        wanted,
+        files=named(required),
+        provide=named([path for path in finished if path not in required]),
+        replace=named(given),
+        suite=tuple(f"{language}/{path}" for path in suite),
+    )
+
+
+def inside(files: Mapping[str, bytes], folder: str) -> dict[str, bytes]:
+    """The files under a folder, by their paths in it."""
+    return {path[len(folder) + 1 :]: data for path, data in files.items() if path.startswith(f"{folder}/")}
+
+
+def _is_finished(solved: bytes | None, handed: bytes | None) -> bool:
+    """Whether students have nothing to add, as with an empty __init__.py."""
+    if solved is None:
+        return handed is not None and not handed.strip()
+    return solved.split() == (handed or b"").split()

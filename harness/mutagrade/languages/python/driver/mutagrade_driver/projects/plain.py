@@ -1,0 +1,64 @@
+"""Run the project's own runner in a new process with nothing of ours in it, for `import` to compare."""
+
+import json
+import re
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from .tree import Tree
+
+_SUMMARY = re.compile(r"^(PASSED|FAILED|ERROR|XPASS) (\S+?::.*?)(?: - .*)?$", re.MULTILINE)
+# What unittest prints for a test: its name, perhaps its docstring and its output, and then the outcome.
+_VERBOSE = re.compile(
+    r"^(\w+) \([\w.]+\)(?:\n.*?)? \.\.\. (?:.*\n)*?(ok$|FAIL$|ERROR$|skipped|expected failure)", re.MULTILINE
+)
+_OUTCOMES = {"PASSED": "passed", "XPASS": "passed", "ok": "passed", "passed": "passed"}
+_OUTCOMES |= dict.fromkeys(("FAILED", "ERROR", "FAIL", "failed"), "failed")
+
+
+def run(tree: Tree, command: list[str]) -> dict[str, Any]:
+    """Each test's outcome, by the name that the runner gives it."""
+    runner, *arguments = command or ["pytest"]
+    if runner == "pytest":
+        added = ["--rootdir", tree.root, "--continue-on-collection-errors", "--maxfail=0", "-rA", "--tb=no"]
+        printed = _python("-m", "pytest", *arguments, *added, "--color=no").rpartition("short test summary")[
+            2
+        ]
+        return {"tests": {name: _OUTCOMES[word] for word, name in _SUMMARY.findall(printed)}}
+    if runner == "unittest":
+        at = arguments[:1] == ["discover"]
+        printed = _python("-m", "unittest", *arguments[:at], "-v", "-b", *arguments[at:])
+        found = iter(_VERBOSE.findall(printed))
+    else:
+        found = _gradescope_results(_python(runner, *arguments), Path(tree.root).parent)
+    counts: Counter[str] = Counter()
+    tests = {}
+    for name, word in found:
+        counts[name] += 1
+        tests[name if counts[name] == 1 else f"{name}#{counts[name]}"] = _OUTCOMES.get(word, "skipped")
+    return {"tests": tests}
+
+
+def _python(*arguments: str) -> str:
+    done = subprocess.run([sys.executable, *arguments], capture_output=True, check=False)
+    return (done.stdout + done.stderr).decode(errors="replace")
+
+
+def _gradescope_results(printed: str, autograder: Path) -> Iterator[tuple[str, str]]:
+    """A script writes its results to Gradescope's file, or prints them for run_autograder to put there."""
+    files = [file.read_text() for file in autograder.rglob("results.json")]
+    for text in (*files, printed[printed.find('{\n    "tests"') :]):
+        try:
+            tests = json.JSONDecoder().raw_decode(text)[0]["tests"]
+        except (ValueError, LookupError, TypeError):
+            continue
+        for test in tests:
+            has_all = test.get("score", 0) >= test.get("max_score", 0)
+            name = re.sub(r"^(\w+) \([\w.]+\)$", r"\1", str(test.get("name")))
+            yield name, test.get("status", "passed" if has_all else "failed")
+        return
+    yield from _VERBOSE.findall(printed)
