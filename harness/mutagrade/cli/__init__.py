@@ -26,7 +26,7 @@ COMMANDS = {
     "mutants": "List, show or generate an assignment's mutants.",
     "import": "Make an assignment of a project that you already teach.",
     "new": "Start an assignment of your own.",
-    "pack": "Write a student kit, a Gradescope autograder or the staff's workflow.",
+    "pack": "Write a student kit, an autograder or the staff's workflow.",
     "doctor": "Check that this machine can grade.",
 }
 

@@ -10,6 +10,7 @@ from mutagrade.cli.options import confine, course_option, notice, open_assignmen
 from mutagrade.course.documents import bundled_course
 from mutagrade.errors import UsageError
 from mutagrade.grading.grader import Grader
+from mutagrade.kits.classroom50 import pack_classroom50
 from mutagrade.kits.gradescope import pack_gradescope
 from mutagrade.kits.staff import pack_staff
 from mutagrade.kits.student import pack_student
@@ -23,12 +24,14 @@ _DISCLOSED = (
 
 @click.command("pack")
 @click.argument("name", metavar="ASSIGNMENT")
-@click.option("--for", "target", type=click.Choice(["student", "gradescope", "staff"]), required=True)
+@click.option(
+    "--for", "target", type=click.Choice(["student", "gradescope", "classroom50", "staff"]), required=True
+)
 @click.option(
     "--out",
     type=click.Path(path_type=Path),
     required=True,
-    help="The kit's folder, the zip file, or the top of the staff's private repository.",
+    help="The kit's or autograder's folder, the zip file, or the top of the staff's private repository.",
 )
 @click.option(
     "--source", default="", metavar="URL", help="Where students install mutagrade from. By default, the kit."
@@ -67,10 +70,10 @@ def command(
     url: str,
     course: Path | None,
 ) -> int:
-    """Write a student kit, a Gradescope autograder or the staff's workflow."""
+    """Write a student kit, an autograder for Gradescope or Classroom 50, or the staff's workflow."""
     if target != "student" and (source or with_practice):
         raise UsageError("--source and --with-practice go with --for student.")
-    if target == "student" and parts:
+    if target in ("student", "classroom50") and parts:
         raise UsageError("--part goes with --for gradescope or --for staff. A kit has every part.")
     if target == "staff" and not (roster and url):
         raise UsageError("--for staff needs --roster and --url, which say where the repositories are.")
@@ -87,7 +90,10 @@ def command(
         lines = pack_staff(assignment, out, roster=roster, url=url, parts=parts)
     else:
         with Grader(assignment, confine(assignment.course)) as grader:
-            lines = pack_student(grader, out, source=source, with_practice=with_practice)
+            if target == "classroom50":
+                lines = pack_classroom50(grader, out)
+            else:
+                lines = pack_student(grader, out, source=source, with_practice=with_practice)
     click.echo(printable("\n  ".join([f"Wrote {out}", *lines])))
     if with_practice:
         notice(_DISCLOSED)

@@ -8,6 +8,8 @@ from mutagrade.course.model import Assignment
 from mutagrade.languages.base import Needs
 from mutagrade.languages.registry import LANGUAGES
 
+TEMPLATES = Path(__file__).parent / "templates"
+
 
 def needs(assignment: Assignment) -> list[Needs]:
     return [LANGUAGES[language].needs(dialect) for language, dialect in assignment.languages.items()]
@@ -24,5 +26,5 @@ def pip_packages(assignment: Assignment) -> list[str]:
 
 def template(name: str, values: Mapping[str, object] | None = None) -> str:
     """A template with each `@NAME@` filled in. The files have too many braces and dollars for Jinja."""
-    text = (Path(__file__).parent / "templates" / name).read_text(encoding="utf-8")
+    text = (TEMPLATES / name).read_text(encoding="utf-8")
     return re.sub(r"@([A-Z_]+)@", lambda found: str((values or {})[found.group(1)]), text)
