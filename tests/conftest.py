@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 from hypothesis import settings
 
@@ -12,13 +13,16 @@ settings.load_profile("seeded")
 for name in (
     "MUTAGRADE_COURSE",
     "MUTAGRADE_CONFINEMENT",
-    "MUTAGRADE_JARS",
     "COLUMNS",
     "PYTHONDONTWRITEBYTECODE",
     "GITHUB_ACTIONS",
     "GITHUB_STEP_SUMMARY",
 ):
     os.environ.pop(name, None)
+
+# Java's libraries are Debian's, so that no test needs a network.
+os.environ["MUTAGRADE_JARS"] = "/usr/share/java"
+os.environ["MAVEN_HOME"] = str(Path(__file__).with_name("offline_maven"))
 
 
 def pytest_xdist_auto_num_workers():

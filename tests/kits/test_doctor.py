@@ -1,5 +1,6 @@
 """`doctor` in a kit, and jars for a student who has no root. Every repository here is a folder."""
 
+import os
 import shutil
 
 import pytest
@@ -39,6 +40,7 @@ def doctor(kit, mirror, tmp_path, monkeypatch):
     monkeypatch.setattr(libraries, "SYSTEM_FOLDERS", ())
     monkeypatch.setattr(libraries, "fetched_folder", lambda: tmp_path / "fetched")
     monkeypatch.setenv("MUTAGRADE_CACHE", str(libraries.cache_folder()))
+    monkeypatch.delenv("MUTAGRADE_JARS")
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.chdir(kit)
 
@@ -70,13 +72,27 @@ def test_fetched_jars_mark_a_students_tests(doctor, kit, mirror, course):
         True,
     )
     status, states, output = doctor("--fetch", "--repository", mirror)
-    assert (status, states, "(fetched)" in output) == (0, {"java": "ok", "junit4": "ok"}, True)
+    assert (status, states, "fetched/junit-4.13.2.jar" in output) == (0, {"java": "ok", "junit4": "ok"}, True)
 
     with Grader(load_assignment(course, "counter"), confinement().level) as grader:
         report = grade(
             grader, submission_from("one-test", {"MineTest.java": JUNIT.encode()}), parts=("tests",)
         )
     assert report.score == 1
+
+
+def test_the_pinned_release_is_fetched_unasked_and_wins_over_the_machines(
+    doctor, mirror, tmp_path, monkeypatch
+):
+    older = write_tree(tmp_path / "machine", {"junit-4.11.jar": "", "hamcrest-1.3.jar": ""})
+    monkeypatch.setattr(libraries, "SYSTEM_FOLDERS", (str(older),))
+    assert libraries.jars("junit4")[0] == older / "junit-4.11.jar"
+    write_tree(
+        tmp_path, {".m2/settings.xml": f"<settings><localRepository>{mirror}</localRepository></settings>"}
+    )
+    assert libraries.jars("junit4")[0] == older / "junit-4.11.jar", "A failure is not repeated at once."
+    os.utime(tmp_path / "fetched/junit4.failed", (0, 0))
+    assert libraries.jars("junit4")[0] == tmp_path / "fetched/junit-4.13.2.jar"
 
 
 def test_nothing_is_kept_from_a_faulty_repository(doctor, kit, mirror, tmp_path):
@@ -91,7 +107,7 @@ def test_nothing_is_kept_from_a_faulty_repository(doctor, kit, mirror, tmp_path)
             LANGUAGES["java"].fetch("junit4", str(mirror))
     shutil.rmtree(kit / "python")
     status, _, output = doctor("--fetch", "--repository", tmp_path / "absent")
-    assert (status, "absent is neither a folder" in output, (tmp_path / "fetched").exists()) == (
+    assert (status, "absent is neither a folder" in output, any((tmp_path / "fetched").glob("*.jar"))) == (
         3,
         True,
         False,

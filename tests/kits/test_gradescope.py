@@ -80,7 +80,7 @@ def test_a_junit_that_the_driver_cannot_use_fails_the_images_build(autograder, t
     setup = autograder.root / "source/setup.sh"
     done = subprocess.run([setup], env=environment, capture_output=True, text=True, check=False)
     assert done.returncode != 0
-    assert "cannot mark work that uses junit5. Choose a newer base image" in done.stderr
+    assert "cannot mark work that uses junit5." in done.stderr
 
 
 @needs_root

@@ -35,6 +35,7 @@ def junit(jupiter, platform):
 def choose(tmp_path, monkeypatch):
     """The versions chosen on a machine whose only jars are these, in ~/.m2."""
     monkeypatch.setattr(libraries, "SYSTEM_FOLDERS", ())
+    monkeypatch.setattr(libraries, "fetched_folder", lambda: tmp_path / "fetched")
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("MUTAGRADE_JARS", str(tmp_path / "empty"))
 
@@ -75,8 +76,8 @@ def test_jacksons_jars_agree_too(choose):
     assert chosen == ["2.21.0", "2.21.0", "2.21"]
 
 
-def check(tmp_path, **environment):
-    work = write_tree(tmp_path / "work", {"CounterTest.java": SUITE})
+def check(tmp_path, suite=SUITE, **environment):
+    work = write_tree(tmp_path / "work", {"CounterTest.java": suite})
     arguments = ("counter", work, "--part=tests", "--course", write_course(tmp_path / "course"))
     done = mutagrade("check", *arguments, "--format=json", env=environment)
     return json.loads(done.stdout)["parts"][0]
@@ -98,6 +99,19 @@ def test_a_framework_that_compiles_but_fails_right_tests_judges_nobody(tmp_path)
     assert (part["verdict"], part["score"]) == ("error", None)
     assert "JUnit 5 does not work here" in part["message"]
     assert str(Path(jars, "junit-jupiter-api")) in part["message"]
+
+
+@pytest.mark.parametrize(
+    ("member", "verdict"),
+    [('@FieldSource("sums") void a() {}', "error"), ("List<Integer> a;", "build_error")],
+)
+def test_what_only_an_older_stand_in_lacks_is_never_a_zero(tmp_path, member, verdict):
+    suite = "import org.junit.jupiter.params.provider.*;" + SUITE.replace("{", f"{{ {member}", 1)
+    part = check(
+        tmp_path, suite, MUTAGRADE_JARS="", MUTAGRADE_CACHE=str(tmp_path / "cache"), HOME=str(tmp_path)
+    )
+    assert part["verdict"] == verdict
+    assert ("stands in for JUnit 5's release 5.14" in part["message"]) == (verdict == "error")
 
 
 def test_a_proof_is_remembered(monkeypatch):

@@ -20,6 +20,7 @@ from mutagrade.grading.grader import Grader
 from mutagrade.grading.versions import adapter_code, version_build
 from mutagrade.intake.read import read_submission
 from mutagrade.kits.gradescope import AUTOGRADER_FORMAT, SETTINGS
+from mutagrade.languages.registry import LANGUAGES
 from mutagrade.reports import gradescope
 from mutagrade.sandbox.level import confinement
 from mutagrade.storage import write_atomically
@@ -45,12 +46,12 @@ def prepare(root: Path) -> None:
 def _try_libraries(grader: Grader, language: str) -> None:
     for name in grader.assignment.languages[language].libraries:
         try:
+            if name in LANGUAGES[language].fetchable(grader.assignment.languages[language]):
+                # The image's own copy may be older than the one that students were promised.
+                LANGUAGES[language].fetch(name, "")
             grader.runtime(language).try_library(name, grader.assignment.languages[language].jars)
         except MachineError as fault:
-            raise MachineError(
-                f"This image cannot mark work that uses {name}. Choose a newer base image, or take {name} "
-                f"out of {language}.libraries. {fault}"
-            ) from None
+            raise MachineError(f"This image cannot mark work that uses {name}. {fault}") from None
 
 
 def run(root: Path) -> None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -42,7 +42,11 @@ class _Finding(NamedTuple):
 
 
 @click.command("doctor", epilog=_DETAILS)
-@click.option("--fetch", is_flag=True, help="Download the missing libraries into your cache. Needs no root.")
+@click.option(
+    "--fetch",
+    is_flag=True,
+    help="Download the pinned Java libraries into your cache now, and say why if that fails.",
+)
 @click.option(
     "--repository", default="", metavar="URL", help="The Maven repository to fetch from, or a folder."
 )
@@ -89,7 +93,7 @@ def _kit_is_ready(folder: Path, source: str | None) -> bool:
 
 
 def _findings(language: str, assignments: list[Assignment], source: str | None) -> Iterator[_Finding]:
-    """The language and its libraries. With a `source`, those that are needed and fail are fetched from it."""
+    """The language and its libraries. With a `source`, those that it lacks are fetched from it."""
     dialects = [assignment.languages[language] for assignment in assignments]
     level = confinement().level
     with Grader(assignments[0], level) as grader:
@@ -102,7 +106,7 @@ def _findings(language: str, assignments: list[Assignment], source: str | None) 
             for dialect in users.values():
                 if source is not None and library in LANGUAGES[language].fetchable(dialect):
                     yield _examine(
-                        library, partial(_try_or_fetch, grader, language, library, dialect, source)
+                        library, partial(_fetch_and_try, grader, language, library, dialect, source)
                     )
                 else:
                     yield _examine(library, partial(_try, grader, language, library, dialect))
@@ -112,9 +116,7 @@ def _try(grader: Grader, language: str, library: str, dialect: Dialect | None) -
     return grader.runtime(language).try_library(library, dialect.jars if dialect else ())
 
 
-def _try_or_fetch(grader: Grader, language: str, library: str, dialect: Dialect, source: str) -> str:
-    with suppress(MachineError, Stopped):
-        return _try(grader, language, library, dialect)
+def _fetch_and_try(grader: Grader, language: str, library: str, dialect: Dialect, source: str) -> str:
     try:
         LANGUAGES[language].fetch(library, source)
     except UsageError as error:
@@ -122,7 +124,7 @@ def _try_or_fetch(grader: Grader, language: str, library: str, dialect: Dialect,
         raise MachineError(str(error)) from None
     # The runtime holds on to the jars that it has seen.
     grader.close()
-    return f"{_try(grader, language, library, dialect)} (fetched)"
+    return _try(grader, language, library, dialect)
 
 
 def _examine(name: str, test: Callable[[], str], *, needed: bool = True) -> _Finding:

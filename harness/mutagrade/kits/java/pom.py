@@ -13,7 +13,7 @@ from mutagrade.course.kit import KIT_FOLDER
 from mutagrade.kits.languages import Materials
 from mutagrade.languages.java.course_jars import CourseJars, course_jars, members
 from mutagrade.languages.java.libraries import LIBRARIES, release_in
-from mutagrade.languages.java.toolchain import release_of
+from mutagrade.languages.java.settings import java_settings
 from mutagrade.languages.source.model import is_inside, relative
 
 _PLUGINS = {"resources": "3.3.1", "compiler": "3.14.1", "surefire": "3.5.6"}
@@ -68,7 +68,7 @@ def pom(
     template = engine.from_string(Path(__file__).with_name("pom.xml.jinja").read_text(encoding="utf-8"))
     return template.render(
         name=_identifier(materials.name),
-        release=release_of(materials.dialect),
+        java=java_settings(materials.dialect),
         versions=dict(sorted(versions.items())) | _PLUGINS,
         dependencies=dependencies,
         resources=dict(_resources(data, resource_folders)),
@@ -77,11 +77,13 @@ def pom(
 
 
 def _version(name: str, own: CourseJars) -> str:
-    """That of the course's own JUnit 5, if its jar's name tells it, and else the one that is pinned."""
-    holder = own.holder("org.junit.jupiter.api.Test") if name == "junit5" else None
-    if holder and len(release := release_in(holder.name)) == 3:
+    """That of the course's own copy, if its jar's name tells it, and else the one that is pinned."""
+    holder = own.holder(next(iter(LIBRARIES[name].classes)))
+    is_named = holder and len(release := release_in(holder.name)) >= (3 if name == "junit5" else 2)
+    # The standalone jar holds JUnit 4, and has the version of JUnit 5.
+    if is_named and (name != "junit4" or release[0] == 4):
         return ".".join(map(str, release))
-    return LIBRARIES[name].pinned[0].rpartition(":")[2]
+    return LIBRARIES[name].version
 
 
 def _is_junit(jar: Jar) -> bool:

@@ -1,27 +1,38 @@
-"""Fetch a library's jars into the user's cache, for someone who cannot install packages."""
+"""Fetch a pinned library on request, and keep a stand-in for one from costing a student marks."""
 
-from mutagrade.course.jars import Jar
+import re
+import zipfile
+from collections.abc import Iterable, Mapping, Sequence
+
 from mutagrade.errors import MachineError
 from mutagrade.languages.java import libraries
-from mutagrade.languages.java.course_jars import members
-from mutagrade.maven.repositories import Repositories
-from mutagrade.storage import digest, write_atomically
+from mutagrade.results import Diagnostic
 
 
-def fetch(name: str, place: str) -> None:
-    """Nothing is kept unless every jar has come, and holds what it should."""
-    library = libraries.LIBRARIES[name]
-    contents = Repositories(place).jars(library.pinned)
-    jars = []
-    for coordinate, content in contents.items():
-        jars.append(
-            Jar(path="{1}-{2}.jar".format(*coordinate.split(":")), digest=digest(content), content=content)
-        )
-        if not members(jars[-1]):
-            raise MachineError(f"What the repository gives as {coordinate} is not a jar.")
-    for class_name in library.classes:
-        if not any(f"{class_name.replace('.', '/')}.class" in members(jar) for jar in jars):
-            raise MachineError(f"The repository's jars of {library.title} lack {class_name}.")
-    for jar in jars:
-        write_atomically(libraries.fetched_folder() / jar.path, jar.content)
-    libraries.forget()
+def fetch(name: str, repository: str) -> None:
+    if libraries.needs_fetching(name):
+        libraries.fetch(name, repository)
+
+
+def blame_stand_ins(names: Sequence[str], sources: Mapping[str, str], faults: Iterable[Diagnostic]) -> None:
+    """Raise MachineError if code may have failed to compile only because a library is not the pinned one.
+
+    That is so if the compiler misses an annotation, or a class of the library, that the stand-in lacks.
+    """
+    stand_ins = [name for name in names if libraries.needs_fetching(name)]
+    missed = {word for fault in faults for word in re.findall(r"symbol:\s+class (\w+)", fault.message)}
+    if not (stand_ins and missed):
+        return
+    for jar in (jar for name in names for jar in libraries.find(name)):
+        with zipfile.ZipFile(jar) as archive:
+            missed -= {word for entry in archive.namelist() for word in re.findall(r"(\w+)\.class$", entry)}
+    text = "\n".join(sources.values())
+    for word in sorted(missed):
+        for name in stand_ins:
+            library = libraries.LIBRARIES[name]
+            annotation = "|@" if library.is_framework else ""
+            if re.search(rf"(?:(?:{library.packages})[\w.]*{annotation})\b{word}\b", text):
+                raise MachineError(
+                    f"The code uses {word}, which {libraries.find(name)[0].name} lacks. That jar stands in "
+                    f"for {library.title}'s release {library.version}. Run `mutagrade doctor --fetch`."
+                )

@@ -1,16 +1,26 @@
-"""The Java libraries that an assignment may list, and where their jars are found."""
+"""The Java libraries that an assignment may list, and where their jars are found.
 
+Each is pinned to one release, which a kit's pom names and every machine fetches once. Only a machine that
+cannot fetch it uses the release that it has installed.
+"""
+
+import io
 import os
 import re
+import time
+import zipfile
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from mutagrade.errors import MachineError
-from mutagrade.storage import cache_folder
+from mutagrade.errors import MachineError, UsageError
+from mutagrade.storage import cache_folder, write_atomically
 
 SYSTEM_FOLDERS = ("/usr/share/java", "/usr/local/share/java", "/opt/homebrew/share/java")
+# How long a machine that failed to fetch a library waits before it tries again.
+_SECONDS_BETWEEN_FETCHES = 600
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,12 +37,16 @@ class Library:
     in_step: str = ""
     # The first release that the driver works with.
     oldest: tuple[int, ...] = ()
-    # The coordinates of one whole release, which a kit's pom names and `doctor --fetch` downloads.
+    # The coordinates of one whole release, which a kit's pom names and marking uses.
     pinned: tuple[str, ...]
     debian: str
     # Code that uses the library. A test framework's has a test that `passes` and one that `fails`.
     sample: str
     is_framework: bool = False
+
+    @property
+    def version(self) -> str:
+        return self.pinned[0].rpartition(":")[2]
 
 
 LIBRARIES = {
@@ -148,7 +162,7 @@ def used(code: Iterable[str], *, has_hamcrest: bool = False) -> tuple[str, ...]:
 def jars(name: str) -> tuple[Path, ...]:
     """The library's jars. Raises MachineError, with the way to get them, if one is missing."""
     library = LIBRARIES[name]
-    if not (found := find(name)):
+    if not (found := obtain(name)):
         artifacts = ", ".join(library.artifacts).replace("junit4|", "")
         wanted = library.title
         if library.oldest:
@@ -156,16 +170,61 @@ def jars(name: str) -> tuple[Path, ...]:
         agreeing = ", in jars of one release" if library.in_step else ""
         standalone = ", or junit-platform-console-standalone," if library.is_framework else ""
         raise MachineError(
-            f"{wanted} is not installed{agreeing}. Run `mutagrade doctor --fetch`, which needs no root. Or, "
-            f"on a recent Debian or Ubuntu, run: apt-get install {library.debian}. Or put the jars of "
-            f"{artifacts}{standalone} in a folder and name it in MUTAGRADE_JARS."
+            f"{wanted} is not installed{agreeing}, and could not be fetched. Run `mutagrade doctor --fetch`, "
+            f"which says why and can use another --repository. Or put the jars of {artifacts}{standalone} "
+            "in a folder and name it in MUTAGRADE_JARS."
         )
     return found
 
 
+def obtain(name: str) -> tuple[Path, ...]:
+    """As `find`, but the pinned release is fetched first if this machine lacks it."""
+    if needs_fetching(name) and not _failed_lately(failure := fetched_folder() / f"{name}.failed"):
+        try:
+            fetch(name, "")
+        except (MachineError, UsageError, OSError) as error:
+            with suppress(OSError):
+                write_atomically(failure, str(error))
+    return find(name)
+
+
+def needs_fetching(name: str) -> bool:
+    """Whether the jars are neither the pinned release nor ones that the user chose with MUTAGRADE_JARS."""
+    if _in_places(name, _named_places()):
+        return False
+    found = find(name)
+    return not found or _release(found[0]) != release_in(f"-{LIBRARIES[name].version}.jar")
+
+
+def _failed_lately(record: Path) -> bool:
+    return record.exists() and time.time() - record.stat().st_mtime < _SECONDS_BETWEEN_FETCHES
+
+
+def fetch(name: str, repository: str) -> None:
+    """Put the pinned jars into the user's cache. None is kept unless all have come, with their classes."""
+    from mutagrade.maven.repositories import Repositories
+
+    library = LIBRARIES[name]
+    contents = Repositories(repository).jars(library.pinned)
+    try:
+        held = {entry for data in contents.values() for entry in zipfile.ZipFile(io.BytesIO(data)).namelist()}
+    except zipfile.BadZipFile:
+        raise MachineError(f"One of the repository's jars of {library.title} is damaged.") from None
+    for class_name in library.classes:
+        if f"{class_name.replace('.', '/')}.class" not in held:
+            raise MachineError(f"The repository's jars of {library.title} lack {class_name}.")
+    for coordinate, content in contents.items():
+        write_atomically(fetched_folder() / _file_name(coordinate), content)
+
+
 def find(name: str) -> tuple[Path, ...]:
-    """All the library's jars from the first place that has them all in versions that agree."""
-    return _find(name, os.environ.get("MUTAGRADE_JARS", ""), str(fetched_folder()))
+    """The library's jars among those that this machine has now, in versions that agree."""
+    pinned = tuple(fetched_folder() / _file_name(coordinate) for coordinate in LIBRARIES[name].pinned)
+    return (
+        _in_places(name, _named_places())
+        or (tuple(jar.resolve() for jar in pinned) if all(jar.is_file() for jar in pinned) else ())
+        or _in_places(name, (*SYSTEM_FOLDERS, str(Path("~/.m2/repository").expanduser())))
+    )
 
 
 def fetched_folder() -> Path:
@@ -174,15 +233,23 @@ def fetched_folder() -> Path:
 
 def forget() -> None:
     """Look again next time, as jars have been added."""
-    _find.cache_clear()
+    _in_places.cache_clear()
     _listing.cache_clear()
 
 
+def _file_name(coordinate: str) -> str:
+    return "{1}-{2}.jar".format(*coordinate.split(":"))
+
+
+def _named_places() -> tuple[str, ...]:
+    return tuple(filter(None, os.environ.get("MUTAGRADE_JARS", "").split(os.pathsep)))
+
+
 @cache
-def _find(name: str, named: str, fetched: str) -> tuple[Path, ...]:
+def _in_places(name: str, places: tuple[str, ...]) -> tuple[Path, ...]:
+    """All the library's jars, from the first folder that has them all."""
     library = LIBRARIES[name]
-    # A library is fetched only when the machine's own copy is absent or does not work.
-    for place in [*filter(None, named.split(os.pathsep)), fetched, *SYSTEM_FOLDERS, None]:
+    for place in places:
         if found := _one_release(library, library.artifacts, place):
             found += tuple(jar for extra in _EXTRAS.get(name, ()) for jar in _jars(extra, place)[:1])
         elif library.is_framework:
@@ -192,7 +259,7 @@ def _find(name: str, named: str, fetched: str) -> tuple[Path, ...]:
     return ()
 
 
-def _one_release(library: Library, artifacts: tuple[str, ...], place: str | None) -> tuple[Path, ...]:
+def _one_release(library: Library, artifacts: tuple[str, ...], place: str) -> tuple[Path, ...]:
     """A jar of each artifact, of the newest release that is all there.
 
     Jars agree if their first two numbers do, as in Debian's JUnit, but an exact match is better. A jar
@@ -227,14 +294,11 @@ def release_in(name: str) -> tuple[int, ...]:
     return (5, *numbers[1:]) if "junit-platform" in name and numbers[:1] == (1,) else numbers
 
 
-def _jars(artifact: str, place: str | None) -> list[Path]:
-    """The artifact's jars, newest first, in a folder, or with no folder, in Maven's local repository."""
+def _jars(artifact: str, place: str) -> list[Path]:
+    """The artifact's jars, newest first, in a folder that may be laid out as a Maven repository."""
     group, _, names = artifact.partition(":")
     for name in names.split("|"):
-        if place:
-            candidates = _listing(place)
-        else:
-            candidates = tuple(Path("~/.m2/repository", *group.split("."), name).expanduser().glob("*/*.jar"))
+        candidates = (*_listing(place), *Path(place, *group.split("."), name).glob("*/*.jar"))
         # JUnit 3 goes by the same name as JUnit 4.
         pattern = re.compile(r"junit-4[\d.]*\.jar" if name == "junit" else rf"{name}(-\d[\d.]*)?\.jar")
         if matches := [jar for jar in candidates if pattern.fullmatch(jar.name)]:

@@ -15,6 +15,7 @@ from mutagrade.course.parts import Limits
 from mutagrade.errors import CourseError, MachineError, Stopped
 from mutagrade.languages.java import libraries
 from mutagrade.languages.java.course_jars import CourseJars, course_jars, survey
+from mutagrade.languages.java.fetching import blame_stand_ins
 from mutagrade.languages.java.sharing import Archives
 from mutagrade.languages.java.shelf import Shelf
 from mutagrade.languages.java.tokens import only_code
@@ -111,6 +112,8 @@ class JavaRuntime:
         try:
             compiled = Compiled.parse(self._compile(request, used, own, release), project)
             if compiled.faults:
+                listed = [name for name in used if name not in own.libraries]
+                blame_stand_ins(listed, project.sources, compiled.faults)
                 raise Stopped(
                     Verdict.BUILD_ERROR, f"Your code does not compile as Java {release}.", compiled.faults
                 )

@@ -87,7 +87,7 @@ def versions(listed: tuple[str, ...]) -> dict[str, str]:
     except MachineError:
         found = {"jdk": "missing"}
     for name in listed:
-        jars = libraries.find(name)
+        jars = libraries.obtain(name)
         found[name] = f"{jars[0].name} {_stamp(jars)[:8]}" if jars else "missing"
     return found
 
