@@ -1,25 +1,26 @@
 """Build and run Java: one warm compiler, and a JVM for each part of each submission."""
 
 import base64
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from mutagrade.course.jars import Jar
 from mutagrade.course.model import Assignment, Packed
 from mutagrade.course.parts import Limits
 from mutagrade.errors import CourseError, MachineError, Stopped
 from mutagrade.languages.java import libraries
+from mutagrade.languages.java.compiling import Compiler, Job
 from mutagrade.languages.java.course_jars import CourseJars, course_jars, survey
-from mutagrade.languages.java.fetching import blame_stand_ins
+from mutagrade.languages.java.jvms import Jvms
+from mutagrade.languages.java.newer import Faults, needed_release, too_new
+from mutagrade.languages.java.projects import Projects
+from mutagrade.languages.java.settings import JavaSettings, java_settings, settings_from
 from mutagrade.languages.java.sharing import Archives
-from mutagrade.languages.java.shelf import Shelf
 from mutagrade.languages.java.tokens import only_code
-from mutagrade.languages.java.toolchain import Jdk, driver_jar, find_jdk, release_of
+from mutagrade.languages.java.toolchain import DRIVER_PARTS, Jdk, driver_jar, find_jdk
 from mutagrade.languages.java.warming import has_parameterized_tests, warming_sources
 from mutagrade.languages.project import Project
 from mutagrade.languages.proof import prove_framework
@@ -27,50 +28,15 @@ from mutagrade.languages.protocol import Compiled
 from mutagrade.languages.runtime import Build, trusted_build
 from mutagrade.languages.session import Session
 from mutagrade.results import Verdict
-from mutagrade.sandbox.child import Recipe
-from mutagrade.sandbox.process import Process, as_json
-from mutagrade.sandbox.slot import Slot
+from mutagrade.sandbox.process import Process
 from mutagrade.storage import digest
 
-_COMPILER = Limits(seconds=20, memory_mb=384)
 _SAMPLE = Limits(seconds=30)
-# What a JVM needs beside its heap: classes, compiled code and the stacks of its threads.
-_OVERHEAD_MB = 640
-_FLAGS = (
-    "-XX:+IgnoreUnrecognizedVMOptions",
-    "-XX:+UseSerialGC",
-    "-XX:TieredStopAtLevel=1",
-    "-XX:-UsePerfData",
-    # Moving the JDK's shared classes to a random address would copy them all, at every start.
-    "-XX:+UnlockDiagnosticVMOptions",
-    "-XX:ArchiveRelocationMode=0",
-    "-XX:-UseContainerSupport",
-    # Code must see the same machine wherever it is marked, even in a worker that keeps to one core.
-    "-XX:ActiveProcessorCount=2",
-    "-XX:+DisableAttachMechanism",
-    "-XX:-OmitStackTraceInFastThrow",
-    "-XX:MaxMetaspaceSize=192m",
-    "-Xlog:disable",
-    "-Xms16m",
-    "-ea",
-    # JDK 17 would generate a class for each much-used method, anew in every class loader.
-    "-Dsun.reflect.inflationThreshold=2147483647",
-    "-Dfile.encoding=UTF-8",
-    # `%n` and `println` end a line in the same way on Windows.
-    "-Dline.separator=\n",
-    "-Duser.language=en",
-    "-Duser.country=US",
-    "-Djava.awt.headless=true",
-)
 # Most of a framework's methods run too few times in one JVM to repay compiling them.
 _SUITE_FLAGS = (
     "-XX:Tier3InvocationThreshold=2000",
     "-XX:Tier3MinInvocationThreshold=1000",
     "-XX:Tier3CompileThreshold=15000",
-)
-_LOMBOK_FLAGS = tuple(
-    f"--add-opens=jdk.compiler/com.sun.tools.javac.{name}=ALL-UNNAMED"
-    for name in ("code", "comp", "file", "jvm", "main", "model", "parser", "processing", "tree", "util")
 )
 
 
@@ -80,10 +46,10 @@ class JavaRuntime:
     def __init__(self, level: str) -> None:
         self._level = level
         self._jdk: Jdk = find_jdk()
-        self._slots: dict[str, Slot] = {}
-        self._compiler: Process | None = None
-        # Another user cannot read ~/.m2.
-        self._shelf = Shelf(self._jdk, copy_all=level == "user")
+        self._jvms = Jvms(level, self._jdk)
+        self._shelf = self._jvms.shelf
+        self._compiler = Compiler(self._jvms)
+        self._projects = Projects(self._jvms)
         self._archives = Archives(self._shelf)
         self._proved: set[tuple[str, CourseJars]] = set()
 
@@ -91,49 +57,72 @@ class JavaRuntime:
         self, project: Project, assignment: Assignment, *, suite: bool = False, against: Build | None = None
     ) -> Build:
         dialect = assignment.languages["java"]
-        release = release_of(dialect)
-        self._jdk.require(release)
-        own = course_jars(dialect)
+        settings, own = java_settings(dialect), course_jars(dialect)
+        self._jdk.require(settings.release, exactly=settings.preview)
         has_hamcrest = bool(own.holder("org.hamcrest.Matcher"))
         used = libraries.used(map(only_code, project.sources.values()), has_hamcrest=has_hamcrest)
         allowed = (*dialect.libraries, *own.libraries)
+        # The compiler names the file of a whole project that needs a library, and the others still count.
+        used = tuple(name for name in used if name in allowed or not project.runner)
         if forbidden := [libraries.LIBRARIES[name].title for name in used if name not in allowed]:
             raise Stopped(Verdict.BUILD_ERROR, f"This assignment does not allow {' or '.join(forbidden)}.")
         for name in used:
             if suite and libraries.LIBRARIES[name].is_framework:
                 self._prove(name, own)
         watch = [path for path in project.sources if project.watched and path not in project.entries]
-        request = {
-            "sources": dict(project.sources),
-            "classes": against.code if against else {},
-            "watch": list(project.sources) if project.traced else watch,
-            "traced": project.traced,
-        }
+        job = Job(
+            sources=dict(project.sources),
+            libraries=used,
+            own=own,
+            settings=settings,
+            classes=against.code if against else {},
+            watch=list(project.sources) if project.traced else watch,
+            traced=project.traced,
+            debug=project.runner is not None,
+        )
         try:
-            compiled = Compiled.parse(self._compile(request, used, own, release), project)
-            if compiled.faults:
-                listed = [name for name in used if name not in own.libraries]
-                blame_stand_ins(listed, project.sources, compiled.faults)
-                raise Stopped(
-                    Verdict.BUILD_ERROR, f"Your code does not compile as Java {release}.", compiled.faults
-                )
+            compiled = self._compile(job, project)
         except Stopped:
             for name in used:
                 self._prove(name, own)
             raise
-        entries = [
-            name for path in project.entries for name, origin in compiled.declares.items() if origin == path
-        ]
+        top_level = {name: origin for name, origin in compiled.declares.items() if "$" not in name}
+        if project.runner and "junit5" not in used and own.holder("org.junit.platform.launcher.Launcher"):
+            # Other engines, such as jqwik, run on JUnit's platform without the rest of JUnit 5.
+            used += ("platform",)
+        sources = {path: text.encode(errors="replace") for path, text in project.sources.items()}
         return Build(
             language="java",
             code=compiled.code,
-            entries=tuple(entries),
+            origins=compiled.declares,
+            entries=tuple(name for path in project.entries for name in top_level if top_level[name] == path),
             roots=project.roots,
-            data=project.data,
+            data={**project.data, **sources} if project.runner else project.data,
             libraries=tuple(name for name in used if name != "lombok"),
             jars=own.jars,
+            options=dialect.options,
             suite=suite,
+            runner=project.runner,
         )
+
+    def _compile(self, job: Job, project: Project) -> Compiled:
+        """Raises Stopped if there is a fault, and says so if it is only that the code is too new."""
+        reply, release = self._compiler.compile(job), job.settings.release
+        compiled = Compiled.parse(reply, project)
+        if not compiled.faults:
+            return compiled
+
+        def in_work(faults: Faults) -> Faults:
+            return [fault for fault in faults if not project.runner or fault[0] in project.runner.work]
+
+        def faults_at(newer: int) -> Faults:
+            settings = replace(job.settings, release=newer)
+            return in_work(self._compiler.compile(replace(job, settings=settings))["faults"])
+
+        faults, newer = in_work(reply["faults"]), range(release + 1, self._jdk.feature + 1)
+        needed = needed_release(faults, job.sources, newer, faults_at) if faults else None
+        message = too_new(needed, release) if needed else f"Your code does not compile as Java {release}."
+        raise Stopped(Verdict.BUILD_ERROR, message, compiled.faults)
 
     def pack(self, project: Project, assignment: Assignment, name: str) -> Packed:
         plain = _class_files(trusted_build(self, project, assignment, name))
@@ -151,7 +140,8 @@ class JavaRuntime:
             path.removesuffix(".class").replace("/", "."): base64.b64encode(data).decode()
             for path, data in (packed.traced if traced else packed.files).items()
         }
-        return Build(language="java", code=code, jars=assignment.languages["java"].jars)
+        dialect = assignment.languages["java"]
+        return Build(language="java", code=code, jars=dialect.jars, options=dialect.options)
 
     def describe(self) -> str:
         return f"{self._jdk.version} in {self._jdk.home}"
@@ -182,8 +172,7 @@ class JavaRuntime:
             try:
                 prove_framework(self, library.title, key, lambda: self._build_sample(name, own), advice)
             finally:
-                if slot := self._slots.pop("proof", None):
-                    slot.close()
+                self._jvms.release("proof")
         else:
             self._build_sample(name, own)
         self._proved.add((name, own))
@@ -192,9 +181,8 @@ class JavaRuntime:
         library, is_own = libraries.LIBRARIES[name], name in own.libraries
         is_plain = name == "junit5" and not has_parameterized_tests(own)
         source = libraries.PLAIN_JUNIT5 if is_plain else library.sample
-        request = {"sources": {"Sample.java": source}, "classes": {}, "watch": []}
         with suppress(Stopped):
-            reply = self._compile(request, (name,), own, self._jdk.feature)
+            reply = self._compiler.compile(self._sample_job({"Sample.java": source}, (name,), own))
             if not reply["faults"]:
                 sample = Build(language="java", code=reply["code"], entries=("Sample",), suite=True)
                 return replace(sample, libraries=(name,), jars=own.jars)
@@ -215,123 +203,64 @@ class JavaRuntime:
         return digest(self._jdk.version, driver_jar(self._jdk))
 
     def start(self, build: Build, limits: Limits, *, role: str) -> Process:
-        frameworks = [name for name in build.libraries if libraries.LIBRARIES[name].is_framework]
+        limits = build.with_room(limits)
+        if build.runner:
+            return self._projects.start(build, limits, role, partial(self._quick_start, build, role))
         own = survey(build.jars)
-        jars = [self._shelf.framework(name, own) for name in frameworks if build.suite]
-        jars += self._shelf.libraries(build.libraries, own)
-        flags = list(_SUITE_FLAGS) if build.suite else []
+        path = [self._shelf.driver()]
+        path += [self._shelf.framework(name, own) for name in build.libraries if build.suite and name in DRIVER_PARTS]
+        # An agent would let students' tests read the classes of the version that they run on.
+        path += [self._shelf.mockito_settings()] if own.holder("org.mockito.Mockito") else []
+        path += self._shelf.libraries(build.libraries, own)
+        flags = self._quick_start(build, role, path) if build.suite else []
+        flags += ["--enable-preview"] if settings_from(build.options).preview else []
+        return self._jvms.launch(role, path, (*flags, "mutagrade.driver.Driver"), limits)
+
+    def _quick_start(self, build: Build, role: str, path: Sequence[Path]) -> list[str]:
+        """The flags that spare work to a JVM that runs tests, and whose class path begins with `path`."""
+        flags = list(_SUITE_FLAGS)
         if role == "sample":
             flags.append("-XX:DumpLoadedClassList=classes")
-        elif build.suite and frameworks and role != "proof":
-            path = [self._shelf.driver(), *jars]
-            slot = self._slot(role)
-            if archive := self._archives.find(
-                path, self._java(path, slot), partial(self._loaded_classes, build)
-            ):
+        elif role != "proof" and not DRIVER_PARTS.keys().isdisjoint(build.libraries):
+            java = self._jvms.command(role, path)
+            if archive := self._archives.find(path, java, partial(self._loaded_classes, build)):
                 # The cache has checked its seal, so the JVM need not read it all again.
-                flags += [f"-XX:SharedArchiveFile={_argument(archive, slot)}", "-XX:-VerifySharedSpaces"]
-        return self._launch(role, (*flags, "mutagrade.driver.Driver"), jars, build.with_room(limits))
+                flags += [f"-XX:SharedArchiveFile={self._jvms.argument(role, archive)}", "-XX:-VerifySharedSpaces"]
+        return flags
 
     def _loaded_classes(self, like: Build) -> bytes:
         """The classes that our own tests load, on the class path of a build. None of its code is used."""
         own = survey(like.jars)
         sources = warming_sources(like.libraries, own)
-        request = {"sources": sources, "classes": {}, "watch": []}
-        code = self._compile(request, like.libraries, own, self._jdk.feature)["code"]
+        known = [name for name in like.libraries if name in libraries.LIBRARIES]
+        code = self._compiler.compile(self._sample_job(sources, known, own))["code"]
         entries = tuple(path.removesuffix(".java") for path in sources)
         sample = Build(
-            language="java", code=code, entries=entries, libraries=like.libraries, jars=like.jars, suite=True
+            language="java", code=code, entries=entries, libraries=tuple(known), jars=like.jars, suite=True
         )
         try:
             # The driver empties its folder, so the list is opened before the JVM writes to it.
-            with (path := self._slot("sample").folder / "classes").open("w+b") as file:
+            with (path := self._jvms.slot("sample").folder / "classes").open("w+b") as file:
                 path.chmod(0o666)
                 Session(lambda: self, sample, _SAMPLE, role="sample").run_suite()
                 listed = file.read()
         finally:
-            if slot := self._slots.pop("sample", None):
-                slot.close()
+            self._jvms.release("sample")
         # The JVM may be in the middle of a line.
         return listed[: listed.rfind(b"\n") + 1]
 
+    def _sample_job(self, sources: Mapping[str, str], used: Sequence[str], own: CourseJars) -> Job:
+        return Job(sources=sources, libraries=used, own=own, settings=JavaSettings(release=self._jdk.feature))
+
     def warm_up(self, assignment: Assignment, roles: Sequence[str]) -> None:
         for role in roles:
-            self._slot(role)
+            self._jvms.slot(role)
 
     def close(self) -> None:
-        while self._slots:
-            self._slots.popitem()[1].close()
-        self._shelf.remove()
-
-    def _compile(
-        self, request: dict[str, Any], used: Sequence[str], own: CourseJars, release: int
-    ) -> dict[str, Any]:
-        jars = self._shelf.libraries(used, own)
-        jars += [self._shelf.driver()] if request["watch"] else []
-        options = ["-g:lines,source", "-XDstringConcat=inline", "-implicit:none", "-Xlint:none"]
-        # javac opens its table of older releases anew for each task, so it is asked only when it must be.
-        options += ["--release", str(release)] if release != self._jdk.feature else []
-        if "lombok" in used:
-            # An annotation processor acts on the student's code, so it gets a compiler of its own.
-            compiler = self._launch("lombok", (*_LOMBOK_FLAGS, "mutagrade.driver.Compiler"), jars, _COMPILER)
-            options += ["-processor", "lombok.launch.AnnotationProcessorHider$AnnotationProcessor"]
-        else:
-            if self._compiler is None or not self._compiler.works():
-                arguments = ("-Xss16m", "-Xms128m", "mutagrade.driver.Compiler")
-                self._compiler = self._launch("compiler", arguments, [], _COMPILER)
-            compiler = self._compiler
-            options.append("-proc:none")
-        request = request | {"options": options, "jars": [str(jar) for jar in jars]}
         try:
-            return compiler.ask(as_json(request), seconds=_COMPILER.seconds)
-        except Stopped as stop:
-            verdict = Verdict.TIMEOUT if stop.verdict is Verdict.TIMEOUT else Verdict.BUILD_ERROR
-            raise Stopped(verdict, "Your code stalled the compiler. Look for a huge expression.") from None
+            self._jvms.close()
         finally:
-            if compiler is not self._compiler:
-                compiler.end()
-
-    def _slot(self, role: str) -> Slot:
-        if role in self._slots and not self._slots[role].works():
-            self._slots.pop(role).close()
-        if role not in self._slots:
-            self._slots[role] = Slot(self._level)
-        return self._slots[role]
-
-    def _launch(self, role: str, arguments: Sequence[str], jars: Sequence[Path], limits: Limits) -> Process:
-        slot = self._slot(role)
-        path = [self._shelf.driver(), *jars]
-        later: list[Path | str] = []
-        if role == "compiler":
-            # It may be asked to compile against any library, and javac fails if it cannot read the jars that
-            # a manifest leads to, as Debian's do.
-            later += [jar for name in libraries.LIBRARIES for jar in libraries.find(name)]
-            later += libraries.SYSTEM_FOLDERS
-        scratch = _argument(slot.folder, slot)
-        command = [*self._java(path, slot), f"-Xmx{limits.memory_mb}m"]
-        command += [f"-Djava.io.tmpdir={scratch}", f"-Duser.home={scratch}", *arguments]
-        recipe = Recipe(
-            command=tuple(command),
-            environment=slot.environment,
-            read=(*map(str, (self._shelf.folder, *path, *later)), *self._linked_files),
-            run=(str(self._jdk.home),),
-            memory_mb=limits.memory_mb + _OVERHEAD_MB,
-            disk_mb=limits.disk_mb,
-            processes=limits.processes,
-        )
-        return slot.start(recipe)
-
-    def _java(self, path: Sequence[Path], slot: Slot) -> list[str]:
-        return [self._jdk.tool("java"), *_FLAGS, "-cp", os.pathsep.join(_argument(jar, slot) for jar in path)]
-
-    @cached_property
-    def _linked_files(self) -> list[str]:
-        return self._jdk.linked_files()
-
-
-def _argument(path: Path, slot: Slot) -> str:
-    """Java cannot read an argument outside the system's code page, and a user's name is in many paths."""
-    return str(path) if str(path).isascii() else os.path.relpath(path, slot.folder)
+            self._projects.close()
 
 
 def _class_files(build: Build) -> dict[str, bytes]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from typing import Any
 
 from mutagrade.course.model import Dialect
 
@@ -44,8 +45,12 @@ class JavaSettings:
 
 
 def java_settings(dialect: Dialect) -> JavaSettings:
+    return settings_from(dialect.options)
+
+
+def settings_from(options: Mapping[str, Any]) -> JavaSettings:
     known = (each.name for each in fields(JavaSettings))
-    return JavaSettings(**{name: dialect.options[name] for name in known if name in dialect.options})
+    return JavaSettings(**{name: options[name] for name in known if name in options})
 
 
 def _matches(pattern: str, path: str) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
+from mutagrade.course.jars import Jar
 from mutagrade.errors import MachineError
 from mutagrade.languages.java import libraries
 from mutagrade.languages.java.course_jars import CourseJars, mockito_settings, self_contained
@@ -43,13 +44,16 @@ class Shelf:
 
     def libraries(self, names: Iterable[str], own: CourseJars) -> list[Path]:
         """The course's jars, and then the machine's for those of the named libraries that it lacks."""
-        brought = [self.put(f"{jar.digest}.jar", partial(self_contained, jar)) for jar in own.jars]
-        if own.holder("org.mockito.Mockito"):
-            brought.insert(0, self.put("mutagrade-mockito.jar", mockito_settings))
-        jars = dict.fromkeys(
-            jar for name in names if name not in own.libraries for jar in libraries.jars(name)
-        )
-        return brought + [self.put(jar.name, jar.read_bytes) if self._copies(jar) else jar for jar in jars]
+        lacking = [name for name in names if name in libraries.LIBRARIES and name not in own.libraries]
+        jars = dict.fromkeys(jar for name in lacking for jar in libraries.jars(name))
+        installed = [self.put(jar.name, jar.read_bytes) if self._copies(jar) else jar for jar in jars]
+        return [*map(self.brought, own.jars), *installed]
+
+    def brought(self, jar: Jar) -> Path:
+        return self.put(f"{jar.digest}.jar", partial(self_contained, jar))
+
+    def mockito_settings(self) -> Path:
+        return self.put("mutagrade-mockito.jar", mockito_settings)
 
     def _copies(self, jar: Path) -> bool:
         is_fetched = jar.parent == libraries.fetched_folder().resolve()

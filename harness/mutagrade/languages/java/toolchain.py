@@ -19,6 +19,8 @@ from mutagrade.storage import cached, digest, digest_tree
 
 _DRIVER = Path(__file__).parent / "driver"
 OLDEST_JDK = 11
+# The driver's folders for each test framework. Each part is compiled against its framework's jars.
+DRIVER_PARTS = {"junit4": ["junit4"], "junit5": ["platform", "jupiter"], "platform": ["platform"]}
 _INSTALL = (
     "On Debian or Ubuntu, run: apt-get install default-jdk-headless. Elsewhere, install one from "
     "adoptium.net. JAVA_HOME chooses among several."
@@ -38,7 +40,12 @@ class Jdk:
     def tool(self, name: str) -> str:
         return shutil.which(name, path=self.home / "bin") or name
 
-    def require(self, release: int) -> None:
+    def require(self, release: int, *, exactly: bool = False) -> None:
+        if exactly and self.feature != release:
+            raise MachineError(
+                f"The preview features of Java {release} need that very JDK, and {self.home} is Java "
+                f"{self.feature}. {_INSTALL}"
+            )
         if self.feature < (needed := max(release, OLDEST_JDK)):
             raise MachineError(
                 f"Java {needed} or newer is needed, and {self.home} is Java {self.feature}. {_INSTALL}"
@@ -103,19 +110,19 @@ def driver_jar(jdk: Jdk, framework: str | None = None, own: CourseJars | None = 
 
     That part is compiled against the course's `own` jars, if they hold the framework.
     """
-    frameworks = {_DRIVER / f"{name.title()}.java" for name in ("junit4", "junit5")}
-    sources = (
-        [_DRIVER / f"{framework.title()}.java"] if framework else set(_DRIVER.glob("*.java")) - frameworks
-    )
-    files = {source.name: source.read_bytes() for source in sources}
-    brought = own.jars if own and framework in own.libraries else ()
+    files = {
+        file.relative_to(folder).as_posix(): file.read_bytes()
+        for folder in (_DRIVER / name for name in (DRIVER_PARTS[framework] if framework else [""]))
+        for file in (*folder.glob("*.java"), *folder.glob("META-INF/services/*"))
+    }
+    brought = own.jars if own and framework in (*own.libraries, "platform") else ()
     needs = libraries.jars(framework) if framework and not brought else ()
     if framework:
         files["driver.jar"] = driver_jar(jdk)
 
     def build() -> bytes:
         jdk.require(OLDEST_JDK)
-        what = f"The driver for {libraries.LIBRARIES[framework].title}" if framework else "The driver"
+        what = "The driver for JUnit" if framework else "The driver"
         try:
             jars = {jar.name: jar.read_bytes() for jar in needs}
             jars |= {f"{jar.digest}.jar": self_contained(jar) for jar in brought}
@@ -136,6 +143,7 @@ def _compile_to_jar(jdk: Jdk, files: dict[str, bytes]) -> bytes:
     with tempfile.TemporaryDirectory(prefix="mutagrade-javac-") as temporary:
         folder = Path(temporary)
         for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
         # Inline concatenation spares each JVM the start-up of invokedynamic.
         options = ["-J-XX:TieredStopAtLevel=1", "-XDstringConcat=inline", "-proc:none", "-nowarn"]
@@ -148,6 +156,6 @@ def _compile_to_jar(jdk: Jdk, files: dict[str, bytes]) -> bytes:
         )
         jar = io.BytesIO()
         with zipfile.ZipFile(jar, "w") as archive:
-            for file in sorted(folder.rglob("*.class")):
+            for file in sorted([*folder.rglob("*.class"), *folder.glob("META-INF/services/*")]):
                 archive.writestr(zipfile.ZipInfo(file.relative_to(folder).as_posix()), file.read_bytes())
     return jar.getvalue()

@@ -30,6 +30,11 @@ final class Channel {
         return Json.parse(line());
     }
 
+    /** The next lines that come in mid-request, each of which is one word. */
+    String[] words() throws IOException {
+        return new String(line(), StandardCharsets.ISO_8859_1).split("\n");
+    }
+
     void reply(Map<String, Object> reply) throws IOException {
         StringBuilder text = new StringBuilder();
         Json.write(reply, text);

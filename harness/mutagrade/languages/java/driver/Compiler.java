@@ -18,8 +18,8 @@ import javax.tools.ToolProvider;
 
 /**
  * The warm compiler. A request has `sources`, `classes` to compile against, `jars`, `options`, and the
- * paths to `watch`, in full if `traced`. The reply has `code`, the source that `declares` each top-level
- * class, and `faults`.
+ * paths to `watch`, in full if `traced`. The reply has `code`, the source that `declares` each class,
+ * and `faults`.
  */
 public final class Compiler {
     private static final int MOST_FAULTS = 20;

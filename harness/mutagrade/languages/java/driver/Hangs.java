@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** Tells the harness which of the student's lines is running. It asks by sending a line in mid-request. */
 final class Hangs extends Thread {
@@ -36,7 +37,7 @@ final class Hangs extends Thread {
             while (!isAsked()) {
                 Thread.sleep(PAUSE_MILLIS);
             }
-            channel.reply(Json.object("place", place()));
+            channel.reply(Json.object("place", place(steadyFrames(space::isStudents))));
         } catch (IOException | InterruptedException | OutOfMemoryError error) {
             // The time-out is then reported without a line.
         }
@@ -46,14 +47,18 @@ final class Hangs extends Thread {
         return working && in.available() > 0;
     }
 
-    /** The first line seen in the outermost method that moves on, which is where the loop is. */
-    private String place() throws InterruptedException {
-        Thread thread = suspect();
-        List<StackTraceElement> steady = thread == null ? List.of() : theirs(thread.getStackTrace());
+    /** The student's frames, outermost first, down to the first method that moves on, which is where the loop is. */
+    static List<StackTraceElement> steadyFrames(Predicate<String> isTheirs) throws InterruptedException {
+        Thread thread = suspect(isTheirs);
+        List<StackTraceElement> steady = thread == null ? List.of() : theirs(thread.getStackTrace(), isTheirs);
         for (int sample = 0; sample < SAMPLES && !steady.isEmpty(); sample++) {
             Thread.sleep(1);
-            steady = shared(steady, theirs(thread.getStackTrace()));
+            steady = shared(steady, theirs(thread.getStackTrace(), isTheirs));
         }
+        return steady;
+    }
+
+    static String place(List<StackTraceElement> steady) {
         if (steady.isEmpty()) {
             return "";
         }
@@ -79,10 +84,10 @@ final class Hangs extends Thread {
     }
 
     /** A thread in the student's code, and one that runs rather than one that waits for it. */
-    private Thread suspect() {
+    private static Thread suspect(Predicate<String> isTheirs) {
         Thread found = null;
         for (Map.Entry<Thread, StackTraceElement[]> entry : Thread.getAllStackTraces().entrySet()) {
-            if (!theirs(entry.getValue()).isEmpty() && (found == null || entry.getKey().getState() == State.RUNNABLE)) {
+            if (!theirs(entry.getValue(), isTheirs).isEmpty() && (found == null || entry.getKey().getState() == State.RUNNABLE)) {
                 found = entry.getKey();
             }
         }
@@ -90,14 +95,14 @@ final class Hangs extends Thread {
     }
 
     /** The student's frames, outermost first. */
-    private List<StackTraceElement> theirs(StackTraceElement[] stack) {
+    private static List<StackTraceElement> theirs(StackTraceElement[] stack, Predicate<String> isTheirs) {
         List<StackTraceElement> frames = new ArrayList<>();
         for (int i = stack.length - 1; i >= 0; i--) {
             // A thread that is parked in exit is left from an earlier run, which may have been on a bug.
             if (stack[i].getClassName().equals(Run.class.getName()) && stack[i].getMethodName().equals("exit")) {
                 return List.of();
             }
-            if (space.isStudents(stack[i].getClassName()) && stack[i].getLineNumber() > 0) {
+            if (isTheirs.test(stack[i].getClassName()) && stack[i].getLineNumber() > 0) {
                 frames.add(stack[i]);
             }
         }

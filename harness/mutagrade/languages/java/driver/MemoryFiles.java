@@ -22,7 +22,7 @@ import javax.tools.StandardLocation;
 /** Gives javac its sources and classes from memory, and keeps what it writes. */
 final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManager> {
     final Map<String, Object> code = Json.object();
-    /** From each top-level class to the path of its source. */
+    /** From each class to the path of its source. */
     final Map<String, Object> declares = Json.object();
     private final Map<String, Object> classes;
 
@@ -71,7 +71,7 @@ final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManage
 
     @Override
     public JavaFileObject getJavaFileForOutput(Location location, String name, JavaFileObject.Kind kind, FileObject sibling) {
-        if (sibling != null && name.indexOf('$') < 0) {
+        if (sibling != null) {
             declares.put(name, sibling.getName());
         }
         return new Named(name.replace('.', '/') + kind.extension, kind, name) {

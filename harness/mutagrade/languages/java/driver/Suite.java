@@ -77,7 +77,7 @@ final class Suite extends Run {
     }
 
     /** Adds a class and the static classes inside it. An inner class is left to the framework. */
-    private static void gather(Class<?> type, List<Class<?>> classes) {
+    static void gather(Class<?> type, List<Class<?>> classes) {
         int modifiers = type.getModifiers();
         if (!Modifier.isAbstract(modifiers) && (!type.isMemberClass() || Modifier.isStatic(modifiers))) {
             classes.add(type);

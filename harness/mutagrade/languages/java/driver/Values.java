@@ -21,6 +21,7 @@ class Values {
     private static final int MAX_DEPTH = 30;
     /** The JVM records no more frames than this. */
     private static final int FULL_TRACE = 1024;
+    private static final int MANY_THREADS = 100;
     private static final String JVM_OUT_OF_MEMORY = "(?s)(Java heap space|Metaspace|GC overhead|Requested array size).*";
 
     private final Map<Long, Object> objects;
@@ -195,7 +196,8 @@ class Values {
         // Code may throw any of these on purpose, as when a specified stack is full.
         boolean fromCode = space.holds(thrower);
         if (error instanceof OutOfMemoryError && (!fromCode || message.matches(JVM_OUT_OF_MEMORY))) {
-            return message.contains("native thread") ? "threads" : "memory";
+            // A thread is also refused when its stack does not fit in memory.
+            return message.contains("native thread") && Threads.all().size() > MANY_THREADS ? "threads" : "memory";
         }
         if (error instanceof StackOverflowError && (!fromCode || frames.length >= FULL_TRACE)) {
             return "recursion";

@@ -52,11 +52,24 @@ final class Workspace {
         }
     }
 
-    void refresh() throws IOException {
-        empty(root);
-        for (Map.Entry<String, Object> file : data.entrySet()) {
+    /** Takes on a whole project: the names of its classes, which lie on the class path, and its files in base64. */
+    void adopt(List<Object> classes, Map<String, Object> files) throws IOException {
+        for (Object name : classes) {
+            project.put((String) name, null);
+        }
+        writeAll(files);
+        Console.reset();
+    }
+
+    private void writeAll(Map<String, Object> files) throws IOException {
+        for (Map.Entry<String, Object> file : files.entrySet()) {
             write(file.getKey(), Base64.getDecoder().decode((String) file.getValue()));
         }
+    }
+
+    void refresh() throws IOException {
+        empty(root);
+        writeAll(data);
         System.setProperties((Properties) properties.clone());
         Locale.setDefault(locale);
         Thread.setDefaultUncaughtExceptionHandler(null);

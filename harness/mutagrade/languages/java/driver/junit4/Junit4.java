@@ -60,13 +60,13 @@ final class Junit4 implements Suite.Framework {
         }
     }
 
-    private static boolean holdsTests(Class<?> type) {
+    static boolean holdsTests(Class<?> type) {
         return type.isAnnotationPresent(RunWith.class)
                 || junit.framework.TestCase.class.isAssignableFrom(type)
                 || type.getConstructors().length < 2 && !new TestClass(type).getAnnotatedMethods(Test.class).isEmpty();
     }
 
-    private static String name(Description test) {
+    static String name(Description test) {
         return test.getClassName() + "." + test.getMethodName();
     }
 

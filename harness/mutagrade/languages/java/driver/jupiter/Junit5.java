@@ -6,7 +6,6 @@ import java.util.Map;
 import org.junit.jupiter.engine.JupiterTestEngine;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
-import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.TestExecutionListener;
@@ -46,16 +45,8 @@ final class Junit5 implements Suite.Framework {
         LAUNCHER.execute(request.build(), new Listener(suite));
     }
 
-    /** A name that tells overloads and cases apart, and that holds no value from the run. */
     private static String name(TestIdentifier test) {
-        Object source = test.getSource().orElse(null);
-        if (source instanceof ClassSource && test.isContainer()) {
-            return ((ClassSource) source).getClassName();
-        }
-        if (!(source instanceof MethodSource)) {
-            return test.getLegacyReportingName();
-        }
-        return ((MethodSource) source).getClassName() + "." + test.getLegacyReportingName().replace("()", "");
+        return PlatformTests.name(test);
     }
 
     /** Hears one run, and numbers the tests that share a name, as those of an inherited inner class do. */
@@ -93,9 +84,9 @@ final class Junit5 implements Suite.Framework {
             String name = unique(test);
             suite.outcome(name, failed ? "failed" : error == null ? "passed" : "skipped", error);
             for (TestIdentifier above = parent(test); parent(above) != null; above = parent(above)) {
-                if (isClass(above)) {
+                if (PlatformTests.isClass(above)) {
                     suite.inGroup(name, name(above));
-                } else if (isClass(parent(above))) {
+                } else if (PlatformTests.isClass(parent(above))) {
                     suite.inFamily(name, name(above));
                 }
                 suite.selector(name(above), above.getUniqueId());
@@ -127,15 +118,11 @@ final class Junit5 implements Suite.Framework {
         /** The class or the method that a container is, or belongs to. */
         private TestIdentifier group(TestIdentifier container) {
             TestIdentifier above = parent(container);
-            return above == null || isClass(container) || isClass(above) ? container : group(above);
+            return above == null || PlatformTests.isClass(container) || PlatformTests.isClass(above) ? container : group(above);
         }
 
         private TestIdentifier parent(TestIdentifier test) {
             return plan.getParent(test).orElse(null);
-        }
-
-        private static boolean isClass(TestIdentifier test) {
-            return test.getUniqueIdObject().getLastSegment().getType().endsWith("class");
         }
     }
 }
