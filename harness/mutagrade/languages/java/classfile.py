@@ -101,15 +101,17 @@ class ClassFile:
         return {self._symbol(self._offsets[self.number(offset + 2)]) for offset in self._constants(_HANDLE)}
 
     @cached_property
+    def methods(self) -> list[Method]:
+        return self._methods[0]
+
+    @property
     def methods_span(self) -> range:
         """Where the table of methods lies, from its count onwards."""
-        fields = self.constants_end + 8 + 2 * self.number(self.constants_end + 6)
-        start = self._members(fields)[1]
-        return range(start, self._members(start)[1])
+        return range(self._fields[1], self._methods[1])
 
-    @cached_property
-    def methods(self) -> list[Method]:
-        return self._members(self.methods_span.start)[0]
+    def declares(self, symbol: Symbol) -> bool:
+        members = (*self._fields[0], *self.methods)
+        return any((each.name, each.descriptor) == (symbol.name, symbol.descriptor) for each in members)
 
     def uses(self, method: Method) -> Iterator[Use]:
         at = start = method.code.start
@@ -127,6 +129,14 @@ class ClassFile:
                 at += 6 if self.data[at + 1] == _INCREMENT else 4
             else:
                 at += _LENGTHS[opcode]
+
+    @cached_property
+    def _fields(self) -> tuple[list[Method], int]:
+        return self._members(self.constants_end + 8 + 2 * self.number(self.constants_end + 6))
+
+    @cached_property
+    def _methods(self) -> tuple[list[Method], int]:
+        return self._members(self._fields[1])
 
     def _members(self, start: int) -> tuple[list[Method], int]:
         """The entries of a table of fields or methods, and where it ends."""

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,10 @@ from mutagrade.languages.java.compiling import Compiler, Job
 from mutagrade.languages.java.course_jars import CourseJars, course_jars, survey
 from mutagrade.languages.java.jvms import Jvms
 from mutagrade.languages.java.newer import Faults, needed_release, too_new
-from mutagrade.languages.java.projects import Projects
+from mutagrade.languages.java.projects import PLAIN, Projects
+from mutagrade.languages.java.reach import reach
+from mutagrade.languages.java.equality import probing
+from mutagrade.languages.events import Broken, Done, Ended, Signal
 from mutagrade.languages.java.settings import JavaSettings, java_settings, settings_from
 from mutagrade.languages.java.sharing import Archives
 from mutagrade.languages.java.tokens import only_code
@@ -28,7 +31,7 @@ from mutagrade.languages.protocol import Compiled
 from mutagrade.languages.runtime import Build, trusted_build
 from mutagrade.languages.session import Session
 from mutagrade.results import Verdict
-from mutagrade.sandbox.process import Process
+from mutagrade.sandbox.process import Process, TimedOut
 from mutagrade.storage import digest
 
 _SAMPLE = Limits(seconds=30)
@@ -87,7 +90,7 @@ class JavaRuntime:
                 self._prove(name, own)
             raise
         top_level = {name: origin for name, origin in compiled.declares.items() if "$" not in name}
-        if project.runner and "junit5" not in used and own.holder("org.junit.platform.launcher.Launcher"):
+        if suite and "junit5" not in used and own.holder("org.junit.platform.launcher.Launcher"):
             # Other engines, such as jqwik, run on JUnit's platform without the rest of JUnit 5.
             used += ("platform",)
         sources = {path: text.encode(errors="replace") for path, text in project.sources.items()}
@@ -215,6 +218,29 @@ class JavaRuntime:
         flags = self._quick_start(build, role, path) if build.suite else []
         flags += ["--enable-preview"] if settings_from(build.options).preview else []
         return self._jvms.launch(role, path, (*flags, "mutagrade.driver.Driver"), limits)
+
+    def plain_run(self, build: Build, limits: Limits) -> dict[str, str]:
+        outcomes = {}
+        with closing(Session(lambda: self, build, limits, role=PLAIN)) as session:
+            session.begin_tests()
+            left = limits.seconds + self.cold_seconds
+            while not isinstance(event := session.next_event(left), Done):
+                left -= session.seconds_used
+                if event is None:
+                    raise TimedOut(limits.seconds)
+                if isinstance(event, Signal):
+                    session.send_signal(event.pid, event.number)
+                if isinstance(event, Ended):
+                    outcomes[event.key] = "passed" if event.passed else "failed" if event.fault else "skipped"
+                if isinstance(event, Ended | Broken) and event.spent:
+                    break
+        return outcomes
+
+    def reach(self, build: Build) -> dict[str, str]:
+        return reach(build)
+
+    def probing(self, build: Build) -> Build | None:
+        return probing(build)
 
     def _quick_start(self, build: Build, role: str, path: Sequence[Path]) -> list[str]:
         """The flags that spare work to a JVM that runs tests, and whose class path begins with `path`."""

@@ -21,6 +21,7 @@ final class Suite extends Run {
         void run(List<Class<?>> classes, Suite suite);
     }
 
+    private static final Map<String, String> FRAMEWORKS = Map.of("junit4", "Junit4", "junit5", "Junit5", "platform", "Junit5");
     private static final int MOST_CAUSES = 20;
 
     private final Map<String, List<Object>> tests = new LinkedHashMap<>();
@@ -49,8 +50,8 @@ final class Suite extends Run {
         Watch.called = false;
         Launch.serve(space);
         for (Object library : Json.list(request.get("libraries"))) {
-            if (((String) library).startsWith("junit") && !shouldStop()) {
-                String name = "mutagrade.driver.J" + ((String) library).substring(1);
+            if (FRAMEWORKS.containsKey(library) && !shouldStop()) {
+                String name = "mutagrade.driver." + FRAMEWORKS.get(library);
                 ((Framework) Class.forName(name).getDeclaredConstructor().newInstance()).run(classes, this);
             }
         }

@@ -22,6 +22,8 @@ import org.junit.platform.launcher.core.LauncherFactory;
 
 /** Runs a project's tests on the JUnit Platform, with the engines and settings that the project has. */
 final class PlatformTests implements ProjectDriver.Framework, TestExecutionListener, PostDiscoveryFilter {
+    /** JUnit 4 runs its own tests, and the engine for suites only runs other classes once more. */
+    static final EngineFilter ENGINES = EngineFilter.excludeEngines("junit-vintage", "junit-platform-suite");
     /** Whether the case that is about to run is to be skipped. No filter sees cases, so SkippedCases asks here. */
     static volatile boolean skipsCase;
 
@@ -37,8 +39,7 @@ final class PlatformTests implements ProjectDriver.Framework, TestExecutionListe
         for (Class<?> type : classes) {
             request.selectors(DiscoverySelectors.selectClass(type));
         }
-        // Junit4Tests runs the first one's tests, and the second only runs other classes once more.
-        request.filters(EngineFilter.excludeEngines("junit-vintage", "junit-platform-suite"));
+        request.filters(ENGINES);
         if (!steps.tags.isEmpty()) {
             request.filters(TagFilter.includeTags(steps.tags.toArray(new String[0])));
         }

@@ -3,7 +3,6 @@ package mutagrade.driver;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.engine.JupiterTestEngine;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.MethodSource;
@@ -15,21 +14,19 @@ import org.junit.platform.launcher.core.LauncherConfig;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
-/** Runs JUnit 5 test classes. The launcher cannot be stopped, so a run always goes to its end. */
+/** Runs students' tests on the JUnit Platform. The launcher cannot be stopped, so a run always goes to its end. */
 final class Junit5 implements Suite.Framework {
     private static final Launcher LAUNCHER = LauncherFactory.create(LauncherConfig.builder()
-            .enableTestEngineAutoRegistration(false)
             .enableTestExecutionListenerAutoRegistration(false)
             .enableLauncherSessionListenerAutoRegistration(false)
             .enableLauncherDiscoveryListenerAutoRegistration(false)
             .enablePostDiscoveryFilterAutoRegistration(false)
-            .addTestEngines(new JupiterTestEngine())
             .build());
 
     @Override
     public void run(List<Class<?>> classes, Suite suite) {
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
-        request.enableImplicitConfigurationParameters(false);
+        request.filters(PlatformTests.ENGINES).enableImplicitConfigurationParameters(false);
         if (suite.keepsTimeLimits()) {
             // In its own thread, @Timeout only interrupts a test, which a busy loop never notices.
             request.configurationParameter("junit.jupiter.execution.timeout.thread.mode.default", "SEPARATE_THREAD");
