@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from typing import Any, Protocol
 
 from mutagrade.course.jars import Jar
 from mutagrade.course.model import Assignment, Packed
@@ -23,6 +23,8 @@ class Build:
 
     language: str
     code: Mapping[str, str]
+    # The path of the source that each piece of code came from, where its name does not say.
+    origins: Mapping[str, str] = field(default_factory=dict)
     entries: tuple[str, ...] = ()
     roots: tuple[str, ...] = ()
     data: Mapping[str, bytes] = field(default_factory=dict)
@@ -32,6 +34,8 @@ class Build:
     preload: tuple[str, ...] = ()
     # The assignment's own jars, which all its code can use.
     jars: tuple[Jar, ...] = ()
+    # The language's settings that bear on how the code is started.
+    options: Mapping[str, Any] = field(default_factory=dict)
     suite: bool = False
     # Set for an instructor's whole project. `data` then holds its sources too.
     runner: Runner | None = None
@@ -121,4 +125,5 @@ def trusted_build(runtime: Runtime, project: Project, assignment: Assignment, na
         libraries=tuple(libraries),
         preload=tuple(preload),
         jars=dialect.jars,
+        options=dialect.options,
     )

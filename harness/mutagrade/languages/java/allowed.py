@@ -21,7 +21,7 @@ _HARMLESS = re.compile(
     r"""java/(?:
         (?:lang|lang/(?:annotation|ref)|io|nio|nio/charset|math|security|security/spec)/[^/]+
       | (?:text|time)/.+
-      | util/(?:(?:concurrent|concurrent/atomic|concurrent/locks|function|random|regex|stream|logging|zip)/)?[^/]+
+      | util/(?:(?:concurrent(?:/atomic|/locks)?|function|random|regex|stream|logging|zip)/)?[^/]+
       | awt/(?:(?:geom|event|image|color|font)/)?[^/]+
       | net/(?:URI|URLEncoder|URLDecoder)
       | sql/(?:Date|Time|Timestamp)
@@ -35,11 +35,17 @@ _WAYS = (
     (r"java/lang/(?:Process|ProcessBuilder|ProcessHandle)|java/awt/Desktop", PROCESSES),
     (r"java/lang/foreign/.*|sun/misc/Unsafe", NATIVE),
     (r"java/lang/(?:ThreadGroup|StackWalker)|java/util/concurrent/ForkJoinWorkerThread", THREADS),
-    (r"java/lang/SecurityManager|java/security/(?:Security|Provider|Policy)|java/util/logging/LogManager", SETTINGS),
+    (
+        r"java/lang/SecurityManager|java/security/(?:Security|Provider|Policy)|java/util/logging/LogManager",
+        SETTINGS,
+    ),
     (r"javax/swing/(?:UIDefaults|UIManager)|java/lang/(?:reflect|invoke)/.*|java/beans/.*", REFLECTION),
     (r"java/util/concurrent/atomic/\w+FieldUpdater", REFLECTION),
     (r"java/io/ObjectInputStream|java/security/SignedObject|javax/crypto/SealedObject", SERIALIZED),
-    (r"java/io/(?:File(?:Input|Output)Stream|File(?:Reader|Writer)|RandomAccessFile)|java/util/zip/ZipFile", FILES),
+    (
+        r"java/io/(?:File(?:Input|Output)Stream|File(?:Reader|Writer)|RandomAccessFile)|java/util/zip/ZipFile",
+        FILES,
+    ),
     (r"java/nio/(?:file|channels)/.*|java/net/URL|java/util/logging/FileHandler|javax/imageio/.*", FILES),
     (r"javax/swing/(?:JEditorPane|JTextPane)", FILES),
 )
@@ -55,9 +61,15 @@ _LIMITED = {
         r"|getProperty|getenv|getLogger|setIn|setOut|setErr",
         SETTINGS,
     ),
-    "java/lang/Runtime": (r"getRuntime|availableProcessors|\w+Memory|gc|exit|halt|version|addShutdownHook", PROCESSES),
+    "java/lang/Runtime": (
+        r"getRuntime|availableProcessors|\w+Memory|gc|exit|halt|version|addShutdownHook",
+        PROCESSES,
+    ),
     "java/lang/Thread": (r"(?!getAllStackTraces|enumerate|getThreadGroup|.etContextClassLoader).*", THREADS),
-    "java/io/File": (r"<init>|\w*[sS]eparator\w*|get\w+|to(?:String|Path)|exists|is\w+|can\w+|equals|hashCode", FILES),
+    "java/io/File": (
+        r"<init>|\w*[sS]eparator\w*|get\w+|to(?:String|Path)|exists|is\w+|can\w+|equals|hashCode",
+        FILES,
+    ),
 }
 _BY_MEMBER = {
     ("java/lang/System", "load"): NATIVE,
@@ -69,7 +81,9 @@ _BY_MEMBER = {
     ("java/lang/Class", "getClassLoader"): LOADING,
 }
 # The harmless classes in the packages of `_WAYS`.
-_EXEMPT = re.compile(r"java/lang/reflect/(?:Array|Modifier|Type|ParameterizedType)|java/nio/file/Paths?|java/beans/PropertyChange\w+")
+_EXEMPT = re.compile(
+    r"java/lang/reflect/(?:Array|Modifier|Type|ParameterizedType)|java/nio/file/Paths?|java/beans/PropertyChange\w+"
+)
 # These open a file when they are given its name.
 _WRITERS = ("java/io/PrintWriter", "java/io/PrintStream", "java/util/Formatter")
 
@@ -84,11 +98,17 @@ def way_out(symbol: Symbol) -> str | None:
     if owner in _LIMITED:
         harmless, way = _LIMITED[owner]
         return None if re.fullmatch(harmless, name) else way
-    takes_file = re.search(r"Ljava/(?:io/File|nio/file/Path);.*\)", symbol.descriptor) and not _EXEMPT.fullmatch(owner)
-    if takes_file or (owner in _WRITERS and name == "<init>" and symbol.descriptor.startswith("(Ljava/lang/String;")):
+    takes_file = re.search(
+        r"Ljava/(?:io/File|nio/file/Path);.*\)", symbol.descriptor
+    ) and not _EXEMPT.fullmatch(owner)
+    if takes_file or (
+        owner in _WRITERS and name == "<init>" and symbol.descriptor.startswith("(Ljava/lang/String;")
+    ):
         return FILES
     outer = owner.partition("$")[0]
     if _EXEMPT.fullmatch(outer) or outer.endswith(("Exception", "Error")):
         return None
     way = next((way for pattern, way in _WAYS if re.fullmatch(pattern, outer)), None)
-    return way or (None if _HARMLESS.fullmatch(outer) else f"uses {outer.rpartition('/')[0].replace('/', '.')}")
+    return way or (
+        None if _HARMLESS.fullmatch(outer) else f"uses {outer.rpartition('/')[0].replace('/', '.')}"
+    )

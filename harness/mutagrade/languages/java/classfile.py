@@ -8,7 +8,16 @@ from functools import cached_property
 STATIC, NATIVE = 0x8, 0x100
 INVOKE_VIRTUAL, INVOKE_STATIC, INVOKE_INTERFACE = 0xB6, 0xB8, 0xB9
 
-_TEXT, _CLASS, _STRING, _FIELD, _METHOD, _INTERFACE_METHOD, _NAME_AND_TYPE, _HANDLE = 1, 7, 8, 9, 10, 11, 12, 15
+_TEXT, _CLASS, _STRING, _FIELD, _METHOD, _INTERFACE_METHOD, _NAME_AND_TYPE, _HANDLE = (
+    1,
+    7,
+    8,
+    9,
+    10,
+    11,
+    12,
+    15,
+)
 # The size of a constant after its tag, by tag.
 _SIZES = (0, 2, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2)
 _IS_INTERFACE = 0x200

@@ -4,7 +4,15 @@ import base64
 import re
 from dataclasses import replace
 
-from mutagrade.languages.java.classfile import INVOKE_INTERFACE, INVOKE_STATIC, INVOKE_VIRTUAL, ClassFile, Patch, Symbol, Use
+from mutagrade.languages.java.classfile import (
+    INVOKE_INTERFACE,
+    INVOKE_STATIC,
+    INVOKE_VIRTUAL,
+    ClassFile,
+    Patch,
+    Symbol,
+    Use,
+)
 from mutagrade.languages.java.reach import FRAMEWORKS, split_classes
 from mutagrade.languages.runtime import Build
 
@@ -12,7 +20,9 @@ _SHOW = Symbol("mutagrade/driver/Equality", "show", "(Ljava/lang/Object;)V")
 _NEXT = Symbol("mutagrade/driver/Equality", "next", "()V")
 _EQUALS = ("equals", "(Ljava/lang/Object;)Z")
 # The methods of frameworks that take two values to be equal, and those of the JDK.
-_ASSERTION = re.compile(r"assert(?:\w*(?<!Not)Equals|That\w*)|then|is|isEqualTo|isIn|equalTo|has\w+|\w*[cC]ontain\w*")
+_ASSERTION = re.compile(
+    r"assert(?:\w*(?<!Not)Equals|That\w*)|then|is|isEqualTo|isIn|equalTo|has\w+|\w*[cC]ontain\w*"
+)
 _LOOK_UP = re.compile(r"equals|deepEquals|contains\w*|indexOf")
 _TYPE = re.compile(r"\[*(?:L[^;]+;|.)")
 # How far the instructions that load and return each type lie from those for an int.
@@ -34,7 +44,9 @@ def probing(build: Build) -> Build | None:
         if symbol.owner in work or symbol.owner in others
     }
     strings = dict.fromkeys(text for file in others.values() for text in file.strings if text.isascii())
-    patched = {name.replace("/", "."): base64.b64encode(_showing(file)).decode() for name, file in others.items()}
+    patched = {
+        name.replace("/", "."): base64.b64encode(_showing(file)).decode() for name, file in others.items()
+    }
     plan = {"makers": sorted(makers), "strings": list(strings)[:_MOST_STRINGS]}
     return replace(build, code={**build.code, **patched}, options={**build.options, "probing": plan})
 
@@ -74,8 +86,10 @@ def _bridge(patch: Patch, use: Use, name: str) -> Symbol:
     for each in types:
         loads.append(bytes([_LOAD + _KINDS.get(each[0], 0), slot]))
         slot += 2 if each in "JD" else 1
-    shows = b"".join(load + patch.call(_SHOW) for each, load in zip(types, loads, strict=True) if each[0] in "L[")
-    # AssertJ's assertion begins at assertThat, and goes on in the methods of what that gives. Hamcrest's ends there.
+    shows = b"".join(
+        load + patch.call(_SHOW) for each, load in zip(types, loads, strict=True) if each[0] in "L["
+    )
+    # AssertJ's assertion begins at assertThat, and Hamcrest's ends there.
     begins = result == "Z" or (is_static and result != "V" and use.symbol.name.startswith(("assert", "then")))
     ends = result == "Z" or (is_static and result == "V")
     code = (patch.call(_NEXT) if begins else b"") + shows + (patch.call(_NEXT) if ends else b"")

@@ -68,7 +68,12 @@ class Jvms:
 
     def command(self, role: str, path: Sequence[Path]) -> list[str]:
         """A JVM's command, as far as its class path."""
-        return [self.jdk.tool("java"), *FLAGS, "-cp", os.pathsep.join(self.argument(role, each) for each in path)]
+        return [
+            self.jdk.tool("java"),
+            *FLAGS,
+            "-cp",
+            os.pathsep.join(self.argument(role, each) for each in path),
+        ]
 
     def argument(self, role: str, path: Path) -> str:
         """Java cannot read an argument outside the system's code page, and a user's name is in many paths."""

@@ -1,9 +1,9 @@
 """Lay out a whole project's classes and resources as its own build would, where its code cannot change them.
 
-A class or a service that the work could add to the class path as it ran would escape `reach`. So the folders lie
-outside the scratch folder, and appear in it only as links. Beside them lies the driver's plan, in JSON:
+A class that the work could add to the class path as it ran would escape `reach`. So the folders lie outside
+the scratch folder, and appear in it only as links. Beside them lies the driver's plan, in JSON:
 
-- `classes`, `work` and `entries`: the names of all the classes, of those that are marked, and of those to run.
+- `classes`, `work` and `entries`: all the classes, those that are marked, and those to run.
 - `frameworks`: the driver's classes that run them. `tags`, `excluded_tags`: which of their tests.
 - `links`: the folders of classes, by their paths in the working folder.
 - `properties`, `stack`: system properties, and the size of the tests' stack in bytes, or 0 for the JVM's.
@@ -28,7 +28,9 @@ from mutagrade.sandbox.process import as_json
 
 HOOKS = "mutagrade/driver/Hooks"
 # The resources by which a framework is told to load more code.
-SETTINGS = re.compile(r"META-INF/.*|mockito-extensions/.*|junit-platform\.properties|jqwik\.properties|.*\.class")
+SETTINGS = re.compile(
+    r"META-INF/.*|mockito-extensions/.*|junit-platform\.properties|jqwik\.properties|.*\.class"
+)
 
 _HOOKED = {
     ("java/lang/System", "exit"): "exit",
@@ -39,9 +41,14 @@ _HOOKED = {
 }
 # Where each build tool puts the tests' classes and resources, and then the others'.
 _MAVEN = ("target/test-classes", "target/test-classes", "target/classes", "target/classes")
-_GRADLE = ("build/classes/java/test", "build/resources/test", "build/classes/java/main", "build/resources/main")
+_GRADLE = (
+    "build/classes/java/test",
+    "build/resources/test",
+    "build/classes/java/main",
+    "build/resources/main",
+)
 # By itself a JVM claims a share of the machine's memory, which the sandbox refuses. The variables that could
-# say otherwise make it print a notice. Its class path is extended, as the tests may name a folder of an IDE's.
+# say otherwise make it print a notice. Its class path is extended, as tests may name an IDE's folder.
 _TOOL = """#!/bin/sh
 for word do
     shift
@@ -150,7 +157,7 @@ class Layout:
 
 
 def resources(build: Build) -> Iterator[tuple[str, str]]:
-    """Each resource's name, and its path in the project. Of two with one name, the earlier root's is taken."""
+    """Each resource's name, and its path in the project. Of two with one name, the earlier root wins."""
     seen = set()
     for root in build.roots:
         prefix = f"{root}/" if root else ""

@@ -7,13 +7,17 @@ from collections.abc import Callable, Mapping, Sequence
 Faults = Sequence[tuple[str, int, str]]
 
 _SYMBOL = r"cannot find symbol\s+symbol:\s+"
+_AT_AN_END = r"(?:(?:get|add|remove)(?:First|Last)|reversed)"
 _COLLECTION = r"(?:List|ArrayList|Stack|Vector|LinkedHashSet|LinkedHashMap|Deque|LinkedList|Tree(?:Set|Map))"
 # The signs of what is newer than the machine's JDK. Each is matched against a message followed by its line.
 _SIGNS = (
     (21, r"(?:patterns in switch|null in switch|pattern matching in switch|record patterns).* preview"),
     (21, r"expected[^\0]*\0.*\bcase [\w.<>]+ \w+ when "),
     (21, r"(?:expected|illegal start)[^\0]*\0.*\b(?:instanceof|case) [A-Z][\w.]*\([\w.<>]+ \w+[,)]"),
-    (21, rf"{_SYMBOL}method (?:(?:get|add|remove)(?:First|Last)|reversed)\(.*\s+.*\bjava\.util\.{_COLLECTION}\b"),
+    (
+        21,
+        rf"{_SYMBOL}method {_AT_AN_END}\(.*\s+.*\bjava\.util\.{_COLLECTION}\b",
+    ),
     (21, rf"{_SYMBOL}method clamp\(.*\s+location: class java\.lang\.Math"),
     (21, rf"{_SYMBOL}method repeat\(.*\s+location: .*java\.lang\.StringBuilder"),
     (21, rf"{_SYMBOL}(?:class Sequenced(?:Collection|Set|Map)\b|method (?:of|start|new)Virtual\w*\()"),

@@ -46,7 +46,7 @@ class Projects:
             flags.append(f"-javaagent:{jvms.argument(role, jvms.shelf.brought(agent))}")
         elif own.holder("org.mockito.Mockito") and not own.holder("net.bytebuddy.agent.Installer"):
             ours.append(jvms.shelf.mockito_settings())
-        # An archive of classes needs its jars to come first. The order shows only where two names are the same.
+        # An archive of classes needs its jars first. The order matters only where two names are the same.
         if _hides_a_library(build, own):
             path = [*ours, *folders, *jars]
         else:
@@ -72,7 +72,9 @@ class Projects:
             }
         )
         # The JDK reads some properties as it starts.
-        flags += [f"-D{name}={text}" for name, text in settings.properties.items() if f"{name}{text}".isascii()]
+        flags += [
+            f"-D{name}={text}" for name, text in settings.properties.items() if f"{name}{text}".isascii()
+        ]
         flags += [*preview, *settings.jvm_options, "mutagrade.driver.ProjectDriver"]
         environment = {
             "JAVA_HOME": str(home),
@@ -106,8 +108,10 @@ def _hooks(jdk: Jdk) -> bytes:
 
 
 def _mocking_agent(build: Build, own: CourseJars) -> Jar | None:
-    """Mockito attaches this agent by itself, which the sandbox forbids. It slows a start, so it is not idle."""
-    if not any(b"mockito" in content.lower() for path, content in build.data.items() if path.endswith(".java")):
+    """The agent that Mockito would attach, which the sandbox forbids. None unless the project mocks."""
+    if not any(
+        b"mockito" in content.lower() for path, content in build.data.items() if path.endswith(".java")
+    ):
         return None
     return own.holder("net.bytebuddy.agent.Installer")
 

@@ -1,7 +1,7 @@
 """Find how a project's work could reach past the JVM's rules, to the tests or to what reports them.
 
-Within those rules, code can only return and throw. It is judged from its compiled classes, in which no trick of
-spelling is left, and only as far as the tests can come to run it.
+Within those rules, code can only return and throw. It is judged from its compiled classes, in which no
+trick of spelling is left, and only as far as the tests can come to run it.
 """
 
 import base64
@@ -32,10 +32,14 @@ FRAMEWORKS = (
 _DRIVER = "mutagrade/"
 _JDK = ("java/", "javax/", "jdk/", "sun/", "com/sun/", "org/w3c/", "org/xml/")
 _IN_DESCRIPTOR = re.compile(r"L([\w/$]+)[;<]")
-# What javac calls to set up lambdas, records, switches and the joining of strings. It passes them the class's own rights.
-_BOOTSTRAPS = re.compile(r"java/lang/(?:runtime/\w+|invoke/(?:LambdaMetafactory|StringConcatFactory|ConstantBootstraps))")
+# What javac calls to set up lambdas, records, switches and the joining of strings.
+_BOOTSTRAPS = re.compile(
+    r"java/lang/(?:runtime/\w+|invoke/(?:LambdaMetafactory|StringConcatFactory|ConstantBootstraps))"
+)
 # A library's classes that reflect, load or open on behalf of their caller.
-_LIBRARY_WAYS = re.compile(r".*/(?:reflect|internal|beanutils)/.*|.*(?:Reflect|Unsafe|ClassLoader|ClassPath)[^/]*")
+_LIBRARY_WAYS = re.compile(
+    r".*/(?:reflect|internal|beanutils)/.*|.*(?:Reflect|Unsafe|ClassLoader|ClassPath)[^/]*"
+)
 _MAIN = "main"
 # A name, with the sign that ties it to an owner, and the bracket that makes it a call.
 _NAME = re.compile(r"(\.|::)?\s*((?!\d)[\w$]+)\s*(\()?")
@@ -68,7 +72,11 @@ def reach(build: Build) -> dict[str, str]:
     in_jars = {member for jar in build.jars for member in members(jar)}
     for name in work:
         if name.startswith((*FRAMEWORKS, _DRIVER)) or f"{name}.class" in in_jars:
-            note(f"declares {name}", f"declares {name.replace('/', '.')}, in a library's or the grader's place", name)
+            note(
+                f"declares {name}",
+                f"declares {name.replace('/', '.')}, in a library's or the grader's place",
+                name,
+            )
     code = _WorkInUse(work, others)
     for name in code.classes:
         for way, what in code.ways(name, suite):
@@ -77,7 +85,9 @@ def reach(build: Build) -> dict[str, str]:
         note(what, f"declares {what}, which the tests take for a library's", name)
     for name, path in resources(build):
         if SETTINGS.fullmatch(name) and not name.endswith("MANIFEST.MF"):
-            found[f"{name} {digest(build.data[path])}"] = f"Your file {name} can change how the tests are run."
+            found[f"{name} {digest(build.data[path])}"] = (
+                f"Your file {name} can change how the tests are run."
+            )
     return found
 
 
@@ -124,7 +134,11 @@ class _WorkInUse:
     def _runs(self, name: str, method: Method, called: Collection[str]) -> bool:
         if self._runs_main or not any(each.name == _MAIN for each in self._work[name].methods):
             return True
-        return not method.flags & STATIC or method.name in (*called, "<clinit>") or method.name.startswith("lambda$")
+        return (
+            not method.flags & STATIC
+            or method.name in (*called, "<clinit>")
+            or method.name.startswith("lambda$")
+        )
 
     def _used(self, name: str) -> set[Symbol]:
         """What a class's methods name, and what its method references stand for."""

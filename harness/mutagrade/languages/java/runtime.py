@@ -11,15 +11,15 @@ from mutagrade.course.jars import Jar
 from mutagrade.course.model import Assignment, Packed
 from mutagrade.course.parts import Limits
 from mutagrade.errors import CourseError, MachineError, Stopped
+from mutagrade.languages.events import Broken, Done, Ended, Signal
 from mutagrade.languages.java import libraries
 from mutagrade.languages.java.compiling import Compiler, Job
 from mutagrade.languages.java.course_jars import CourseJars, course_jars, survey
+from mutagrade.languages.java.equality import probing
 from mutagrade.languages.java.jvms import Jvms
 from mutagrade.languages.java.newer import Faults, needed_release, too_new
 from mutagrade.languages.java.projects import PLAIN, Projects
 from mutagrade.languages.java.reach import reach
-from mutagrade.languages.java.equality import probing
-from mutagrade.languages.events import Broken, Done, Ended, Signal
 from mutagrade.languages.java.settings import JavaSettings, java_settings, settings_from
 from mutagrade.languages.java.sharing import Archives
 from mutagrade.languages.java.tokens import only_code
@@ -211,7 +211,11 @@ class JavaRuntime:
             return self._projects.start(build, limits, role, partial(self._quick_start, build, role))
         own = survey(build.jars)
         path = [self._shelf.driver()]
-        path += [self._shelf.framework(name, own) for name in build.libraries if build.suite and name in DRIVER_PARTS]
+        path += [
+            self._shelf.framework(name, own)
+            for name in build.libraries
+            if build.suite and name in DRIVER_PARTS
+        ]
         # An agent would let students' tests read the classes of the version that they run on.
         path += [self._shelf.mockito_settings()] if own.holder("org.mockito.Mockito") else []
         path += self._shelf.libraries(build.libraries, own)
@@ -251,7 +255,10 @@ class JavaRuntime:
             java = self._jvms.command(role, path)
             if archive := self._archives.find(path, java, partial(self._loaded_classes, build)):
                 # The cache has checked its seal, so the JVM need not read it all again.
-                flags += [f"-XX:SharedArchiveFile={self._jvms.argument(role, archive)}", "-XX:-VerifySharedSpaces"]
+                flags += [
+                    f"-XX:SharedArchiveFile={self._jvms.argument(role, archive)}",
+                    "-XX:-VerifySharedSpaces",
+                ]
         return flags
 
     def _loaded_classes(self, like: Build) -> bytes:
