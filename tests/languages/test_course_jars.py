@@ -86,10 +86,8 @@ def scores(course, *sources):
 
 
 def test_dependencies_bring_junit_assertj_hamcrest_and_mockito_and_travel(tmp_path, monkeypatch):
-    java = f'jars = ["inline.jar"]\ndependencies = {json.dumps(TOOLS)}\n'
-    with zipfile.ZipFile(write_course(tmp_path / "course", java + REPOSITORY) / "inline.jar", "w") as inline:
-        # This asks for the agent that Mockito 5 uses unasked.
-        inline.writestr("mockito-extensions/org.mockito.plugins.MockMaker", "mock-maker-inline")
+    java = f"dependencies = {json.dumps(TOOLS)}\n"
+    write_course(tmp_path / "course", java + REPOSITORY)
     copy = write_tree(tmp_path / "copy", course_files(load_assignment(tmp_path / "course", "till")))
     write_course(copy, java + 'repository = "gone"')
     monkeypatch.setattr(libraries, "jars", lambda name: pytest.fail(f"The machine's {name} was used."))

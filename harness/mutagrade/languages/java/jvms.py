@@ -39,6 +39,8 @@ FLAGS = (
     "-Duser.language=en",
     "-Duser.country=US",
     "-Djava.awt.headless=true",
+    # Mockito would otherwise refuse a JDK that is newer than itself.
+    "-Dnet.bytebuddy.experimental=true",
 )
 
 

@@ -16,6 +16,7 @@ from mutagrade.languages.java import libraries
 from mutagrade.languages.java.compiling import Compiler, Job
 from mutagrade.languages.java.course_jars import CourseJars, course_jars, survey
 from mutagrade.languages.java.equality import probing
+from mutagrade.languages.java.fetching import blame_stand_ins
 from mutagrade.languages.java.jvms import Jvms
 from mutagrade.languages.java.newer import Faults, needed_release, too_new
 from mutagrade.languages.java.projects import PLAIN, Projects
@@ -114,6 +115,8 @@ class JavaRuntime:
         compiled = Compiled.parse(reply, project)
         if not compiled.faults:
             return compiled
+        listed = [name for name in job.libraries if name not in job.own.libraries]
+        blame_stand_ins(listed, project.sources, compiled.faults)
 
         def in_work(faults: Faults) -> Faults:
             return [fault for fault in faults if not project.runner or fault[0] in project.runner.work]
