@@ -28,15 +28,18 @@ def ci_files(assignment: Assignment, source: str) -> dict[str, str]:
         machines.debian_packages(assignment),
         " ".join(machines.pip_packages(assignment)),
     )
+    python = machines.python_version(assignment, at_least="3.12")
     workflow = {
+        "PYTHON": python,
         "SOURCE": _quoted(source) if source else "${{ vars.MUTAGRADE_SOURCE }}",
         "PACKAGES": _quoted(" ".join(packages)),
         "LIBRARIES": _quoted(libraries),
         "COMPILER_STEPS": "".join(each.github_step for each in needs),
     }
+    debian = "trixie" if any(each.needs_newer_debian for each in needs) else "bookworm"
     variables = {
         "SOURCE": source,
-        "IMAGE": f"python:3.12-{'trixie' if any(each.needs_newer_debian for each in needs) else 'bookworm'}",
+        "IMAGE": f"python:{python}-{debian}",
         "PACKAGES": " ".join(packages + compilers),
         "LIBRARIES": libraries,
     }

@@ -31,9 +31,10 @@ def pack_gradescope(assignment: Assignment, out: Path, parts: tuple[str, ...] = 
     collect(assignment)
     wheel_name, wheel = own_wheel()
     values = {
+        "PYTHON": machines.python_version(assignment),
         "WHEEL": wheel_name,
         "COMPILERS": "".join(
-            f"{each.compiler_test} > /dev/null 2>&1 || apt_install {each.compiler_package}\n"
+            f"compiler {shlex.join([each.compiler_test, each.compiler_package, each.conda_package])}\n"
             for each in machines.needs(assignment)
             if each.compiler_package
         ),

@@ -7,6 +7,7 @@ from pathlib import Path
 from mutagrade.course.model import Assignment
 from mutagrade.languages.base import Needs
 from mutagrade.languages.registry import LANGUAGES
+from mutagrade.text import natural_order
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -17,7 +18,13 @@ def needs(assignment: Assignment) -> list[Needs]:
 
 def debian_packages(assignment: Assignment) -> list[str]:
     """All but the compilers, which a machine may have already."""
-    return ["libseccomp2", *(package for each in needs(assignment) for package in each.debian_packages)]
+    return ["libseccomp2"]
+
+
+def python_version(assignment: Assignment, *, at_least: str = Needs.python) -> str:
+    """The oldest Python that can mark it."""
+    versions = [at_least, *(each.python for each in needs(assignment))]
+    return max(versions, key=natural_order)
 
 
 def pip_packages(assignment: Assignment) -> list[str]:

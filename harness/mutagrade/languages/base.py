@@ -35,7 +35,8 @@ class Speller(Protocol):
 class Needs:
     """What a machine must install to mark one assignment in one language, beside mutagrade itself."""
 
-    debian_packages: tuple[str, ...] = ()
+    # The oldest Python that mutagrade may be installed in.
+    python: str = "3.11"
     pip_packages: tuple[str, ...] = ()
     # The compiler: its Debian package, a shell command that succeeds where a good one is installed already,
     # the lines of a GitHub workflow that install it, and a sentence that tells a student to.
@@ -43,6 +44,8 @@ class Needs:
     compiler_test: str = ""
     github_step: str = ""
     advice: str = ""
+    # The compiler in conda-forge, for a system whose own packages lack it.
+    conda_package: str = ""
     # Whether only a Debian newer than bookworm has the compiler's package.
     needs_newer_debian: bool = False
 

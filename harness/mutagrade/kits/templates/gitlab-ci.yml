@@ -8,7 +8,7 @@ variables:
   MUTAGRADE_ARGUMENTS: ""
   MUTAGRADE_IMAGE: "python:3.12-bookworm"
   # Debian packages, and the Python libraries that the assignment allows.
-  MUTAGRADE_PACKAGES: "libseccomp2 default-jdk-headless junit4 junit5"
+  MUTAGRADE_PACKAGES: "libseccomp2 default-jdk-headless"
   MUTAGRADE_LIBRARIES: ""
 
 mutagrade:

@@ -21,7 +21,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version: "@PYTHON@"
 @COMPILER_STEPS@      - name: Install mutagrade
         env:
           MUTAGRADE_SOURCE: @SOURCE@

@@ -7,10 +7,11 @@ from mutagrade.course.model import Dialect
 from mutagrade.languages.base import Language, Needs
 from mutagrade.languages.java.course_jars import from_the_machine
 from mutagrade.languages.java.libraries import LIBRARIES
+from mutagrade.languages.java.settings import java_settings
 from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.java.source.syntax import JavaSyntax
 from mutagrade.languages.java.spelling import JavaSpeller
-from mutagrade.languages.java.toolchain import OLDEST_JDK, release_of, versions
+from mutagrade.languages.java.toolchain import OLDEST_JDK, versions
 from mutagrade.languages.runtime import Runtime
 from mutagrade.languages.source.cutting import Cutter
 
@@ -58,14 +59,22 @@ class Java(Language):
         return versions(from_the_machine(dialect))
 
     def needs(self, dialect: Dialect) -> Needs:
-        release = release_of(dialect)
-        jdk = next((version for version in _LONG_TERM if version >= release), release)
+        java = java_settings(dialect)
+        release = java.release
+        # Preview features belong to one release, and no later JDK has them.
+        jdk = release if java.preview else next((each for each in _LONG_TERM if each >= release), release)
+        test = (
+            f"javac -version | grep 'javac {release}'"
+            if java.preview
+            else f"javac --release {release} -version"
+        )
+        wanted = release if java.preview else f"{max(release, OLDEST_JDK)} or newer"
         return Needs(
-            debian_packages=tuple(LIBRARIES[name].debian for name in from_the_machine(dialect)),
             compiler_package=f"openjdk-{jdk}-jdk-headless",
-            compiler_test=f"javac --release {release} -version",
+            conda_package=f"openjdk={jdk}",
+            compiler_test=test,
             github_step=_GITHUB_STEP.format(jdk),
-            advice=f"For Java you also need JDK {max(release, OLDEST_JDK)} or newer.",
+            advice=f"For Java you also need JDK {wanted}.",
             needs_newer_debian=jdk != _LONG_TERM[0],
         )
 

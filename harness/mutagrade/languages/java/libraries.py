@@ -39,7 +39,6 @@ class Library:
     oldest: tuple[int, ...] = ()
     # The coordinates of one whole release, which a kit's pom names and marking uses.
     pinned: tuple[str, ...]
-    debian: str
     # Code that uses the library. A test framework's has a test that `passes` and one that `fails`.
     sample: str
     is_framework: bool = False
@@ -56,7 +55,6 @@ LIBRARIES = {
         artifacts=("junit:junit4|junit", "org.hamcrest:hamcrest|hamcrest-core"),
         classes={"org.junit.Test": "junit", "org.hamcrest.SelfDescribing": "hamcrest-core"},
         pinned=("junit:junit:4.13.2", "org.hamcrest:hamcrest:2.2"),
-        debian="junit4",
         sample="""import org.junit.*;
             public class Sample {
                 @Test public void passes() { Assert.assertEquals(2, 1 + 1); }
@@ -89,7 +87,6 @@ LIBRARIES = {
             "org.opentest4j:opentest4j:1.3.0",
             "org.apiguardian:apiguardian-api:1.1.2",
         ),
-        debian="junit5",
         sample="""import org.junit.jupiter.api.*;
             import org.junit.jupiter.params.*;
             import org.junit.jupiter.params.provider.*;
@@ -106,7 +103,6 @@ LIBRARIES = {
         artifacts=("com.google.code.gson:gson",),
         classes={"com.google.gson.Gson": "gson"},
         pinned=("com.google.code.gson:gson:2.13.2",),
-        debian="libgoogle-gson-java",
         sample="class Sample { String text = new com.google.gson.Gson().toJson(1); }",
     ),
     "jackson": Library(
@@ -125,7 +121,6 @@ LIBRARIES = {
             f"com.fasterxml.jackson.core:jackson-{name}:2.18.2"
             for name in ("databind", "core", "annotations")
         ),
-        debian="libjackson2-databind-java",
         sample="class Sample { Object mapper = new com.fasterxml.jackson.databind.ObjectMapper(); }",
     ),
     "lombok": Library(
@@ -134,7 +129,6 @@ LIBRARIES = {
         artifacts=("org.projectlombok:lombok",),
         classes={"lombok.Data": "lombok"},
         pinned=("org.projectlombok:lombok:1.18.46",),
-        debian="liblombok-java",
         sample="@lombok.Data class Sample { int size; int twice() { return 2 * getSize(); } }",
     ),
 }

@@ -50,7 +50,7 @@ class Python(Language):
         return versions(dialect.libraries)
 
     def needs(self, dialect: Dialect) -> Needs:
-        return Needs(pip_packages=dialect.libraries)
+        return Needs(python=str(dialect.options.get("version", Needs.python)), pip_packages=dialect.libraries)
 
     def fetchable(self, dialect: Dialect) -> tuple[str, ...]:
         return ()
