@@ -45,6 +45,8 @@ def mark(tmp_path_factory):
     "files",
     [
         {"Lab (1).ipynb": notebook(RIGHT), "lab.py": "# Write here"},
+        {"Untitled3.ipynb": notebook(RIGHT)},
+        {"my work/Copy of week 1.ipynb": notebook(RIGHT), "lab.py": "# Write here", "a.ipynb": notebook()},
         {"lab.ipynb.json": "\ufeff" + notebook(RIGHT.replace("\n", "\r\n"))},
         {"lab.ipynb": notebook(RIGHT, outputs=["x" * 3_000_000])},
         {"lab.ipynb": notebook("def double(x): pass"), "lab.py": RIGHT},
@@ -60,6 +62,10 @@ def mark(tmp_path_factory):
 )
 def test_right_work_gets_everything(mark, files):
     assert mark(files).score == 10
+
+
+def test_of_two_notebooks_under_other_names_neither_is_guessed(mark):
+    assert mark({"a.ipynb": notebook(RIGHT), "b.ipynb": notebook("x = 1")}).verdict is Verdict.MISSING
 
 
 def test_an_empty_notebook_gets_nothing(mark):

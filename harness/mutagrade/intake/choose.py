@@ -89,7 +89,22 @@ class Chooser:
             paths = {copy.path for copy in found}
             housing = (s for s in self.pool.sources if s.path not in paths and self._houses(s, name))
             found += [replace(source, name=name) for source in housing]
+        if not self.has_work(found):
+            found += [replace(source, name=name) for source in self._lone_notebook(name)]
         return found
+
+    def _lone_notebook(self, name: str) -> list[Source]:
+        """The only notebook with work stands for a part's only file, as Jupyter chooses its name."""
+        notebooks = [s for s in self.pool.sources if is_notebook(s.path) and not self.pool.is_starter(s)]
+        if (
+            self.part.marks_tests
+            or [*map(posixpath.basename, self.wanted.files)] != [name]
+            or len(notebooks) != 1
+        ):
+            return []
+        others = (source.name for source in self.pool.originals.reference)
+        path = as_source_path(notebooks[0].path, self.pool.syntax.suffix)
+        return [] if any(same_name(path, other) for other in others) else notebooks
 
     def _houses(self, source: Source, name: str) -> bool:
         """A lone file that is named after the student is known by its class."""
