@@ -12,7 +12,8 @@ import requests
 from benchmarks.bench import Bench
 from benchmarks.meter import BenchmarkError, mutagrade, run
 from benchmarks.table import Row, seconds
-from mutagrade.classroom.sheets.journal import Journal, Ruling
+from mutagrade.classroom.sheets.decisions import Decision
+from mutagrade.classroom.sheets.journal import Journal
 from mutagrade.course.load import find_course
 
 _SMALL = 30
@@ -53,8 +54,8 @@ def _mark(out: Path, students: int) -> None:
     """Give the first students a mark for each part, and a comment."""
     comment = {"file": "nested_grid.py", "line": 1, "quote": "import random", "text": "Say what this is for."}
     decisions = [("mark", "readability", ["names"]), ("mark", "design", ["tree", "tangled"])]
-    rulings = (
-        Ruling(
+    made = (
+        Decision(
             id=f"{n}{part}",
             by="tutor",
             at=f"2030-03-15T09:00:00.{n:06}+00:00",
@@ -66,7 +67,7 @@ def _mark(out: Path, students: int) -> None:
         for n in range(students)
         for kind, part, value in [*decisions, ("comment", "", comment)]
     )
-    Journal(out, "nestedgrid", str).add(rulings, "tutor")
+    Journal(out, "nestedgrid", str).add(made, "tutor")
 
 
 def _first_screen(out: Path) -> float:

@@ -10,8 +10,8 @@ import pytest
 
 from mutagrade.classroom.output import summary
 from mutagrade.classroom.request import Request
-from mutagrade.classroom.resettle import resettle
 from mutagrade.classroom.run import grade_class
+from mutagrade.classroom.stored_run import resettle
 from mutagrade.course.load import load_assignment
 from mutagrade.errors import UsageError
 
@@ -294,17 +294,12 @@ def test_one_roster_serves_a_term(room):
     assert column(room, "moodle.csv", 5) == ["7", "10", ""]
 
 
-@pytest.mark.parametrize("stored_by", ["this version", "the release"])
-def test_a_folder_keeps_its_ids_when_the_kind_of_roster_changes(room, stored_by):
+def test_a_folder_keeps_its_ids_when_the_kind_of_roster_changes(room):
     sheet = WORKSHEET + "Participant 1,No Negate,,,,,10.00,-\nParticipant 2,All Right,,,,,10.00,-\n"
     work = {"No Negate_1": room.no_negate, "All Right_2": room.right}
     files = {f"{k}_assignsubmission_file/sums.py": v for k, v in work.items()}
     room.write("out/marks.csv", "student,mark\n1,7\n")
     grade(room, files, roster=sheet)
-    if stored_by == "the release":
-        settings = json.loads((room.out / ".run/run.json").read_text())
-        del settings["id_kind"], settings["gradebook_ids"]
-        room.write("out/.run/run.json", json.dumps(settings))
     with pytest.raises(UsageError, match="1 was No Negate in the last run, but may be All Right"):
         grade(room, files, roster="id,name\n1,All Right\n2,No Negate\n")
     for options in ({}, {"gradebook": sheet}):

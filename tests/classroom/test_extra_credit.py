@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from mutagrade.classroom.resettle import resettle
+from mutagrade.classroom.stored_run import resettle
 from mutagrade.cli.check import exit_status
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.reports import gradescope, wording

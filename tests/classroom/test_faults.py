@@ -99,14 +99,17 @@ def test_a_change_to_mutagrade_itself_reaches_the_marks_and_the_pages(room):
         policy.write(
             "\nimport dataclasses\n_settle = settle\n"
             "def settle(*args):\n"
-            "    report, standing = _settle(*args)\n"
-            "    return report, dataclasses.replace(standing, total=7)\n"
+            "    settled = _settle(*args)\n"
+            "    return settled._replace(standing=dataclasses.replace(settled.standing, total=7))\n"
         )
     assert "s1: 10 -> 7" in room.grade(env=env).stdout
     with next(package.rglob("page.css")).open("a") as style:
         style.write(".added { color: red }\n")
-    room.grade(env=env)
+    assert "Graded 0," in room.grade(env=env).stdout
     assert ".added" in (room.out / "pages/s1.html").read_text()
+    with (package / "grading/scoring.py").open("a") as scoring:
+        scoring.write("# Edited\n")
+    assert "Graded 1," in room.grade(env=env).stdout
 
 
 def test_a_linked_folder_of_the_course_is_read_and_watched(room):

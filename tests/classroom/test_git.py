@@ -53,7 +53,8 @@ def test_each_part_takes_the_best_commit_for_its_own_deadline(room):
         "too-late": "0",
         "empty": "0",
     }
-    assert f"improves: Later commits were ignored: {commits['improves'][2][:12]}" in done.stdout
+    assert f"Later commits were ignored: {commits['improves'][2][:12]}" in room.rows()["improves"]["notes"]
+    assert done.stdout.count("Later commits were ignored") == 1
     inputs = json.loads((room.out / "reports/improves.json").read_text())["inputs"]
     assert [inputs["commit.plan"], inputs["commit.code"]] == commits["improves"][:2]
     assert snapshot(room.work) == before

@@ -13,7 +13,7 @@ from mutagrade.classroom.handins.history import History, Revision, read_history
 from mutagrade.classroom.output.checkouts import is_gone
 from mutagrade.classroom.policy.commits import Timeline, View
 from mutagrade.classroom.policy.lateness import Deadline, LateRule
-from mutagrade.classroom.resettle import resettle
+from mutagrade.classroom.stored_run import resettle
 from mutagrade.errors import UsageError
 from support import write_tree
 
@@ -264,5 +264,5 @@ def test_no_days_late_excuse_a_commit_and_tutors_get_the_one_that_counts(room, r
 
     room.write("out/marks.csv", "student,part,mark\ns1,style,3\n")
     resettle(room.out, print)
-    assert room.scores() == {"s1": "7"} and not copy.exists()
+    assert room.scores() == {"s1": ""} and "The work has changed" in notes(room)["s1"] and not copy.exists()
     assert is_gone(room.out, "s1")

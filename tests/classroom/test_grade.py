@@ -33,7 +33,7 @@ def test_a_class_is_graded_and_then_only_what_changes(room):
     room.hand_in(s2=room.right, s3=room.no_double, s1=room.no_double)
     (room.work / "s4.zip").unlink()
     (room.out / "pages/s3.html").unlink()
-    third = room.grade().stdout
+    third = room.grade("--remove=s4").stdout
     assert "Graded 2, unchanged 1." in third
     assert third.partition("Marks that moved:\n")[2].splitlines()[:3] == [
         "  lowered  s1: 10 -> 4 (code 10 -> 4)",

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from mutagrade.classroom.policy.deadlines import read_deadlines, with_extensions
 from mutagrade.classroom.policy.lateness import DAY, HOUR, Deadline, LateRule
-from mutagrade.classroom.policy.overrides import with_policy
-from mutagrade.classroom.resettle import resettle
-from mutagrade.classroom.sheets.marks import read_decisions
+from mutagrade.classroom.policy.options import with_policy
+from mutagrade.classroom.sheets.marks import read_marks
 from mutagrade.classroom.sheets.roster import Directory, Student
+from mutagrade.classroom.stored_run import resettle
 from mutagrade.errors import UsageError
 from mutagrade.results import tidy
 from mutagrade.text import duration
@@ -90,7 +90,7 @@ def test_each_hour_costs_its_rate_up_to_the_cap_though_days_are_rounded(hours, r
 def test_the_long_sunday_is_one_day(room, deadline):
     sums = room.configure(f'[policy]\ntime_zone = "Europe/Paris"\ndeadline = "{deadline}"')
     usual = read_deadlines(sums, ())
-    extended = with_extensions(usual, room.write("more.csv", "student,days\ns1,1\n"), sums, PEOPLE)
+    extended = with_extensions(usual, room.write("more.csv", "student,days\ns1,1\n"), sums, PEOPLE, print)
     sunday = datetime(2030, 10, 27, 17, tzinfo=ZoneInfo("Europe/Paris")).timestamp()
     assert [usual.due("s1", "code").days_late(sunday + more) for more in (0, 1)] == [1, 2]
     assert [extended.due("s1", "code").days_late(sunday + more) for more in (0, 1)] == [0, 1]
@@ -100,7 +100,7 @@ def test_the_long_sunday_is_one_day(room, deadline):
 def test_hours_late_are_counted_in_the_rules_unit(room, rate, days):
     sums = room.configure(f"[policy]\nlate = {{ {rate} = 1 }}")
     sheet = room.write("marks.csv", "student,hours late\ns1,25.5\n")
-    assert read_decisions([sheet], sums, PEOPLE, 10).about("s1")[0].days_late == days
+    assert read_marks([sheet], sums, PEOPLE, sums.parts).about("s1")[0].value == days
 
 
 @pytest.mark.parametrize(

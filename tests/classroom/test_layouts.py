@@ -6,7 +6,7 @@ import pytest
 
 from mutagrade.classroom.handins.layouts import discover
 from mutagrade.classroom.handins.matching import match
-from mutagrade.classroom.sheets.gradebooks import open_gradebook
+from mutagrade.classroom.sheets.gradebooks import Grade, open_gradebook
 from mutagrade.classroom.sheets.roster import read_roster
 from mutagrade.errors import UsageError
 from mutagrade.results import Verdict
@@ -182,7 +182,7 @@ def test_a_worksheet_in_another_language_is_filled_in_its_own_way(room):
         "Teilnehmer/in6;Student B;Abgegeben;3,00;20,00;Ja;-;-;alt",
     ]
     book = open_gradebook(read_roster(room.write("w.csv", "\n".join(lines))), room.configure(""), None)
-    filled = book.filled({"5": (7.25, "<b>\nzwei"), "6": (None, "neu")}, 10)
+    filled = book.filled({"5": Grade(7.25, "<b>\nzwei"), "6": Grade(None, "neu")}, 10)
     lines[1] = 'Teilnehmer/in5;Student A;Abgegeben;14,5;20,00;Ja;-;-;"<p>&lt;b&gt;</p><p>zwei</p>"'
     assert filled.lstrip("\ufeff").splitlines() == lines
 
@@ -193,7 +193,11 @@ def test_a_canvas_column_is_never_guessed(room):
     roster = read_roster(room.write("canvas.csv", text))
     with pytest.raises(UsageError, match=r"--column. It has: Quiz \(1\), Lab \(2\)"):
         open_gradebook(roster, assignment, None)
-    assert open_gradebook(roster, assignment, "lab").filled({"101": (6, "")}, 10).endswith("A,101,1,4,6\r\n")
+    assert (
+        open_gradebook(roster, assignment, "lab")
+        .filled({"101": Grade(6, "")}, 10)
+        .endswith("A,101,1,4,6\r\n")
+    )
     bare = read_roster(room.write("canvas.csv", "Student,ID,Section\nPoints Possible,,\nA,101,1\n"))
-    filled = open_gradebook(bare, assignment, None).filled({"101": (6, "")}, 10)
+    filled = open_gradebook(bare, assignment, None).filled({"101": Grade(6, "")}, 10)
     assert filled.splitlines() == ["Student,ID,Section,Sums", "Points Possible,,,10", "A,101,1,6"]

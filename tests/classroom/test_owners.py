@@ -4,13 +4,13 @@ from datetime import datetime
 
 import pytest
 
-from mutagrade.classroom.handins.doubts import doubts
 from mutagrade.classroom.handins.layouts import discover
 from mutagrade.classroom.handins.matching import match
+from mutagrade.classroom.handins.misread_class import misreading_warnings
 from mutagrade.classroom.sheets import enrolment
-from mutagrade.classroom.sheets.gradebooks import open_gradebook
+from mutagrade.classroom.sheets.gradebooks import Grade, open_gradebook
+from mutagrade.classroom.sheets.month_names import read_stamp
 from mutagrade.classroom.sheets.roster import read_roster
-from mutagrade.classroom.sheets.stamps import read_stamp
 from mutagrade.errors import UsageError
 from support import mutagrade, write_tree
 
@@ -171,7 +171,7 @@ def test_a_misread_class_gets_its_likely_cause(room, names, roster, cause):
         discover(room.download(dict.fromkeys(names, "a"))),
         read_roster(room.write("r.csv", roster)),
     )
-    (doubt,) = doubts(layout, people, match(layout, people))
+    (doubt,) = misreading_warnings(layout, people, match(layout, people))
     assert cause in doubt
 
 
@@ -231,7 +231,7 @@ def test_a_gradebook_is_joined_by_lasting_ids_and_never_between_namesakes(room):
 )
 def test_blackboards_maximum_is_read_from_the_heading(room, head, cell):
     roster = read_roster(room.write("book.csv", f"{head}\nA,Student,a,007,,Yes,\n"))
-    (text,) = open_gradebook(roster, room.configure(""), None).files({"007": (7.25, "")}, 10).values()
+    (text,) = open_gradebook(roster, room.configure(""), None).files({"007": Grade(7.25, "")}, 10).values()
     assert text.splitlines()[1] == f"A,Student,a,007,{cell}"
 
 
@@ -255,7 +255,7 @@ def test_extra_credit_is_cut_only_for_moodle(room):
     }
     for text, filled in sheets.items():
         book = open_gradebook(read_roster(room.write("book.csv", text)), room.configure(""), None)
-        assert all(filled in sheet for sheet in book.files({"1": (12, "")}, 10).values())
+        assert all(filled in sheet for sheet in book.files({"1": Grade(12, "")}, 10).values())
         assert bool(book.above_maximum(["1"])) == (book.file == "moodle.csv")
 
 
@@ -277,7 +277,7 @@ def test_an_altered_gradebook_is_refused(room, text, cause):
 
 def test_an_id_that_a_spreadsheet_gave_decimals_is_uploaded_whole(room):
     roster = read_roster(room.write("book.csv", f"{BLACKBOARD}\nA,Student,12.0,34.0,,Yes\n"))
-    (text,) = open_gradebook(roster, room.configure(""), None).files({"34": (6, "")}, 10).values()
+    (text,) = open_gradebook(roster, room.configure(""), None).files({"34": Grade(6, "")}, 10).values()
     assert text.splitlines()[1] == "A,Student,12,34,6"
 
 

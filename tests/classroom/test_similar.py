@@ -91,7 +91,7 @@ def test_earlier_terms_are_compared_with_the_class_but_not_with_each_other(room)
         ("borrower", "clones/fourth", "code"),
     }
     assert set(room.scores()) == {"heir", "borrower"}
-    assert "had --earlier, and this one does not" in room.grade().stderr
+    assert "remembers: --earlier" in room.grade().stderr
 
 
 def test_code_that_is_marked_by_hand_is_compared_and_the_least_score_can_be_lowered(room):

@@ -187,13 +187,16 @@ def test_a_repository_is_shown_at_its_graded_commit_and_names_can_be_hidden(room
         assert not re.search("s001|Tidy|Coder|Student A", hidden + desk.get("class", hide=1).text)
 
 
-def test_a_comment_follows_its_line_and_a_mark_on_older_work_is_flagged(marked, serve):
+def test_a_comment_follows_its_line_and_a_mark_on_older_work_waits(marked, serve):
     desk = serve(marked.out)
     work = re.search(r'data-work="(\w+)"', desk.get("student", id=desk.handle("half")).text)[1]
     desk.decide("first", "half", "comment", value={"work": work, "file": 0, "line": 2, "text": "Neat"})
     desk.decide("first", "half", "mark", "style", 2)
     marked.hand_in(half=f"# Mended\n{marked.right}")
-    assert "The work has changed since first marked style" in marked.grade(*BOTH).stdout
+    assert "The work has changed since first gave 2 for style" in marked.grade(*BOTH).stdout
+    assert marked.scores()["half"] == ""
+    desk.decide("first", "half", "mark", "style", 2)
+    desk.export()
     assert marked.scores()["half"] == "12"
     assert "return 2 * n Neat" in desk.screen("half")
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from mutagrade.reports import dashboard, page, pictures
 from mutagrade.reports.listing import highlighted
 from mutagrade.reports.marking import LineComment, RubricLine
-from mutagrade.reports.standing import ClassRow, Standing
+from mutagrade.reports.standing import Standing
 from mutagrade.results import Verdict
 from mutagrade.text import printable
 from reports.samples import CODE, ESSAY, EXAMPLE, HOSTILE, check, large_class, part, picture, report, row
@@ -62,11 +62,6 @@ def test_the_dashboard_counts_lists_and_finds(show):
         for typed in words:
             view.fill("#students input", typed)
             assert view.locator(NAMES).all_inner_texts() == [found]
-
-
-def test_a_row_of_the_first_release_opens():
-    stored = {"id": "code", "verdict": "passed", "score": 1, "max_score": 1, "fingerprint": "abc"}
-    assert ClassRow.from_data({"student": "s1", "parts": [stored]}).parts[0].score == 1
 
 
 def test_names_stay_in_view_in_a_wide_table(show):

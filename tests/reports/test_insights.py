@@ -1,21 +1,14 @@
 """What the dashboard works out about a class."""
 
-import json
 from dataclasses import replace
 
 from mutagrade.reports.dashboard import insights
-from mutagrade.reports.standing import ClassRow
 from mutagrade.results import Verdict
-from reports.samples import BROKEN, CODE, ESSAY, HOSTILE, TESTS, bug, check, part, row, saying
+from reports.samples import BROKEN, CODE, ESSAY, TESTS, bug, check, part, row
 
 
 def members(groups):
     return [(group.heading, [member.student for member in group.rows]) for group in groups]
-
-
-def test_a_row_survives_json():
-    original = row("s001", TESTS, ESSAY, *saying(HOSTILE).parts, flags=("Late",))
-    assert ClassRow.from_data(json.loads(json.dumps(original.to_data()))) == original
 
 
 def test_each_total_is_in_one_bin_and_full_marks_have_their_own():

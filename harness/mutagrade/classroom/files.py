@@ -1,6 +1,7 @@
 """Write files atomically, tell when they have changed, and lock the folder that holds them."""
 
 import errno
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -47,12 +48,12 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             draft.unlink(missing_ok=True)
 
 
-def signature(*paths: Path) -> str:
+def signature(*paths: Path | str) -> str:
     """A text of the files' sizes and times, which changes when one is written or removed."""
     marks = []
     for path in paths:
         try:
-            status = path.stat()
+            status = os.stat(path)  # noqa: PTH116 (making a Path takes longer, and a term needs 100,000)
             marks.append(f"{status.st_size}:{status.st_mtime_ns}")
         except OSError:
             marks.append("-")

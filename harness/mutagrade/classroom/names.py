@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from mutagrade.languages.registry import SUFFIXES
 from mutagrade.storage import digest
 
+_MOST_NAMED = 5
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 _FORMS = {
     "page": (".html", ".htm"),
@@ -19,6 +21,12 @@ _FORMS = {
 def fold(text: str) -> str:
     """Normalise case and Unicode form, so that names which look the same compare equal."""
     return unicodedata.normalize("NFC", text.strip().casefold())
+
+
+def some_of(names: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def file_name(text: str, *, distinct: bool = False) -> str:

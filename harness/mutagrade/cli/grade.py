@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 import click
 
 from mutagrade.classroom.handins.layouts import LAYOUTS
+from mutagrade.classroom.opening import remembered_course
 from mutagrade.classroom.output import summary
-from mutagrade.classroom.request import Request
+from mutagrade.classroom.request import FLAGS, Request
 from mutagrade.classroom.run import grade_class
 from mutagrade.classroom.similar import stored
 from mutagrade.cli.options import (
@@ -81,7 +82,7 @@ def _choices(context: click.Context, option: click.Parameter, values: tuple[str,
 
 @click.command("grade", epilog=_DETAILS)
 @click.argument("assignment")
-@click.argument("submissions", type=_PATH)
+@click.argument("submissions", type=_PATH, required=False)
 @click.option(
     "--out", required=True, type=_PATH, metavar="DIR", help="Where marks and pages go. Keep it for reruns."
 )
@@ -109,7 +110,7 @@ def _choices(context: click.Context, option: click.Parameter, values: tuple[str,
     multiple=True,
     type=_PATH,
     metavar="FILE",
-    help="A list from `collect`, or its folder for all of them. May be repeated, for several deadlines.",
+    help="A list from `collect`, or a folder of them. By default, those beside the clones. May be repeated.",
 )
 @click.option(
     "--late", metavar="RULE", help="As 'percent_per_day=10,grace_minutes=15', in place of the assignment's."
@@ -117,6 +118,20 @@ def _choices(context: click.Context, option: click.Parameter, values: tuple[str,
 @click.option(
     "--policy", type=_PATH, metavar="FILE", help="A [policy] table, whose keys replace the assignment's."
 )
+@click.option(
+    "--clear",
+    multiple=True,
+    type=click.Choice(list(FLAGS.values())),
+    metavar="OPTION",
+    help="Forget an option that DIR remembers, as in '--clear late'. May be repeated.",
+)
+@click.option(
+    "--remove",
+    multiple=True,
+    metavar="STUDENT",
+    help="Drop the work that an earlier run found. May be repeated.",
+)
+@click.option("--replace-all", is_flag=True, help="Drop all earlier work that is not in SUBMISSIONS.")
 @click.option("--only", metavar="STUDENT", help="Regrade one student, and show all the evidence.")
 @click.option(
     "--use",
@@ -129,7 +144,7 @@ def _choices(context: click.Context, option: click.Parameter, values: tuple[str,
 @challenge_option
 @click.option("--seed", type=int, metavar="N", help="By default one is drawn for the folder, and kept.")
 @click.option(
-    "--similarity/--no-similarity", default=True, help="Look for similar work, for staff. On by default."
+    "--similarity/--no-similarity", default=None, help="Look for similar work, for staff. On by default."
 )
 @click.option(
     "--min-similarity",
@@ -154,7 +169,12 @@ def command(assignment: str, course: Path | None, **options: Any) -> int:
     SUBMISSIONS is a folder of submissions or of git clones, or a download from Canvas, Moodle, Blackboard,
     Brightspace or Gradescope. Run it again to grade what has changed, or to apply what you have entered
     in DIR/marks.csv.
+
+    DIR remembers the submissions, the course and every option that bears on marks, so a later run needs only
+    those that change. Students who have no work in SUBMISSIONS keep what an earlier run found.
     """
+    if course is None and not os.environ.get("MUTAGRADE_COURSE"):
+        course = remembered_course(options["out"], assignment, Terminal().notice)
     outcome = grade_class(open_assignment(course, assignment), Request(**options), Terminal())
     if outcome.evidence:
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
@@ -167,4 +187,4 @@ def command(assignment: str, course: Path | None, **options: Any) -> int:
     if not outcome.evidence and (found := stored.read(options["out"])) and found.matches:
         page = printable(str(options["out"] / stored.INDEX))
         click.echo(inert.plain(f"Similar work: {page} ({counted(len(found.matches), 'pair')})"))
-    return 3 if any(record.status == "error" for record in summary.shown(outcome)) else 0
+    return 3 if any(result.status == "error" for result in summary.shown(outcome)) else 0

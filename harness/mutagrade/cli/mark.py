@@ -58,7 +58,7 @@ def command(
     home = f"http://127.0.0.1:{getattr(server, 'effective_port')}"  # noqa: B009 (the stubs give a union)
     for message in desk.notices():
         notice(message)
-    students = counted(len(desk.run.seats), "student")
+    students = counted(len(desk.run.students), "student")
     click.echo(printable(f"{desk.run.assignment.title}: {students}. Marking as {options.marker}."))
     click.echo(f"Open {home}/{guard.token}/\nEach decision is saved at once. Ctrl-C ends the desk.")
     if sys.stdout.isatty() and not no_browser:

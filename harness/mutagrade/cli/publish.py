@@ -7,8 +7,9 @@ from pathlib import Path
 
 import click
 
+from mutagrade.classroom.output.exports import PUBLISHED
 from mutagrade.classroom.publishing.branch import without_password
-from mutagrade.classroom.publishing.publish import PAGES, Delivery, Publication, publish
+from mutagrade.classroom.publishing.publish import Delivery, Publication, publish
 from mutagrade.cli.options import notice
 from mutagrade.reports import inert
 from mutagrade.reports.ci import feedback
@@ -32,12 +33,13 @@ _COUNTS = {
     is_flag=True,
     help="Show all that the release discloses, with the staff's marks and comments.",
 )
+@click.option("--before-deadline", is_flag=True, help="Push a release though a deadline has not passed.")
 @click.option(
     "--ledger",
     metavar="URL",
     help="A private git repository in which to count rationed results, where DIR is not kept between runs.",
 )
-def command(*, out: Path, push: bool, release: bool, ledger: str | None) -> int:
+def command(*, out: Path, push: bool, release: bool, before_deadline: bool, ledger: str | None) -> int:
     """Write each student's feedback as Markdown, and push it to their repository.
 
     DIR is the --out of `mutagrade grade`. Without --push, nothing is sent, and it says what would be.
@@ -47,6 +49,7 @@ def command(*, out: Path, push: bool, release: bool, ledger: str | None) -> int:
         out,
         push=push,
         release=release,
+        before_deadline=before_deadline,
         ledger=ledger,
         now=time.time(),
         notice=lambda text: notice(_line(text)),
@@ -73,7 +76,7 @@ def _lines(done: Publication, out: Path, *, push: bool, release: bool) -> Iterat
     if any(delivery.audience.repository for delivery in done.deliveries):
         rest = "".join(f", {states[state]} {_COUNTS[state]}" for state in states if state in _COUNTS)
         yield f"{'Sent' if push else 'Would send'} {counted(states['result'], 'result')}{rest}."
-    yield f"Pages, as disclosed {'on release' if release else 'before the deadline'}: {out / PAGES}"
+    yield f"Pages, as disclosed {'on release' if release else 'before the deadline'}: {out / PUBLISHED}"
     if not push and any(delivery.choice.page for delivery in done.deliveries):
         yield "Nothing was sent. Add --push to send it."
 

@@ -1,17 +1,17 @@
-"""Check what a marker asks for, and save it as rulings."""
+"""Check what a marker asks for, and save it as decisions."""
 
-import datetime
 import math
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mutagrade.classroom.names import fold
-from mutagrade.classroom.output.snapshot import Seat
-from mutagrade.classroom.output.work import Work, quoted, read_work, versions
-from mutagrade.classroom.policy.rulings import SHEET
-from mutagrade.classroom.sheets.journal import EVERYONE, Ruling, Subject
+from mutagrade.classroom.output.results import StudentResult
+from mutagrade.classroom.output.work import Work, quoted, read_work, work_keys
+from mutagrade.classroom.policy.student import work_marked
+from mutagrade.classroom.sheets.decisions import EVERYONE, SHEET, Decision, Subject, new_id, now
+from mutagrade.desk.describing import describe
 from mutagrade.desk.desk import Desk
 from mutagrade.desk.sharing import even_shares
 from mutagrade.errors import UsageError
@@ -35,7 +35,7 @@ class Proposal:
     key: str = ""
     value: Any = None
     reason: str = ""
-    # The ids of the rulings that the page showed. One that came in since is disputed, not replaced.
+    # The ids of the decisions that the page showed. One that came in since is disputed, not replaced.
     seen: Sequence[str] = ()
     # For a waiver: the whole class. And for anything: this student without their team.
     everyone: bool = False
@@ -57,7 +57,7 @@ def decide(desk: Desk, marker: str, proposal: Proposal) -> None:
     """Save the decision, for the student and their team. Raises UsageError if it cannot stand."""
     if not marker or fold(marker) == SHEET:
         raise UsageError("Give your name first, at the top of the page.")
-    if proposal.part and proposal.part not in desk.run.snapshot.parts:
+    if proposal.part and proposal.part not in desk.run.outline.graded:
         raise UsageError(f"This class was not graded on {proposal.part}.")
     for_class = proposal.kind in ("points", "shares") or (proposal.kind == "waiver" and proposal.everyone)
     seat = desk.seat(proposal.student) if proposal.kind not in ("points", "shares") else None
@@ -68,47 +68,55 @@ def decide(desk: Desk, marker: str, proposal: Proposal) -> None:
     subject = Subject(EVERYONE if for_class or not seat else seat.student, proposal.kind, proposal.part, key)
     standing = desk.standing(subject.student).get(subject, [])
     replaced = [
-        ruling for ruling in standing if ruling.id in proposal.seen or fold(ruling.by) == fold(marker)
+        decision for decision in standing if decision.id in proposal.seen or fold(decision.by) == fold(marker)
     ]
     # To finish a colleague's rubric overrules nobody.
     unfinished = seat and len(standing) == 1 and proposal.part in desk.resolution(seat).unsettled
     reason = _reason(seat, marker, proposal, [] if unfinished and _adds_to(value, standing[0]) else replaced)
-    now = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
+    at, action = now(), new_id()
 
-    def ruling(student: str, earlier: Sequence[Ruling]) -> Ruling:
-        return Ruling(
-            id=secrets.token_hex(8),
+    def made_for(student: str, earlier: Sequence[Decision]) -> Decision:
+        made = Decision(
+            id=new_id(),
             by=marker,
-            at=now,
+            at=at,
             student=student,
             kind=subject.kind,
             part=subject.part,
             key=subject.key,
             value=value,
             reason=reason,
-            replaces=[each.id for each in earlier],
-            work=desk.run.seats[student].work.get(subject.part, "") if student else "",
+            replaces=tuple(each.id for each in earlier),
+            work=_work_seen(desk, student, subject.part) if student else "",
+            action=action,
         )
+        report = desk.run.settled(seat)[0] if seat and made.kind == "waiver" else None
+        return replace(made, summary=describe(made, desk.run.assignment, desk.standing(student), report))
 
-    rulings = [ruling(subject.student, replaced)]
+    decisions = [made_for(subject.student, replaced)]
     for mate in desk.team(seat) if seat and not for_class and not proposal.alone else ():
         theirs = desk.standing(mate.student).get(subject._replace(student=mate.student), [])
         # A teammate who was given something of their own keeps it.
         if all(any(each.value == ours.value for ours in standing) for each in theirs):
             alike = [each for each in theirs if any(each.value == ours.value for ours in replaced)]
-            rulings.append(ruling(mate.student, alike))
-    desk.run.journal.add(rulings, marker)
+            decisions.append(made_for(mate.student, alike))
+    desk.run.history.journal.add(decisions, marker)
     desk.refresh()
 
 
-def _adds_to(value: Any, ruling: Ruling) -> bool:
-    return isinstance(value, list) and isinstance(ruling.value, list) and set(ruling.value) <= set(value)
+def _work_seen(desk: Desk, student: str, part: str) -> str:
+    result = desk.run.students[student]
+    return work_marked((desk.run.settled(result)[1] or result.standing).work, part)
 
 
-def _reason(seat: Seat | None, marker: str, proposal: Proposal, replaced: Sequence[Ruling]) -> str:
+def _adds_to(value: Any, decision: Decision) -> bool:
+    return isinstance(value, list) and isinstance(decision.value, list) and set(decision.value) <= set(value)
+
+
+def _reason(seat: StudentResult | None, marker: str, proposal: Proposal, replaced: Sequence[Decision]) -> str:
     if reason := proposal.reason.strip():
         return reason
-    others = [ruling.by for ruling in replaced if fold(ruling.by) != fold(marker)]
+    others = [decision.by for decision in replaced if fold(decision.by) != fold(marker)]
     if others and proposal.kind in ("mark", "late"):
         raise ReasonNeeded(f"This replaces what {' and '.join(others)} decided. Say why.")
     # An appeal may take several clicks on a rubric, and its reason is given once.
@@ -120,7 +128,7 @@ def _reason(seat: Seat | None, marker: str, proposal: Proposal, replaced: Sequen
     return ""
 
 
-def _value(desk: Desk, seat: Seat | None, proposal: Proposal) -> Any:
+def _value(desk: Desk, seat: StudentResult | None, proposal: Proposal) -> Any:
     value, part = proposal.value, proposal.part
     items = {item.id: item for item in desk.run.assignment.rubrics.get(part, ())}
     # A total may have extra credit in it.
@@ -147,7 +155,7 @@ def _value(desk: Desk, seat: Seat | None, proposal: Proposal) -> Any:
             if any(result.id == proposal.key for result in results):
                 return True
         case "use", int() if seat and part:
-            return _path(_work(desk, seat.work.get(part, "")), value)
+            return _path(_work(desk, seat.standing.work.get(part, "")), value)
         case "comment", {"text": str(text)} if seat:
             return _comment(desk, seat, proposal, text.strip())
     raise UsageError("That is no decision that the desk knows.")
@@ -174,7 +182,7 @@ def _path(work: Work, index: Any) -> str:
     return list(work.files)[index]
 
 
-def _comment(desk: Desk, seat: Seat, proposal: Proposal, text: str) -> dict[str, Any] | None:
+def _comment(desk: Desk, seat: StudentResult, proposal: Proposal, text: str) -> dict[str, Any] | None:
     if len(text) > _MOST_TEXT:
         raise UsageError(f"A comment may have {_MOST_TEXT:,} characters.")
     if not text:
@@ -183,7 +191,7 @@ def _comment(desk: Desk, seat: Seat, proposal: Proposal, text: str) -> dict[str,
         return {**earlier[-1].value, "text": text}
     if not (line := proposal.value.get("line")):
         return {"file": "", "line": 0, "quote": "", "text": text}
-    keys = versions(desk.run.settled(seat)[0], seat.work)
+    keys = work_keys(desk.run.settled(seat)[0], seat.standing.work)
     work = _work(desk, proposal.value["work"] if proposal.value.get("work") in keys else "")
     path = _path(work, proposal.value.get("file"))
     lines = work.files[path].split("\n")

@@ -6,9 +6,9 @@ import threading
 import time
 from pathlib import Path
 
-from mutagrade.classroom.output.exports import Marks
 from mutagrade.classroom.output.folder import RunFolder
-from mutagrade.classroom.resettle import resettle
+from mutagrade.classroom.output.results import ClassResults
+from mutagrade.classroom.stored_run import resettle
 from mutagrade.errors import MachineError, UsageError
 
 _QUIET_SECONDS = 2
@@ -30,7 +30,7 @@ class Exporter:
     def soon(self) -> None:
         self._due.set()
 
-    def now(self) -> tuple[Marks, list[Path]]:
+    def now(self) -> tuple[ClassResults, list[Path]]:
         with self._lock:
             self._due.clear()
             try:
@@ -66,11 +66,11 @@ class Exporter:
 
 def regrade(folder: RunFolder, student: str, course: Path | None, *, unconfined: bool) -> str:
     """Grade one student again, as `grade --only` does. Returns what to tell the marker if that failed."""
-    places = folder.settings["places"]
-    submissions, course = Path(places["submissions"]), course or Path(places["course"])
     later = "Your choice is saved, and counts from the next run of `mutagrade grade`."
-    if not (submissions.exists() and course.exists()):
-        return f"This machine has no {course if submissions.exists() else submissions}. {later}"
+    course = course or folder.settings.course
+    for path in (course, *(place.path for place in folder.settings.places[:1])):
+        if path is None or not path.exists():
+            return f"This machine has no {path or 'course'}. {later}"
     options = [f"--out={folder.path}", f"--course={course}", f"--only={student}", "--jobs=1"]
     options += ["--unconfined"] if unconfined else []
     # With -P, a student's file in the current folder is never imported in place of a library.
@@ -82,9 +82,9 @@ def regrade(folder: RunFolder, student: str, course: Path | None, *, unconfined:
         "grade",
         *options,
         "--",
-        folder.settings["assignment"],
+        folder.settings.assignment,
     ]
-    done = subprocess.run([*command, submissions], capture_output=True, stdin=subprocess.DEVNULL, check=False)
+    done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, check=False)
     if done.returncode == 0:
         return ""
     said = done.stderr.decode(errors="replace").partition("mutagrade: ")[2].strip()

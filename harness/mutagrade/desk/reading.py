@@ -12,8 +12,9 @@ from markupsafe import Markup
 from mutagrade.classroom.handins.git import LogEntry
 from mutagrade.classroom.output.work import Work
 from mutagrade.course.model import Assignment
+from mutagrade.kinds.registry import reading_order
 from mutagrade.reports.listing import highlighted
-from mutagrade.results import Report
+from mutagrade.results import PartReport, Report
 
 MOST_LINES = 5000
 # A document of any other kind is only offered as a download. None of these can hold a script for the page.
@@ -50,8 +51,7 @@ class Line(NamedTuple):
 
 def tabs(assignment: Assignment, report: Report, work: Work) -> list[Tab]:
     """The code that was marked, the documents that were asked for, other work, then what we supplied."""
-    kinds = ("implementation", "manual", "files", "tests")
-    marked = [path for kind in kinds for part in report.parts if part.kind == kind for path in part.files]
+    marked = [path for part in sorted(report.parts, key=_code_first) for path in part.files]
     starters = assignment.tree("starter")
     paths = [*work.files, *work.documents]
     names = [posixpath.basename(path) for path in paths]
@@ -72,6 +72,10 @@ def tabs(assignment: Assignment, report: Report, work: Work) -> list[Tab]:
     return sorted(
         found, key=lambda t: (marked.index(t.path) if t.path in marked else len(marked), t.untouched)
     )
+
+
+def _code_first(part: PartReport) -> tuple[bool, int]:
+    return part.kind != "implementation", reading_order(part.kind)
 
 
 def _starter(starters: Mapping[str, str], path: str) -> str | None:

@@ -17,8 +17,8 @@ from markupsafe import Markup
 from werkzeug.utils import secure_filename
 
 from mutagrade.classroom.output.work import Work, document_path, read_work
+from mutagrade.classroom.sheets.decisions import EVERYONE, Subject
 from mutagrade.classroom.sheets.gradebooks import ADVICE
-from mutagrade.classroom.sheets.journal import EVERYONE, Subject
 from mutagrade.classroom.similar import stored
 from mutagrade.desk.deciding import Proposal, ReasonNeeded, decide
 from mutagrade.desk.desk import Desk, State, Visitor
@@ -137,7 +137,7 @@ class Routes:
         """A student's file, as a download that no browser will open as a page."""
         with self._visit() as visitor:
             key = request.args.get("work", "")
-            known = key in self.desk.seat(request.args.get("id", "")).work.values()
+            known = key in self.desk.seat(request.args.get("id", "")).standing.work.values()
         work = (read_work(self.desk.out, key) if known else None) or Work()
         path = dict(enumerate([*work.files, *work.documents])).get(request.args.get("file", -1, type=int))
         if path is None:
@@ -158,20 +158,20 @@ class Routes:
         proposal = Proposal.from_data(request.get_json())
         with self._visit() as visitor:
             decide(self.desk, visitor.marker, proposal)
-            folder, seat, is_old = (
-                self.desk.run.folder,
-                self.desk.by_handle.get(proposal.student),
-                self.desk.is_old,
+            run, seat = self.desk.run, self.desk.by_handle.get(proposal.student)
+        if proposal.kind == "use" and seat and run.outline.has_rules:
+            warning = regrade(
+                run.folder, seat.student, self.options.course, unconfined=self.options.unconfined
             )
-        if proposal.kind == "use" and seat and not is_old:
-            warning = regrade(folder, seat.student, self.options.course, unconfined=self.options.unconfined)
             return jsonify(warning=warning)
         return jsonify(warning="")
 
     def export(self) -> Response:
-        marks, written = self.exporter.now()
-        waiting = sum(record.status in ("pending", "error") for record in marks.records)
-        count = f"{counted(len(marks.records), 'student')}, of whom {waiting or 'none'} still lack a total."
+        results, written = self.exporter.now()
+        waiting = sum(one.status in ("pending", "error") for one in results.students)
+        count = (
+            f"{counted(len(results.students), 'student')}, of whom {waiting or 'none'} still lack a total."
+        )
         return jsonify(
             text=" ".join([count, *(ADVICE[path.name] for path in written if path.name in ADVICE)]),
             files={path.name: link("download", name=path.name) for path in written if path.suffix != ".html"},

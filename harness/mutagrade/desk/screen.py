@@ -6,19 +6,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mutagrade.classroom.output.snapshot import Seat
-from mutagrade.classroom.output.work import Work, anchored, read_work, versions
-from mutagrade.classroom.policy.rulings import points_of, rubric_of
-from mutagrade.classroom.sheets.journal import EVERYONE, Ruling, Subject
+from mutagrade.classroom.output.results import StudentResult
+from mutagrade.classroom.output.work import Work, anchored, read_work, work_keys
+from mutagrade.classroom.policy.resolution import rubric_of
+from mutagrade.classroom.sheets.decisions import Decision, Subject
 from mutagrade.course.rubrics import RubricItem, starting_mark
 from mutagrade.desk import reading
+from mutagrade.desk.describing import describe
 from mutagrade.desk.desk import Desk, Visitor
 from mutagrade.desk.sharing import name_mask
 from mutagrade.reports import causes, notices
 from mutagrade.reports.marking import LineComment
-from mutagrade.reports.wording import number
 from mutagrade.results import PartReport, Verdict
-from mutagrade.text import duration, shorten
 
 _DIGITS = 9
 
@@ -30,7 +29,7 @@ class Card:
     part: PartReport
     title: str
     mark: float | None
-    opinions: Sequence[Ruling]
+    opinions: Sequence[Decision]
     items: Sequence[RubricItem]
     disputed_items: set[str]
     given: Sequence[str] | None
@@ -58,11 +57,13 @@ class Card:
         return {item.group for item in self.items if self.given} - chosen - {""}
 
 
-def student_screen(desk: Desk, seat: Seat, visitor: Visitor, query: Mapping[str, str]) -> dict[str, Any]:
+def student_screen(
+    desk: Desk, seat: StudentResult, visitor: Visitor, query: Mapping[str, str]
+) -> dict[str, Any]:
     """The values for student.html. `query` may name a `work`, a `file` in it, and a `view`."""
     run, standing = desk.run, desk.standing(seat.student)
     report, final = run.settled(seat)
-    works = {key: work for key in versions(report, seat.work) if (work := read_work(desk.out, key))}
+    works = {key: work for key in work_keys(report, seat.standing.work) if (work := read_work(desk.out, key))}
     key = query["work"] if query.get("work") in works else next(iter(works), "")
     work, team = works.get(key, Work()), desk.team(seat)
     authors = {entry.author for entry in work.history}
@@ -70,7 +71,7 @@ def student_screen(desk: Desk, seat: Seat, visitor: Visitor, query: Mapping[str,
     tabs = reading.tabs(run.assignment, report, work)
     tab = next((tab for tab in tabs if str(tab.number) == query.get("file")), tabs[0] if tabs else None)
     text = mask(work.files[tab.path]) if tab and tab.is_text else ""
-    given = {d.part: d.mark for d in desk.resolution(seat).decisions if d.mark is not None}
+    given = {part: mark.value for part, mark in desk.resolution(seat).marks.items()}
     marks = final.marks if final else {part.id: given.get(part.id, part.score) for part in report.parts}
     return {
         "seat": seat,
@@ -80,7 +81,14 @@ def student_screen(desk: Desk, seat: Seat, visitor: Visitor, query: Mapping[str,
         "flags": final.flags if final else desk.resolution(seat).flags,
         "standing": standing,
         "cards": [
-            _card(desk, seat, part, marks[part.id], standing, works.get(seat.work.get(part.id, ""), Work()))
+            _card(
+                desk,
+                seat,
+                part,
+                marks[part.id],
+                standing,
+                works.get(seat.standing.work.get(part.id, ""), Work()),
+            )
             for part in report.parts
         ],
         "same_cause": {
@@ -103,23 +111,23 @@ def student_screen(desk: Desk, seat: Seat, visitor: Visitor, query: Mapping[str,
             work.history, lambda n, name: f"Author {n}" if visitor.hide_names else name
         ),
         "history": desk.history(seat.student),
-        "describe": lambda ruling: mask(_describe(desk, ruling, standing)),
+        "describe": lambda decision: mask(describe(decision, run.assignment, standing, report)),
         "mask": mask,
     }
 
 
 def _card(
     desk: Desk,
-    seat: Seat,
+    seat: StudentResult,
     part: PartReport,
     mark: float | None,
-    standing: Mapping[Subject, Sequence[Ruling]],
+    standing: Mapping[Subject, Sequence[Decision]],
     work: Work,
 ) -> Card:
     assignment = desk.run.assignment
     opinions = standing.get(Subject(seat.student, "mark", part.id), [])
     items, disputed = rubric_of(assignment, part.id, standing)
-    lists = [ruling.value for ruling in opinions if isinstance(ruling.value, list)]
+    lists = [decision.value for decision in opinions if isinstance(decision.value, list)]
     agreed = lists and all(each == lists[0] for each in lists)
     return Card(
         part=part,
@@ -145,35 +153,17 @@ def _choices(part: PartReport, work: Work, *, chosen: bool) -> dict[int, str]:
 
 
 def _comments(
-    standing: Mapping[Subject, Sequence[Ruling]], work: Work
-) -> dict[tuple[str, int], list[Ruling]]:
+    standing: Mapping[Subject, Sequence[Decision]], work: Work
+) -> dict[tuple[str, int], list[Decision]]:
     """By file and line. Those on the whole work, or on a line that has gone, are under ("", 0)."""
     placed = defaultdict(list)
-    for ruling in (
-        each for subject, found in standing.items() if subject.kind == "comment" for each in found
+    for decision in (
+        each
+        for subject, found in standing.items()
+        if subject.kind == "comment" and subject.student
+        for each in found
     ):
-        where = {key: ruling.value[key] for key in ("file", "line", "text", "quote")}
+        where = {key: decision.value[key] for key in ("file", "line", "text", "quote")}
         (comment,) = anchored([LineComment(**where)], work.files)
-        placed[(comment.file, comment.line) if comment.line else ("", 0)].append(ruling)
+        placed[(comment.file, comment.line) if comment.line else ("", 0)].append(decision)
     return dict(placed)
-
-
-def _describe(desk: Desk, ruling: Ruling, standing: Mapping[Subject, Sequence[Ruling]]) -> str:
-    """A ruling in a few words."""
-    value, assignment, about = ruling.value, desk.run.assignment, ruling.part or "total"
-    if ruling.kind == "comment":
-        return f"comment: {shorten(value['text'], 80)}" if value else "comment removed"
-    if value is None:
-        return f"{about}: {ruling.kind} taken back"
-    if ruling.kind == "mark" and isinstance(value, list):
-        items = rubric_of(assignment, ruling.part, standing)[0]
-        points = points_of(assignment, ruling, items) if items else None
-        titles = "; ".join(item.title for item in items if item.id in value) or "no items"
-        return f"{about}: {'unfinished' if points is None else points} ({titles})"
-    if ruling.kind == "mark":
-        return f"{about}: {number(value)}"
-    if ruling.kind == "late":
-        return f"{duration(value)} late"
-    if ruling.kind == "waiver":
-        return f"{about}: waived {ruling.key}{' for everybody' if ruling.student == EVERYONE else ''}"
-    return f"{about}: {value['now']:+g} for {ruling.key}" if ruling.kind == "points" else f"{about}: {value}"

@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from mutagrade.classroom.names import fold
-from mutagrade.classroom.output.snapshot import Seat
-from mutagrade.classroom.resettle import StoredRun
-from mutagrade.classroom.sheets.journal import EVERYONE, Subject, in_force
+from mutagrade.classroom.output.results import StudentResult
+from mutagrade.classroom.sheets.decisions import EVERYONE, Subject, in_force
 from mutagrade.classroom.sheets.tables import squash
+from mutagrade.classroom.stored_run import StoredRun
 from mutagrade.storage import digest
 
 SHARES = Subject(EVERYONE, "shares")
@@ -21,7 +21,7 @@ def handle(run: StoredRun, name: str) -> str:
     return digest(run.assignment.name, name)[:16]
 
 
-def _place(run: StoredRun, seat: Seat) -> str:
+def _place(run: StoredRun, seat: StudentResult) -> str:
     return handle(run, fold(seat.team) or seat.student)
 
 
@@ -31,18 +31,20 @@ def even_shares(run: StoredRun, tutors: Iterable[str]) -> dict[str, str]:
     A team stays together, and a student who comes later moves nobody else.
     """
     names = sorted({fold(tutor): tutor for tutor in tutors}.values(), key=fold)
-    places = sorted({_place(run, seat) for seat in run.seats.values() if not seat.tutor and not seat.absent})
+    places = sorted(
+        {_place(run, seat) for seat in run.students.values() if not seat.inputs.tutor and not seat.absent}
+    )
     return {name: places[index * len(places) // len(names)] for index, name in enumerate(names) if places}
 
 
 def tutors_of(run: StoredRun) -> dict[str, str]:
     """Each student's tutor: the roster's, else by the last even sharing, else nobody."""
-    shared = in_force(run.journal.about(EVERYONE)).get(SHARES)
+    shared = in_force(run.history.journal.about(EVERYONE)).get(SHARES)
     shares = sorted((start, name) for name, start in (shared[-1].value if shared else {}).items())
     starts = [start for start, _ in shares]
     tutors, spellings = {}, dict[str, str]()
-    for student, seat in run.seats.items():
-        tutor = seat.tutor
+    for student, seat in run.students.items():
+        tutor = seat.inputs.tutor
         if shares and not tutor:
             tutor = shares[max(0, bisect.bisect_right(starts, _place(run, seat)) - 1)][1]
         tutors[student] = tutor and spellings.setdefault(fold(tutor), tutor)
@@ -54,10 +56,10 @@ def is_found(words: Iterable[str], label: str) -> bool:
     return all(squash(word).translate(_PLAIN) in squash(label).translate(_PLAIN) for word in words)
 
 
-def name_mask(seats: Sequence[Seat], authors: Iterable[str]) -> Callable[[str], str]:
+def name_mask(seats: Sequence[StudentResult], authors: Iterable[str]) -> Callable[[str], str]:
     """A function that blanks these people's names and ids in a text, and keeps its lines."""
     names = [*(seat.name for seat in seats), *authors]
-    whole = [*names, *(text for seat in seats for text in (seat.student, seat.team, *seat.aliases))]
+    whole = [*names, *(text for seat in seats for text in (seat.student, seat.team, *seat.inputs.aliases))]
     # One word of a name counts only as it is capitalised there, or `max` and `mark` would go from the code.
     words = [word for name in names for word in re.findall(r"\w+", name) if not word.islower()]
     patterns = [

@@ -57,13 +57,13 @@ def render(
     penalty = tidy(min(late_penalty, earned))
     if penalty:
         tests.append(
-            _test("Late penalty", note, "visible", Verdict.FAILED) | {"score": -penalty, "max_score": 0}
+            _test(wording.LATE_PENALTY, note, "visible", Verdict.FAILED) | {"score": -penalty, "max_score": 0}
         )
     lines = [
         f"{wording.OUR_FAULT} {_PLACEHOLDER}" if report.has_error else "",
         provisional,
         f"Automatic marks: {wording.total(report)}",
-        f"Late penalty: {counted(penalty, 'point')}" if penalty else "",
+        f"{wording.LATE_PENALTY}: {counted(penalty, 'point')}" if penalty else "",
         note,
         wording.finality(report),
         *(f"Repair: {repair}" for repair in notices.worth_reading(report)),

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from sys import intern
-from typing import Any, Literal
+from typing import Literal
 
 from mutagrade.reports.marking import LineComment, RubricLine
-from mutagrade.results import PartReport, Report, Verdict
+from mutagrade.results import PartReport, Report, Verdict, tidy
 from mutagrade.text import shorten
 
 SUMMARY_LENGTH = 300
@@ -38,6 +38,8 @@ class Standing:
     # After the late penalty.
     total: float | None = None
     days_late: float = 0
+    # How many of those the term's budget of late days has paid for.
+    late_days_used: int = 0
     # The points that lateness cost.
     late_penalty: float = 0
     band: str = ""
@@ -56,6 +58,18 @@ class Standing:
     ignored_commits: tuple[str, ...] = ()
     # Sentences for staff only, each a reason why a person should look.
     flags: tuple[str, ...] = ()
+
+    @property
+    def score(self) -> float | None:
+        """The mark that goes in the gradebook."""
+        return self.total if self.redeemed is None else self.redeemed
+
+    @property
+    def score_so_far(self) -> float:
+        """The score, or while a part is pending, what the other parts come to."""
+        if self.score is not None:
+            return self.score
+        return tidy(sum(mark or 0 for mark in self.marks.values()) - self.late_penalty)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,33 +111,31 @@ class ClassRow:
     ignored_commits: tuple[str, ...] = ()
     parts: tuple[PartRow, ...] = ()
 
-    def to_data(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> ClassRow:
-        # The first release stored a fingerprint with each part.
-        known = ({key: part[key] for key in part if key != "fingerprint"} for part in data["parts"])
-        parts = tuple(PartRow(**_frozen(part)) for part in known)
-        return cls(**_frozen(data | {"parts": ()}) | {"parts": parts})
-
 
 def class_row(report: Report, standing: Standing, *, page: str = "") -> ClassRow:
-    """The row for an undisclosed report, after `as_settled`. Check names are shared, so it is small."""
-    given = {change.target for change in standing.adjustments if change.points is not None}
+    """The row for an undisclosed report, after `as_settled`."""
+    return row_of(standing, part_rows(report, standing), report.max_score, page=page)
+
+
+def row_of(standing: Standing, parts: tuple[PartRow, ...], max_score: float, *, page: str) -> ClassRow:
     return ClassRow(
         student=standing.student,
         name=standing.name,
         team=standing.team,
         page=page,
         total=standing.total,
-        max_score=report.max_score,
+        max_score=max_score,
         late_penalty=standing.late_penalty,
         band=standing.band,
         flags=standing.flags,
         ignored_commits=standing.ignored_commits,
-        parts=tuple(_part_row(part, by_staff=bool(given & {part.id, "total"})) for part in report.parts),
+        parts=parts,
     )
+
+
+def part_rows(report: Report, standing: Standing) -> tuple[PartRow, ...]:
+    given = {change.target for change in standing.adjustments if change.points is not None}
+    return tuple(_part_row(part, by_staff=bool(given & {part.id, "total"})) for part in report.parts)
 
 
 def _part_row(part: PartReport, *, by_staff: bool) -> PartRow:
@@ -151,11 +163,3 @@ def _part_row(part: PartReport, *, by_staff: bool) -> PartRow:
         by_staff=by_staff,
         symptom=hashlib.sha256(symptom).hexdigest()[:12] if symptom else "",
     )
-
-
-def _frozen(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _frozen(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return tuple(map(_frozen, value))
-    return intern(value) if isinstance(value, str) else value

@@ -1,10 +1,11 @@
 """The sentences that all formats share, so that a student reads the same reason everywhere."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from mutagrade.reports.standing import Standing
 from mutagrade.results import Diagnostic, PartReport, Report, Result, Verdict, tidy
-from mutagrade.text import counted
+from mutagrade.text import counted, duration
 
 VERDICTS = {
     Verdict.PASSED: "passed",
@@ -37,6 +38,7 @@ SIGNS = {
 }
 CROSS = "\u2717"
 OUR_FAULT = "This is a fault of the grader or its machine, not of your work. It is not a zero."
+LATE_PENALTY = "Late penalty"
 LATER = "The reason will be shown when marks are released."
 # How a kit ends the message of each part that it marks by checks.
 _KIT_NOTE = re.compile(r" ?This mark is (?:final: |for the visible )[^\n]*$")
@@ -67,6 +69,36 @@ def total(report: Report) -> str:
     if all(part.score is None for part in report.parts):
         return f"{waiting} not marked yet"
     return f"{mark(report.auto_score, report.auto_max_score)} so far, with {waiting} not marked yet"
+
+
+def lateness(days: float, late_days_used: int = 0) -> str:
+    """`3 days late`, and how many late days paid for that."""
+    return f"{duration(days)} late{_using(late_days_used)}"
+
+
+def policy_rows(standing: Standing) -> Iterator[tuple[str, str, str]]:
+    """The rows for lateness, the exam and the band in a table of marks: a label, a value and any detail."""
+    if standing.late_penalty or standing.days_late:
+        yield (
+            LATE_PENALTY,
+            number(-standing.late_penalty),
+            lateness(standing.days_late, standing.late_days_used),
+        )
+    if standing.redeemed is not None:
+        yield "Mark after redemption by the exam", number(standing.redeemed), ""
+    if standing.band:
+        yield "Grade", standing.band, ""
+
+
+def policy_sentences(standing: Standing) -> Iterator[str]:
+    """The same as `policy_rows`, where there is no table, and without what changed nothing."""
+    if standing.late_penalty or standing.late_days_used:
+        used = _using(standing.late_days_used)
+        yield f"Late by {duration(standing.days_late)}{used}: {number(standing.late_penalty)} taken off"
+    if standing.redeemed not in (None, standing.total):
+        yield f"Raised to {standing.redeemed} by the exam"
+    if standing.band:
+        yield f"Grade: {standing.band}"
 
 
 def finality(report: Report) -> str:
@@ -138,6 +170,10 @@ def listed(words: Iterable[str]) -> str:
     """Join words as `a`, `a and b` or `a, b and c`."""
     *rest, last = words
     return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def _using(late_days: int) -> str:
+    return f", with {counted(late_days, 'late day')} used" if late_days else ""
 
 
 def _marks_for(ids: list[str]) -> str:

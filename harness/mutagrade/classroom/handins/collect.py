@@ -21,7 +21,6 @@ from mutagrade.classroom.handins.sources import Commit
 from mutagrade.classroom.names import file_name
 from mutagrade.classroom.sheets.roster import Roster, Student
 from mutagrade.classroom.sheets.tables import Headings, Row, read_sheet, safe_csv, squash
-from mutagrade.classroom.sheets.times import read_time
 from mutagrade.errors import Stopped, UsageError
 
 LIST_FORMAT = 1
@@ -110,6 +109,11 @@ def write_list(sightings: list[Sighting], out: Path) -> Path:
     return dated
 
 
+def lists_beside(clones: Path) -> list[Path]:
+    """The lists that `collect` left in a folder of clones."""
+    return sorted(clones.glob("commits-*.csv")) or sorted(clones.glob("commits.csv"))
+
+
 def read_lists(paths: Sequence[Path]) -> dict[str, list[Seen]]:
     """What the lists saw of each repository, oldest first. A folder stands for the dated lists in it."""
     files: list[Path] = []
@@ -148,7 +152,7 @@ def _seen_at(row: Row, *, timed: bool) -> float:
     try:
         if ":" not in row["seen"]:
             raise ValueError("several lists are told apart by their times, and this row has none")
-        return read_time(row["seen"], UTC).timestamp()
+        return row.time("seen", UTC).timestamp()
     except ValueError as error:
         if timed:
             raise row.fault(f"seen: {error}") from None

@@ -8,6 +8,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import IO
 
@@ -51,6 +52,10 @@ class Layout:
     system: str
     hand_ins: list[HandIn]
     strays: list[str]
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        return frozenset(hand_in.upload.label for hand_in in self.hand_ins)
 
 
 @dataclass(frozen=True)

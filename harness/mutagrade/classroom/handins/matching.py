@@ -18,11 +18,17 @@ class Entry:
 
     students: tuple[Student, ...]
     hand_ins: tuple[HandIn, ...]
+    # The folder or download that the hand-ins are in.
+    place: Path | None = None
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(hand_in.upload.label for hand_in in self.hand_ins))
 
     @property
     def label(self) -> str:
         """A name that does not depend on the roster, so that adding one regrades nobody."""
-        return "+".join(dict.fromkeys(hand_in.upload.label for hand_in in self.hand_ins))
+        return "+".join(self.labels)
 
     @cached_property
     def distinct(self) -> tuple[HandIn, ...]:

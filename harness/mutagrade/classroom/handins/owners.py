@@ -55,7 +55,7 @@ class Owners:
         by_name = people.by_name(owner.name or owner.id) or people.by_team(owner.name or owner.id)
         if owner.name:
             return _one(by_id or by_name)
-        return _one(by_id or people.by_team(owner.id) or by_name or _within(people, owner.id))
+        return _one(by_id or people.by_team(owner.id) or by_name or named_within(people, owner.id))
 
     def _by_id(self, owner: Student) -> list[Student]:
         return next(filter(None, map(self._people.by_id, (owner.id, *owner.aliases))), [])
@@ -151,7 +151,7 @@ def _members(groups: dict[str, list[Student]], name: str) -> list[Student]:
     return exact if exact and not name.islower() else found
 
 
-def _within(directory: Directory, label: str) -> list[Student]:
+def named_within(directory: Directory, label: str) -> list[Student]:
     """The students whose id or team is a whole piece of the label, as in `lab4-s001`. The longest wins."""
     starts = [0, *(cut.end() for cut in re.finditer(r"[-_ ]", label))]
     ends = [*(cut.start() for cut in re.finditer(r"[-_ ]", label)), len(label)]

@@ -4,22 +4,22 @@ import io
 import json
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 from mutagrade.classroom.files import replacing
 from mutagrade.classroom.names import archive_path, feedback_form
-from mutagrade.classroom.output.records import Record, feedback_lines, files_of
+from mutagrade.classroom.output.results import ClassResults, StudentResult, student_files
 from mutagrade.classroom.output.work import graded_text
 from mutagrade.course.model import Disclosure
+from mutagrade.course.parts import Part
 from mutagrade.languages.registry import LANGUAGES
-from mutagrade.reports import json_format, terminal
+from mutagrade.reports import json_format, terminal, wording
 from mutagrade.reports.disclosure import disclose
-from mutagrade.reports.marking import LineComment, RubricLine
 from mutagrade.reports.settled import as_settled
-from mutagrade.reports.standing import Adjustment, Standing
+from mutagrade.reports.standing import Standing
 from mutagrade.results import Report, tidy
 from mutagrade.text import printable
 
@@ -31,53 +31,61 @@ _FOR_THE_TEAM = (
 )
 
 
-def write_archive(records: Sequence[Record], release: Disclosure, path: Path) -> None:
-    out, teams = path.parent, dict[str, list[Record]]()
-    for record in records:
-        teams.setdefault(record.team, []).append(record)
+def feedback_lines(parts: Iterable[Part], standing: Standing) -> Iterator[str]:
+    """A student's marks and the staff's words, as plain text."""
+    for part in parts:
+        if (mark := standing.marks.get(part.id)) is not None:
+            extra = " extra credit" if part.extra_credit else ""
+            yield f"{part.id}: {wording.mark(mark, part.points)}{extra}"
+    yield from wording.policy_sentences(standing)
+    yield from (f"{change.target}: {change.reason}" for change in standing.adjustments if change.reason)
+    for part_id, lines in standing.rubrics.items():
+        yield from (f"{part_id}: {line.title} ({line.points:+g})" for line in lines if line.given)
+    for note in standing.line_comments:
+        yield f"{note.file}, line {note.line}: {note.text}" if note.line else f"{note.file}: {note.text}"
+    if standing.comment:
+        yield standing.comment
+
+
+def write_archive(results: ClassResults, path: Path) -> None:
+    out, teams = path.parent, dict[str, list[StudentResult]]()
+    for one in results.students:
+        teams.setdefault(one.team, []).append(one)
     with (
         replacing(path) as stream,
         zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         taken = set()
-        for record in records:
-            data, page, _ = files_of(out, record.stem)
-            name = archive_path(record.upload)
+        for one in results.students:
+            inputs = one.inputs
+            data, page, _ = (out / name for name in student_files(inputs.stem))
+            name = archive_path(inputs.feedback_name)
             repeated = name.casefold() in taken
-            if not (record.upload and page.exists() and data.exists()) or (repeated and record.shared):
+            if not (inputs.feedback_name and page.exists() and data.exists()):
                 continue
             taken.add(name.casefold())
-            if repeated or not record.standing:
-                archive.write(page, f"{name}.{record.stem}.html" if repeated else name)
-            else:
-                members = teams[record.team] if record.team else [record]
-                archive.writestr(name, _content(record, members, release, out))
+            if repeated and not inputs.feedback_is_shared:
+                archive.write(page, f"{name}.{inputs.stem}.html")
+            elif not inputs.feedback_is_shared and feedback_form(name) in (None, "page"):
+                archive.write(page, name)
+            elif not repeated:
+                archive.writestr(name, _content(one, teams[one.team] if one.team else [one], results, out))
 
 
-def _content(record: Record, members: Sequence[Record], release: Disclosure, out: Path) -> bytes:
+def _content(one: StudentResult, members: Sequence[StudentResult], results: ClassResults, out: Path) -> bytes:
     from mutagrade.reports import page
 
-    report = json_format.from_data(json.loads(files_of(out, record.stem)[0].read_bytes()))
-    standing, form = _standing(record), feedback_form(record.upload)
-    if record.shared:
-        standing = _shared(report, record.team or "Your team", [*map(_standing, members)])
+    report = json_format.from_data(json.loads((out / student_files(one.inputs.stem)[0]).read_bytes()))
+    standing, name, release = one.standing, one.inputs.feedback_name, results.outline.release
+    form = feedback_form(name)
+    if one.inputs.feedback_is_shared:
+        standing = _shared(report, one.team or "Your team", [member.standing for member in members])
     if form in ("text", "notebook"):
-        text = _text(report, standing, release)
-        return _notebook(text) if form == "notebook" else _commented(text, record.upload)
+        text = _text(report, results.parts, standing, release)
+        return _notebook(text) if form == "notebook" else _commented(text, name)
     code = graded_text(out, report, standing.work)
     html = page.render(report, standing=standing, disclosure=release, code=code).encode(errors="replace")
-    return html if form == "page" else _zip(html) if form == "zip" else _tar(html, record.upload)
-
-
-def _standing(record: Record) -> Standing:
-    data = json.loads(record.standing or json.dumps(vars(Standing(student=record.student))))
-    data |= {
-        "adjustments": tuple(Adjustment(**change) for change in data["adjustments"]),
-        "rubrics": {part: tuple(RubricLine(**x) for x in lines) for part, lines in data["rubrics"].items()},
-        "line_comments": tuple(LineComment(**comment) for comment in data["line_comments"]),
-        "waived": tuple(map(tuple, data["waived"])),
-    }
-    return Standing(**data)
+    return html if form == "page" else _zip(html) if form == "zip" else _tar(html, name)
 
 
 def _shared(report: Report, team: str, members: Sequence[Standing]) -> Standing:
@@ -106,10 +114,10 @@ def _shared(report: Report, team: str, members: Sequence[Standing]) -> Standing:
     return replace(standing, total=tidy(sum(known)) if len(known) == len(marks) else None)
 
 
-def _text(report: Report, standing: Standing, release: Disclosure) -> str:
+def _text(report: Report, parts: Sequence[Part], standing: Standing, release: Disclosure) -> str:
     shown = disclose(as_settled(report, standing), release)
     head = [f"Feedback on {report.assignment}, for {standing.name or standing.student}", ""]
-    lines = printable("\n".join([*head, *feedback_lines(report, standing)]))
+    lines = printable("\n".join([*head, *feedback_lines(parts, standing)]))
     return f"{lines}\n\n{terminal.render(shown, total=standing.total)}"
 
 

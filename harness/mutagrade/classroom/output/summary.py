@@ -4,18 +4,20 @@ import shlex
 import statistics
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mutagrade.classroom.output.exports import Marks
-from mutagrade.classroom.output.records import Record
+from mutagrade.classroom.names import some_of
+from mutagrade.classroom.output.exports import absentees
+from mutagrade.classroom.output.results import ClassResults, StudentResult
 from mutagrade.classroom.sheets.gradebooks import ADVICE
+from mutagrade.reports import causes
 from mutagrade.reports.standing import Standing
 from mutagrade.results import Report, Verdict
 from mutagrade.text import counted, printable, shorten
 
-_MOST_NAMED = 5
+_ORDINARY = (Verdict.PASSED, Verdict.PARTIAL, Verdict.FAILED, Verdict.PENDING, Verdict.ERROR)
 _LABELS = {
     "grades.csv": "Grades",
     "feedback.zip": "Students' pages",
@@ -27,38 +29,38 @@ _SCREENFUL = 20
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunResult:
+class RunSummary:
     """What one run of `grade` did."""
 
-    marks: Marks
+    results: ClassResults
     # How many gradings were done, and how many earlier ones still stood.
     graded: int
-    kept: int
-    # The records of the run before, by student.
-    earlier: Mapping[str, Record]
+    unchanged: int
+    # The results of the run before.
+    earlier: Sequence[StudentResult]
     # The full report of the student whom `only` named.
     evidence: tuple[Report, Standing] | None
     files: Sequence[Path]
     # Signs that the class was read in the wrong way.
-    doubts: Sequence[str] = ()
+    warnings: Sequence[str] = ()
 
 
-def shown(run: RunResult) -> Sequence[Record]:
-    """The records that this run was about."""
+def shown(run: RunSummary) -> Sequence[StudentResult]:
+    """The results that this run was about."""
     if run.evidence is None:
-        return run.marks.records
-    return [record for record in run.marks.records if record.student == run.evidence[1].student]
+        return run.results.students
+    return [result for result in run.results.students if result.student == run.evidence[1].student]
 
 
-def lines(run: RunResult) -> Iterator[str]:
-    doubts = () if run.evidence else (*run.doubts, *_mostly_missing(run.marks))
-    warnings = [f"Warning: {_line(doubt)}" for doubt in doubts]
+def lines(run: RunSummary) -> Iterator[str]:
+    signs = () if run.evidence else (*run.warnings, *_mostly_missing(run.results))
+    warnings = [f"Warning: {_line(sign)}" for sign in signs]
     yield from (*warnings, "") if warnings else ()
     yield from _table(run)
     sections = {
         "Changes by staff": _adjustments(run),
-        "Handed in nothing": run.marks.absent if run.evidence is None else (),
-        "Matches nobody": run.marks.unmatched if run.evidence is None else (),
+        "Handed in nothing": absentees(run.results.students) if run.evidence is None else (),
+        "Matches nobody": run.results.outline.unmatched if run.evidence is None else (),
         "To look at": _notes(shown(run)),
         "Marks that moved": _moved(run),
     }
@@ -68,7 +70,7 @@ def lines(run: RunResult) -> Iterator[str]:
     yield ""
     yield from warnings if len(shown(run)) > _SCREENFUL else ()
     yield _totals(run)
-    if waiting := sum(record.status == "pending" for record in shown(run)):
+    if waiting := sum(result.status == "pending" for result in shown(run)):
         yield f"Marks sheet: {_line(str(run.files[0].with_name('marks.csv')))} ({waiting} pending)"
         yield f"Or mark in a browser: mutagrade mark {_line(shlex.quote(str(run.files[0].parent)))}"
     for file in run.files:
@@ -77,14 +79,14 @@ def lines(run: RunResult) -> Iterator[str]:
             yield f"  {ADVICE[file.name]}"
 
 
-def _mostly_missing(marks: Marks) -> Iterator[str]:
+def _mostly_missing(results: ClassResults) -> Iterator[str]:
     """A part that most of the class lacks is more likely our mistake, or the handout's, than theirs."""
-    handed_in = [record for record in marks.records if record.status != "no submission"]
+    handed_in = [result for result in results.students if result.status != "no submission"]
     # A team is one submission.
-    works = list({record.team or (record.student,): record for record in handed_in}.values())
+    works = list({result.team or (result.student,): result for result in handed_in}.values())
     messages: dict[str, list[str]] = defaultdict(list)
-    for record in (record for record in works if Verdict.MISSING in record.causes):
-        for part in record.class_row().parts:
+    for result in works:
+        for part in result.parts:
             if part.verdict == Verdict.MISSING and not part.by_staff:
                 messages[part.id].append(part.message)
     missing = {part: said for part, said in messages.items() if 2 * len(said) > max(len(works), 2)}
@@ -94,7 +96,7 @@ def _mostly_missing(marks: Marks) -> Iterator[str]:
     example = statistics.mode(said)
     if "deadline" in example:
         cause = "Check the deadline and its time zone."
-    elif len(missing) >= sum(part.kind != "manual" for part in marks.parts):
+    elif len(missing) >= sum(part.kind != "manual" for part in results.parts):
         cause = "They may be another assignment's, or their layout was misread: see --layout."
     else:
         cause = "The handout may name its files otherwise, or it is not due yet: see --part."
@@ -115,13 +117,16 @@ def _mark(mark: float | None) -> str:
     return "-" if mark is None else str(mark)
 
 
-def _table(run: RunResult) -> Iterator[str]:
-    records, marks = shown(run), run.marks
-    left = {"student": [one.student for one in records], "name": [one.name for one in records]}
-    right = {f"{p.id} /{p.points:g}": [_mark(one.marks.get(p.id)) for one in records] for p in marks.parts}
-    right["late"] = [f"-{one.late_penalty}" if one.late_penalty else "" for one in records]
-    right[f"total /{marks.out_of}"] = [_mark(one.score) for one in records]
-    last = {"band": [one.band for one in records], "status": [_remark(one) for one in records]}
+def _table(run: RunSummary) -> Iterator[str]:
+    students, results = shown(run), run.results
+    left = {"student": [one.student for one in students], "name": [one.name for one in students]}
+    right = {
+        f"{p.id} /{p.points:g}": [_mark(one.standing.marks.get(p.id)) for one in students]
+        for p in results.parts
+    }
+    right["late"] = [f"-{one.standing.late_penalty}" if one.standing.late_penalty else "" for one in students]
+    right[f"total /{results.out_of}"] = [_mark(one.score) for one in students]
+    last = {"band": [one.standing.band for one in students], "status": [_remark(one) for one in students]}
     columns = []
     for heading, cells in (left | right | last).items():
         if any(cells):
@@ -133,32 +138,41 @@ def _table(run: RunResult) -> Iterator[str]:
         yield "  ".join(row).rstrip()
 
 
-def _remark(record: Record) -> str:
-    return record.causes if record.status == "graded" else record.status
+def _remark(result: StudentResult) -> str:
+    """The status, or for a graded student the parts that stopped short, such as `board: timeout`."""
+    if result.status != "graded":
+        return result.status
+    stopped = (part for part in result.parts if not part.by_staff and part.verdict not in _ORDINARY)
+    return ", ".join(
+        f"{causes.named([part.id for part in parts])}: {verdict}"
+        for verdict, parts in causes.grouped(stopped, lambda part: part.verdict).items()
+    )
 
 
-def _adjustments(run: RunResult) -> Iterator[str]:
+def _adjustments(run: RunSummary) -> Iterator[str]:
     for change in run.evidence[1].adjustments if run.evidence else ():
         points = "" if change.points is None else f" = {change.points}"
         yield f"{change.kind}, {change.target}{points}. {change.reason}"
 
 
-def _notes(records: Sequence[Record]) -> Iterator[str]:
+def _notes(students: Sequence[StudentResult]) -> Iterator[str]:
     """Each note once, with the students it is about, since a whole class may share one."""
-    students = defaultdict(list)
-    for record in records:
-        for note in record.notes:
-            students[note].append(record.student)
-    for note, names in students.items():
-        more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-        yield f"{', '.join(names[:_MOST_NAMED])}{more}: {note}"
+    about = defaultdict(list)
+    for result in students:
+        for note in result.notes:
+            about[note].append(result.student)
+    yield from (f"{some_of(names)}: {note}" for note, names in about.items())
+    # This is routine, so it takes one line. Each student's commits are in grades.csv.
+    if names := [result.student for result in students if result.standing.ignored_commits]:
+        yield f"{some_of(names)}: Later commits were ignored. grades.csv lists them."
 
 
-def _moved(run: RunResult) -> Iterator[str]:
+def _moved(run: RunSummary) -> Iterator[str]:
     """The marks that differ from the last run's. Lowered ones come first, as they need explaining."""
+    earlier = {one.student: one.standing for one in run.earlier}
     moves = []
-    for now in run.marks.records:
-        before = run.earlier.get(now.student)
+    for now in (one.standing for one in run.results.students):
+        before = earlier.pop(now.student, None)
         if before is None or (before.score, before.marks) == (now.score, now.marks):
             continue
         parts = [
@@ -168,30 +182,18 @@ def _moved(run: RunResult) -> Iterator[str]:
         ]
         if before.late_penalty != now.late_penalty:
             parts.append(f"late penalty {before.late_penalty} -> {now.late_penalty}")
-        change = _score_so_far(now) - _score_so_far(before)
+        change = now.score_so_far - before.score_so_far
         word = "lowered" if change < 0 else "raised" if change > 0 else "changed"
         detail = f" ({', '.join(parts)})" if parts else ""
         moves.append(
             (change, f"{word:<7}  {now.student}: {_mark(before.score)} -> {_mark(now.score)}{detail}")
         )
     yield from (text for _, text in sorted(moves))
-    present = {record.student for record in run.marks.records}
-    yield from (
-        f"removed  {one.student}: {_mark(one.score)}"
-        for one in run.earlier.values()
-        if one.student not in present
-    )
+    yield from (f"removed  {one.student}: {_mark(one.score)}" for one in earlier.values())
 
 
-def _score_so_far(record: Record) -> float:
-    """The total, or while a part is pending, the marks so far."""
-    if record.score is not None:
-        return record.score
-    return round(sum(mark or 0 for mark in record.marks.values()) - record.late_penalty, 2)
-
-
-def _totals(run: RunResult) -> str:
-    scores = [record.score for record in run.marks.records if record.score is not None]
+def _totals(run: RunSummary) -> str:
+    scores = [result.score for result in run.results.students if result.score is not None]
     spread = f", mean {statistics.fmean(scores):.1f}, median {statistics.median(scores):g}" if scores else ""
-    students = counted(len(run.marks.records), "student")
-    return f"{students}{spread}. Graded {run.graded}, unchanged {run.kept}."
+    students = counted(len(run.results.students), "student")
+    return f"{students}{spread}. Graded {run.graded}, unchanged {run.unchanged}."

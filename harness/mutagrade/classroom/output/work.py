@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from mutagrade.classroom import converter
 from mutagrade.classroom.files import save, writing
 from mutagrade.classroom.handins import git
 from mutagrade.classroom.handins.sources import Commit
@@ -14,6 +15,7 @@ from mutagrade.course.model import Assignment
 from mutagrade.intake.limits import MB
 from mutagrade.intake.model import Submission
 from mutagrade.intake.pool import sources_of
+from mutagrade.kinds.registry import reading_order
 from mutagrade.reports.marking import LineComment
 from mutagrade.results import Report, Verdict
 from mutagrade.storage import digest, write_atomically
@@ -54,9 +56,20 @@ def read_work(out: Path, key: str) -> Work | None:
     """The work stored under a submission's digest, or None if it is absent or damaged."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         data = json.loads(_path(out, key).read_bytes())
-        if data.pop("format") == WORK_FORMAT:
-            return Work(**data | {"history": [git.LogEntry(*entry) for entry in data["history"]]})
+        if data["format"] == WORK_FORMAT:
+            return converter.from_data(data, Work)
     return None
+
+
+def is_same_work(out: Path, first: str, second: str) -> bool:
+    """Whether two keys, or lists of keys, are of the same files, as after an empty commit."""
+
+    def contents(keys: str) -> set[str] | None:
+        works = [read_work(out, key) for key in keys.split()]
+        whole = [repr((w.files, w.documents)) for w in works if w and not (w.problem or w.left_out)]
+        return set(whole) if len(whole) == len(works) else None
+
+    return (ours := contents(first)) is not None and ours == contents(second)
 
 
 def keep_work(out: Path, assignment: Assignment, job: Job, report: Report) -> None:
@@ -68,7 +81,7 @@ def keep_work(out: Path, assignment: Assignment, job: Job, report: Report) -> No
         work = _gather(out, assignment, job, report)
     except git.GitError as error:
         work = Work(problem=str(error))
-    save(_path(out, key), json.dumps({"format": WORK_FORMAT} | vars(work)))
+    save(_path(out, key), json.dumps({"format": WORK_FORMAT} | converter.to_data(work)))
 
 
 def _gather(out: Path, assignment: Assignment, job: Job, report: Report) -> Work:
@@ -116,16 +129,15 @@ def _is_text(data: bytes) -> bool:
     return data.startswith((b"\xff\xfe", b"\xfe\xff")) or 0 not in data[:4096]
 
 
-def versions(report: Report, work: Mapping[str, str]) -> list[str]:
+def work_keys(report: Report, work: Mapping[str, str]) -> list[str]:
     """The keys of a student's work. The first is the one that a person marks, or else that of the code."""
-    kinds = ("manual", "implementation", "tests", "files")
-    parts = sorted(report.parts, key=lambda part: (kinds.index(part.kind), -part.max_score))
+    parts = sorted(report.parts, key=lambda p: (reading_order(p.kind), -p.max_score))
     return list(dict.fromkeys(work[part.id] for part in parts if work.get(part.id)))
 
 
 def graded_text(out: Path, report: Report, work: Mapping[str, str]) -> dict[str, str]:
-    """A student's text files. Where parts were graded at different commits, the first of `versions` wins."""
-    found = filter(None, (read_work(out, key) for key in reversed(versions(report, work))))
+    """A student's text files. Where parts were graded at different commits, the first of `work_keys` wins."""
+    found = filter(None, (read_work(out, key) for key in reversed(work_keys(report, work))))
     return {path: text for each in found for path, text in each.files.items()}
 
 

@@ -1,5 +1,6 @@
 """Which commits of a repository count for a deadline, by their dates and by what `collect` saw. Pure."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -74,13 +75,21 @@ class Timeline:
         late = self._last_by(closes)
         if late is None or (on_time and late.sha == on_time.sha):
             return Choice(on_time=on_time, flags=tuple(flags))
-        days = deadline.days_late(self._earliest(late))
+        days = deadline.days_late(self.handed_in(late))
         if days > deadline.days_late(late.time):
             flags.append(
                 f"Commit {late.sha[:12]} is dated {show_time(late.time, self.zone)}, but a later list "
                 "lacks it. It counts from the time of that list."
             )
         return Choice(on_time=on_time, late=late, days_late=days, flags=tuple(flags))
+
+    def leading_to(self, commit: Revision, since: Revision | None) -> list[Revision]:
+        """The commits that the branch was at after `since` and before `commit`, oldest first."""
+        line = next(
+            view.history for view in (*self.listed, View(0, self.now)) if _has(view.history, commit)
+        ).line
+        older = line[_index(line, commit) + 1 :]
+        return list(itertools.takewhile(lambda each: since is None or each.sha != since.sha, older))[::-1]
 
     def newest_first(self) -> list[Revision]:
         """Every commit that the branch has been at, with those that a rewrite has dropped."""
@@ -104,8 +113,8 @@ class Timeline:
                 best = found
         return best
 
-    def _earliest(self, commit: Revision) -> float:
-        """Whatever its date, a commit was not handed in before a list that lacks it."""
+    def handed_in(self, commit: Revision) -> float:
+        """When a commit counts from. Whatever its date, it was not handed in before a list that lacks it."""
         earliest: float = commit.time
         for view in self.listed:
             if _has(view.history, commit):

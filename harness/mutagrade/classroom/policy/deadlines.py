@@ -1,13 +1,13 @@
 """When each part is due for each student."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, tzinfo
 from pathlib import Path
 from typing import Any
 
 from mutagrade.classroom.policy.lateness import Deadline, LateRule, local
-from mutagrade.classroom.sheets.marks import part_named_in
+from mutagrade.classroom.sheets.marks import is_about, part_named_in
 from mutagrade.classroom.sheets.roster import ID_HEADINGS, Directory
 from mutagrade.classroom.sheets.tables import Headings, Row, read_sheet
 from mutagrade.classroom.sheets.times import find_zone, read_time
@@ -16,6 +16,7 @@ from mutagrade.errors import CourseError, UsageError
 
 _HEADINGS: Headings = {
     "student": (*ID_HEADINGS, "team", "group", "name"),
+    "assignment": ("assignment", "assignments", "assignment name"),
     "part": ("part",),
     "deadline": ("deadline", "new deadline", "until", "due", "due date"),
     "days": ("days", "extra days", "extension"),
@@ -75,20 +76,25 @@ def stated_deadlines(policy: Mapping[str, Any], path: Path) -> tuple[tzinfo | No
     return zone, usual
 
 
-def with_extensions(deadlines: Deadlines, path: Path, assignment: Assignment, people: Directory) -> Deadlines:
-    if not assignment.policy.get("extensions", True):
-        raise UsageError(f"{path}: {assignment.name} allows no extensions (policy.extensions is false)")
+def with_extensions(
+    deadlines: Deadlines, path: Path, assignment: Assignment, people: Directory, notice: Callable[[str], None]
+) -> Deadlines:
+    """The sheet may serve a whole term, with a column that says which assignment each row is for."""
     sheet = read_sheet(path, _HEADINGS)
     sheet.require(_HEADINGS, "student")
     sheet.require(_HEADINGS, "deadline", "days")
+    filled = [row for row in sheet.rows() if row["deadline"] or row["days"]]
+    rows = [row for row in filled if is_about(row, assignment)]
+    if others := sorted({row["assignment"] for row in filled if not is_about(row, assignment)}):
+        notice(f"{path}: the rows for {', '.join(others)} do not apply, as this is {assignment.name}.")
+    if rows and not assignment.policy.get("extensions", True):
+        raise UsageError(f"{path}: {assignment.name} allows no extensions (policy.extensions is false)")
     extended: dict[str, dict[str, datetime]] = {}
     given: dict[tuple[str, str], tuple[Row, dict[str, datetime]]] = {}
     # A row for one part comes last, so that it wins over the student's row for all parts.
-    for row in sorted(sheet.rows(), key=lambda row: bool(row["part"])):
-        if not (row["deadline"] or row["days"]):
-            continue
+    for row in sorted(rows, key=lambda row: bool(row["part"])):
         moments = _extension(row, deadlines, assignment)
-        for student in people.named_in(row):
+        for student in people.named_in(row, notice):
             first, earlier = given.setdefault((student.id, row["part"].casefold()), (row, moments))
             if earlier != moments:
                 raise row.fault(f"row {first.number} gives {student.id} another extension")
@@ -111,7 +117,7 @@ def _extension(row: Row, deadlines: Deadlines, assignment: Assignment) -> dict[s
             for part, due in usual.items()
         }
     try:
-        moment = read_time(row["deadline"], deadlines.zone)
+        moment = row.time("deadline", deadlines.zone)
     except ValueError as error:
         raise row.fault(str(error)) from None
     # One date for all parts moves the main deadline, not an earlier one that a part has of its own.

@@ -1,5 +1,6 @@
 """Decide what has to be graded for each student: which files or commits, for which parts, and how late."""
 
+import itertools
 import json
 import math
 from collections import defaultdict
@@ -7,16 +8,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from mutagrade.classroom.handins import git
 from mutagrade.classroom.handins.collect import Seen
-from mutagrade.classroom.handins.history import History, read_history
+from mutagrade.classroom.handins.history import History, Revision, read_history
 from mutagrade.classroom.handins.matching import Entry
 from mutagrade.classroom.handins.sources import Commit, SubmissionSource
-from mutagrade.classroom.handins.untouched import Supplied
-from mutagrade.classroom.policy.commits import Timeline, View
+from mutagrade.classroom.handins.supplied import Supplied
+from mutagrade.classroom.policy.commits import Choice, Timeline, View
 from mutagrade.classroom.policy.deadlines import Deadlines
+from mutagrade.classroom.policy.lateness import Deadline
 from mutagrade.classroom.policy.uploads import Uploads
 from mutagrade.classroom.runners.jobs import Job
 from mutagrade.classroom.sheets.roster import Student
@@ -29,32 +31,54 @@ from mutagrade.text import counted
 
 
 @dataclass(frozen=True, kw_only=True)
-class Version:
-    """One version of a part that may count. `key` is its job's, and `days_late` is None if not known."""
+class Candidate:
+    """A commit or an upload that may count for a part. `days_late` is None if it is not known."""
 
+    # The key of the job that grades it.
     key: str = ""
     commit: str = ""
     days_late: float | None = 0
     # It is too late by the rules, and counts only while a person says how late it is.
     needs_excuse: bool = False
+    # It is after the late window, and counts only if so many of the term's late days are spent here.
+    needs_late_days: int = 0
+    # When it was handed in, in seconds since 1970.
+    time: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     """All that policy needs to know of one student's work. Equal plans have equal reprs."""
 
-    # By part id: the version that was on time first, then later ones.
-    versions: Mapping[str, tuple[Version, ...]] = field(default_factory=dict)
-    # What stands in for a part that has no version.
+    # By part id: the candidate that was on time first, then later ones.
+    candidates: Mapping[str, tuple[Candidate, ...]] = field(default_factory=dict)
+    # What stands in for a part that has no candidate.
     otherwise: tuple[Verdict, str] = (Verdict.MISSING, "Nothing was handed in.")
     absent: bool = False
     marked_late: bool = False
     # Commits, newest first, as far back as the oldest that is graded: each one's hash and description.
     recent: tuple[tuple[str, str], ...] = ()
-    newest: str = ""
+    # The hash of the newest commit, or the digest of the last upload, whether or not it counts.
+    newest_commit: str = ""
+    last_upload: str = ""
     commits: int | None = None
     flags: tuple[str, ...] = ()
-    jobs: tuple[Job, ...] = field(default=(), repr=False)
+
+    @property
+    def keys(self) -> list[str]:
+        """The keys of the raw reports that the marks come from."""
+        return list(dict.fromkeys(one.key for each in self.candidates.values() for one in each))
+
+
+class Planned(NamedTuple):
+    """A student's plan, and the gradings that it needs."""
+
+    student: Student
+    plan: Plan
+    jobs: tuple[Job, ...] = ()
+
+    def flagged(self, before: Sequence[str] = (), after: Sequence[str] = ()) -> "Planned":
+        return self._replace(plan=replace(self.plan, flags=(*before, *self.plan.flags, *after)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,25 +89,27 @@ class Planner:
     challenge: bool
     inputs: Mapping[str, str]
     deadlines: Deadlines
-    # What the lists of `collect` saw of each repository, if any were given.
-    listed: Mapping[str, Sequence[Seen]] | None
+    # What the lists of `collect` saw of each repository, for each folder of clones that has lists.
+    listed: Mapping[Path, Mapping[str, Sequence[Seen]]]
     supplied: Supplied
     # Whether a person has said how late a student's work is.
     has_days_late: Callable[[str], bool]
+    # The most late days that a student may spend on this assignment.
+    late_days: int
     seed: int
     # The files that `--use` chose, by entry label and then by part.
     use: Mapping[str, Mapping[str, str]]
     # Given a key and a way to read a repository's history, returns that history from a cache.
     cached_history: Callable[[str, Callable[[], Any]], Any]
 
-    def plan(self, entry: Entry) -> Iterator[tuple[Student, Plan]]:
+    def plan(self, entry: Entry) -> Iterator[Planned]:
         """Members of a team get the same jobs, unless an extension sets one of them apart."""
         if not entry.hand_ins:
-            yield from ((student, Plan(absent=True)) for student in entry.students)
+            yield from (Planned(student, Plan(absent=True)) for student in entry.students)
             return
         plans = self._from_git(entry, entry.repository) if entry.repository else self._from_uploads(entry)
         unequal = tuple(self._unequal_deadlines(entry))
-        yield from ((student, replace(plan, flags=(*plan.flags, *unequal))) for student, plan in plans)
+        yield from (planned.flagged(after=unequal) for planned in plans)
 
     def _unequal_deadlines(self, entry: Entry) -> Iterator[str]:
         for part in self.parts if len(entry.students) > 1 else ():
@@ -115,7 +141,7 @@ class Planner:
             inputs=inputs,
         )
 
-    def _from_uploads(self, entry: Entry) -> Iterator[tuple[Student, Plan]]:
+    def _from_uploads(self, entry: Entry) -> Iterator[Planned]:
         uploads = Uploads(entry, self.deadlines)
         last, flags = len(uploads.states) - 1, tuple(uploads.attempts.flags())
 
@@ -124,33 +150,46 @@ class Planner:
             return self._job(entry, uploads.attempts.source(uploads.states[state]), self.parts)
 
         for student in entry.students:
-            versions, states, notes = {}, set[int](), []
+            candidates, states, notes = {}, set[int](), []
             for part in self.parts:
-                found = dict(uploads.candidates(student.id, part))
-                versions[part] = tuple(Version(key=job(s).key, days_late=days) for s, days in found.items())
-                states.update(found)
-                if last not in found and self.has_days_late(student.id):
-                    versions[part] += (Version(key=job(last).key, days_late=None, needs_excuse=True),)
-                    states.add(last)
+                found = {
+                    state: Candidate(days_late=days, time=uploads.times[state])
+                    for state, days in uploads.candidates(student.id, part)
+                }
+                for state, late, spent in uploads.beyond_window(student.id, part, self.late_days):
+                    found.setdefault(
+                        state, Candidate(days_late=late, time=uploads.times[state], needs_late_days=spent)
+                    )
+                listed = list(found.items())
+                if self.has_days_late(student.id) and (last not in found or found[last].needs_late_days):
+                    listed.append((last, Candidate(days_late=None, needs_excuse=True)))
+                candidates[part] = tuple(replace(one, key=job(state).key) for state, one in listed)
+                states.update(state for state, _ in listed)
             if last not in states:
                 notes.append("The last attempt came after the late window, and was not graded.")
-            jobs, late = tuple(map(job, sorted(states))), uploads.marked_late
-            yield student, Plan(versions=versions, marked_late=late, flags=(*flags, *notes), jobs=jobs)
+            plan = Plan(
+                candidates=candidates,
+                marked_late=uploads.marked_late,
+                last_upload=job(last).inputs["submission"],
+                flags=(*flags, *notes),
+            )
+            yield Planned(student, plan, tuple(map(job, sorted(states))))
 
-    def _from_git(self, entry: Entry, repository: Path) -> Iterator[tuple[Student, Plan]]:
+    def _from_git(self, entry: Entry, repository: Path) -> Iterator[Planned]:
         try:
-            timeline, flags = self._read(repository, entry.label)
+            timeline, flags = self._read(repository, entry)
         except git.GitError as error:
             plan = Plan(otherwise=(Verdict.ERROR, f"The repository cannot be read: {error}"))
-            yield from ((student, plan) for student in entry.students)
+            yield from (Planned(student, plan) for student in entry.students)
         else:
             for student in entry.students:
-                plan = self._from_timeline(entry, repository, timeline, student.id)
-                yield student, replace(plan, flags=(*flags, *plan.flags))
+                plan, jobs = self._from_timeline(entry, repository, timeline, student.id)
+                yield Planned(student, plan, jobs).flagged(before=flags)
 
-    def _read(self, repository: Path, label: str) -> tuple[Timeline, list[str]]:
+    def _read(self, repository: Path, entry: Entry) -> tuple[Timeline, list[str]]:
         """The default branch over time, and the flags that no deadline bears on."""
-        seen = self.listed.get(label, ()) if self.listed else ()
+        lists = self.listed.get(entry.place) if entry.place else None
+        seen = lists.get(entry.label, ()) if lists else ()
         tips = list(dict.fromkeys(each.commit for each in seen))
 
         def read() -> list[Any]:
@@ -163,7 +202,7 @@ class Planner:
         key = digest(harness_version(), git.stamp(repository), repr((tips, self.supplied)))
         now, listed, flags = self.cached_history(key, read)
         histories = dict(zip(tips, map(History.from_data, listed), strict=True))
-        if self.listed is not None and not seen:
+        if lists is not None and not seen:
             flags.append("The list of commits does not have this repository, so its own dates were trusted.")
         timeline = Timeline(
             now=History.from_data(now),
@@ -175,7 +214,9 @@ class Planner:
 
     @cached_property
     def _first_list(self) -> float:
-        return min((seen[0].time for seen in (self.listed or {}).values()), default=math.inf)
+        return min(
+            (seen[0].time for lists in self.listed.values() for seen in lists.values()), default=math.inf
+        )
 
     def _oddities(self, repository: Path, refs: git.Refs, history: History) -> Iterator[str]:
         if refs.tip is None:
@@ -188,44 +229,88 @@ class Planner:
         if unpushed := git.unpushed(repository):
             yield f"Ignored {counted(unpushed, 'commit')} that the clone has and its origin has not."
 
-    def _from_timeline(self, entry: Entry, repository: Path, timeline: Timeline, student: str) -> Plan:
-        versions, choices = {}, []
+    def _commits_for(
+        self, repository: Path, timeline: Timeline, student: str, part: str
+    ) -> tuple[Choice, list[Candidate]]:
+        """The commit that was on time, the last in the late window, and those that late days let in."""
+        due, rule = self.deadlines.due(student, part), self.deadlines.late
+        extended = self.deadlines.extension(student, part) is not None
+        choice = timeline.choose(due, rule, extended=extended)
+        found = [Candidate(commit=choice.on_time.sha, time=choice.on_time.time)] if choice.on_time else []
+        for spent in range(self.late_days + 1) if due and rule and not choice.doubt else ():
+            assert due and rule
+            wider = timeline.choose(
+                due, replace(rule, window_days=rule.window_days + spent), extended=extended
+            )
+            if wider.late is None or any(each.commit == wider.late.sha for each in found):
+                continue
+            for commit in (*self._with_same_work(repository, timeline, wider, due), wider.late):
+                time = timeline.handed_in(commit)
+                if all(each.commit != commit.sha for each in found):
+                    found.append(
+                        Candidate(
+                            commit=commit.sha, days_late=due.days_late(time), time=time, needs_late_days=spent
+                        )
+                    )
+        return choice, found
+
+    def _with_same_work(
+        self, repository: Path, timeline: Timeline, choice: Choice, due: Deadline
+    ) -> Iterator[Revision]:
+        """The earliest commits that have the marked work of the late one, where they are less late.
+
+        They are graded too, and not just taken for their dates, as any other file may bear on the mark.
+        """
+        assert choice.late is not None
+        older = timeline.leading_to(choice.late, choice.on_time)
+        cheaper = [each for each in older if due.days_late(timeline.handed_in(each)) < choice.days_late]
+
+        def marked_work(commit: Revision) -> list[str]:
+            key = digest(harness_version(), commit.sha, repr(self.supplied))
+            return list(self.cached_history(key, lambda: self.supplied.marked_work(repository, commit.sha)))
+
+        for index, wanted in enumerate(marked_work(choice.late) if cheaper else ()):
+            yield from itertools.islice(
+                (one for one in cheaper if wanted and marked_work(one)[index] == wanted), 1
+            )
+
+    def _from_timeline(
+        self, entry: Entry, repository: Path, timeline: Timeline, student: str
+    ) -> tuple[Plan, tuple[Job, ...]]:
+        candidates, choices = {}, []
         newest = timeline.now.line[0].sha if timeline.now.line else ""
         for part in self.parts:
-            extended = self.deadlines.extension(student, part) is not None
-            choice = timeline.choose(
-                self.deadlines.due(student, part), self.deadlines.late, extended=extended
-            )
-            found = [Version(commit=choice.on_time.sha)] if choice.on_time else []
-            found += [Version(commit=choice.late.sha, days_late=choice.days_late)] if choice.late else []
-            if newest and self.has_days_late(student) and all(each.commit != newest for each in found):
-                found.append(Version(commit=newest, days_late=None, needs_excuse=True))
-            versions[part] = found
+            choice, found = self._commits_for(repository, timeline, student, part)
+            ordinary = (each.commit for each in found if not each.needs_late_days)
+            if newest and self.has_days_late(student) and newest not in ordinary:
+                found.append(Candidate(commit=newest, days_late=None, needs_excuse=True))
+            candidates[part] = found
             choices.append(choice)
         parts_at: dict[str, list[str]] = defaultdict(list)
-        for part, candidates in versions.items():
-            for version in candidates:
-                parts_at[version.commit].append(part)
+        for part, found in candidates.items():
+            for one in found:
+                parts_at[one.commit].append(part)
         jobs = {
-            sha: self._job(entry, Commit(repository, sha), tuple(parts)) for sha, parts in parts_at.items()
+            sha: self._job(entry, Commit(repository, sha), tuple(dict.fromkeys(parts)))
+            for sha, parts in parts_at.items()
         }
         line = timeline.newest_first()
         oldest = max((index for index, each in enumerate(line) if each.sha in jobs), default=len(line))
         cause = "Nothing was committed by the deadline." if line else "The repository has no commits."
         doubt = next((choice.doubt for choice in choices if choice.doubt), "")
         counting = timeline.listed[-1].history if timeline.listed else timeline.now
-        return Plan(
-            versions={
-                part: tuple(replace(version, key=jobs[version.commit].key) for version in candidates)
-                for part, candidates in versions.items()
+        plan = Plan(
+            candidates={
+                part: tuple(replace(one, key=jobs[one.commit].key) for one in found)
+                for part, found in candidates.items()
             },
             otherwise=(Verdict.PENDING, doubt) if doubt else (Verdict.MISSING, cause),
             recent=tuple(
                 (each.sha, f"{each.sha[:12]} at {show_time(each.time, self.deadlines.zone)}")
                 for each in line[: oldest + 1]
             ),
-            newest=newest,
+            newest_commit=newest,
             commits=None if counting.cut else counting.commits,
             flags=tuple(dict.fromkeys(flag for choice in choices for flag in choice.flags)),
-            jobs=tuple(jobs.values()),
         )
+        return plan, tuple(jobs.values())

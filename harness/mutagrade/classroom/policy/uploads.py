@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from mutagrade.classroom.handins.attempts import Attempts
 from mutagrade.classroom.handins.matching import Entry
 from mutagrade.classroom.policy.deadlines import Deadlines
+from mutagrade.classroom.sheets.month_names import read_stamp
 from mutagrade.classroom.sheets.roster import Student
-from mutagrade.classroom.sheets.stamps import read_stamp
-from mutagrade.classroom.sheets.times import read_time
 
 
 class Uploads:
@@ -18,7 +17,7 @@ class Uploads:
         self.attempts = Attempts(entry.distinct, deadlines.zone)
         self.states = self.attempts.states()
         self.marked_late = any(hand_in.upload.late for hand_in in entry.hand_ins)
-        self._times = [self._time(index) if deadlines.usual else None for index in range(len(self.states))]
+        self.times = [self._time(index) if deadlines.usual else None for index in range(len(self.states))]
 
     def candidates(self, student: str, part: str) -> Sequence[tuple[int, float | None]]:
         """Each state that may count, with its days late if those are known. One that is on time comes first.
@@ -33,11 +32,18 @@ class Uploads:
         in_window = [(index, late) for index, late in days if late and not rule.is_too_late(late)]
         return [*on_time[-1:], *in_window[-1:]] or days[-1:]
 
+    def beyond_window(self, student: str, part: str, late_days: int) -> Iterator[tuple[int, float, int]]:
+        """For each number of late days: the last state that they let in, its days late, and that number."""
+        rule, days = self._deadlines.late, list(enumerate(self._days_late(student, part)))
+        for spent in range(1, late_days + 1) if rule else ():
+            inside = [(i, late) for i, late in days if late and rule and not rule.is_too_late(late - spent)]
+            yield from ((index, late, spent) for index, late in inside[-1:])
+
     def _days_late(self, student: str, part: str) -> Iterator[float | None]:
         due = self._deadlines.due(student, part)
         # Canvas says only whether its own due date was kept.
         punctual = all(hand_in.upload.late is False for hand_in in self._entry.hand_ins)
-        for time in self._times:
+        for time in self.times:
             if due is None:
                 yield None if self.marked_late else 0
             elif time is not None:
@@ -56,7 +62,7 @@ class Uploads:
         if student.row is None or (text := student.row["submitted"]) in ("", "-"):
             return None
         try:
-            moment = read_time(text, self._deadlines.zone)
+            moment = student.row.time("submitted", self._deadlines.zone)
         except ValueError as error:
             # Moodle writes dates in the user's language. Anybody else can mend their sheet.
             if not student.account:

@@ -6,14 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mutagrade.classroom.names import file_name
-from mutagrade.classroom.output.snapshot import Seat
+from mutagrade.classroom.output.exports import published_name
+from mutagrade.classroom.output.results import StudentResult
 from mutagrade.classroom.output.work import anchored, graded_text
-from mutagrade.classroom.policy.case import Case
 from mutagrade.classroom.policy.deadlines import Deadlines
-from mutagrade.classroom.policy.settle import settle
-from mutagrade.classroom.resettle import StoredRun
-from mutagrade.classroom.sheets.journal import Ruling, in_force
+from mutagrade.classroom.policy.student import StudentInputs
+from mutagrade.classroom.sheets.decisions import SHEET, Decision, in_force
+from mutagrade.classroom.stored_run import StoredRun
 from mutagrade.errors import UsageError
 from mutagrade.reports.disclosure import disclose
 from mutagrade.reports.settled import as_settled
@@ -21,7 +20,7 @@ from mutagrade.reports.standing import Standing
 from mutagrade.results import Report
 from mutagrade.storage import digest
 
-# The desk's rulings that bear on the automatic mark, and so count before the release.
+# The decisions that bear on the automatic mark, and so count before the release.
 _EARLY = ("waiver", "late", "use")
 
 
@@ -44,29 +43,28 @@ class Audience:
 
 def audiences(run: StoredRun, deadlines: Deadlines, *, release: bool, now: float) -> Iterator[Audience]:
     """All who handed something in. A release passes over those whose extension is still running."""
-    repositories = run.folder.settings.get("repositories", {})
-    groups: dict[tuple[str, Path | None], list[Seat]] = defaultdict(list)
-    for seat in run.seats.values():
-        if place := repositories.get(seat.student):
-            groups[file_name(place["name"]), Path(place["path"])].append(seat)
-        elif not seat.absent:
-            groups[seat.stem, None].append(seat)
-    for (name, repository), seats in groups.items():
-        extended = (deadlines.extension(seat.student, part.id) for seat in seats for part in run.parts)
+    groups: dict[tuple[str, str], list[StudentResult]] = defaultdict(list)
+    for one in run.students.values():
+        if not one.absent:
+            groups[published_name(one.inputs), one.inputs.repository].append(one)
+    for (name, repository), members in groups.items():
+        extended = (deadlines.extension(one.student, part.id) for one in members for part in run.parts)
         released = release and not any(due.timestamp() > now for due in extended if due)
-        yield _audience(run, name, repository, seats, released=released)
+        yield _audience(run, name, Path(repository) if repository else None, members, released=released)
 
 
 def _audience(
-    run: StoredRun, name: str, repository: Path | None, seats: Sequence[Seat], *, released: bool
+    run: StoredRun, name: str, repository: Path | None, members: Sequence[StudentResult], *, released: bool
 ) -> Audience:
-    cases = [case for seat in seats if (case := run.case(seat))]
-    case = _in_common(cases) if len(cases) > 1 else cases[0]
-    case = case if released else _before_release(case)
-    reports = {key: report for key in case.keys if (report := run.folder.fetch(key))}
-    if len(reports) < len(case.keys):
+    inputs, decisions = (
+        _in_common(run, members) if members[1:] else (members[0].inputs, run.decisions(members[0]))
+    )
+    if not released:
+        # People may be half way through marking the class.
+        inputs, decisions = replace(inputs, exam_share=None), [one for one in decisions if one.kind in _EARLY]
+    if (settled := run.settle(inputs, decisions)) is None:
         raise UsageError(f"{run.folder.path}: the result of {name} is missing. Run `mutagrade grade` again.")
-    raw, standing = settle(run.assignment, case, reports)
+    raw, standing, _ = settled
     code = graded_text(run.folder.path, raw, standing.work) if standing.line_comments else {}
     standing = replace(standing, flags=(), line_comments=anchored(standing.line_comments, code))
     if not released:
@@ -77,51 +75,42 @@ def _audience(
     return Audience(
         name=name,
         repository=repository,
-        shared=len(seats) > 1,
+        shared=len(members) > 1,
         released=released,
         report=disclose(as_settled(raw, standing), disclosure, hints=sys.maxsize if released else 1),
         standing=standing,
         work=digest(*sorted(set(standing.commits.values()))) if standing.commits else "",
-        grader=digest(repr((sorted(raw.inputs.items()), case.parts, disclosure))),
+        grader=digest(repr((sorted(raw.inputs.items()), inputs.parts, disclosure))),
         outcome=digest(repr(disclose(raw, disclosure).parts)),
     )
 
 
-def _before_release(case: Case) -> Case:
-    """Without the marks and comments of people, who may be half way through the class."""
-    return replace(
-        case,
-        decisions=tuple(replace(decision, mark=None) for decision in case.decisions),
-        rulings=tuple(ruling for ruling in case.rulings if ruling.kind in _EARLY),
-        exam=None,
-    )
-
-
-def _in_common(cases: Sequence[Case]) -> Case:
-    """The case of a team: its earliest deadline, and only what was decided alike for every member."""
-    first = min(cases, key=lambda case: sorted(case.extensions.values()))
-    opinions = [_opinions(case.rulings) for case in cases]
+def _in_common(run: StoredRun, members: Sequence[StudentResult]) -> tuple[StudentInputs, list[Decision]]:
+    """A team's earliest deadline, its fewest late days, and only what was decided alike for every member."""
+    first = min(members, key=lambda one: sorted(one.inputs.extensions.values()))
+    histories = [run.decisions(one) for one in members]
+    rows = set.intersection(*({one.label for one in each if one.by == SHEET} for each in histories))
+    opinions = [_opinions([one for one in each if one.by != SHEET]) for each in histories]
     agreed = {about for about, said in opinions[0].items() if all(o.get(about) == said for o in opinions)}
-    return replace(
-        first,
-        decisions=tuple(row for row in first.decisions if all(row in case.decisions for case in cases)),
-        rulings=tuple(ruling for ruling in first.rulings if _about(ruling) in agreed),
-        extensions={
-            part: until
-            for part, until in first.extensions.items()
-            if all(case.extensions.get(part) == until for case in cases)
-        },
-        exam=None,
-    )
+    extensions = {
+        part: until
+        for part, until in first.inputs.extensions.items()
+        if all(one.inputs.extensions.get(part) == until for one in members)
+    }
+    late_days = min(one.inputs.late_days for one in members)
+    inputs = replace(first.inputs, extensions=extensions, late_days=late_days, exam_share=None)
+    return inputs, [
+        d for d in run.decisions(first) if (d.label in rows if d.by == SHEET else _about(d) in agreed)
+    ]
 
 
-def _about(ruling: Ruling) -> tuple[bool, str, str, str]:
-    """A ruling's subject, with every member of a team taken as one, and apart from the class."""
-    return bool(ruling.student), ruling.kind, ruling.part, ruling.key
+def _about(decision: Decision) -> tuple[bool, str, str, str]:
+    """A decision's subject, with every member of a team taken as one, and apart from the class."""
+    return bool(decision.student), decision.kind, decision.part, decision.key
 
 
-def _opinions(rulings: Sequence[Ruling]) -> dict[tuple[bool, str, str, str], set[str]]:
+def _opinions(decisions: Sequence[Decision]) -> dict[tuple[bool, str, str, str], set[str]]:
     return {
-        _about(standing[0]): {repr((ruling.value, ruling.reason)) for ruling in standing}
-        for standing in in_force(rulings).values()
+        _about(standing[0]): {repr((decision.value, decision.reason)) for decision in standing}
+        for standing in in_force(decisions).values()
     }

@@ -1,9 +1,10 @@
 """The staff's record of the results that each repository has had. No student can write to it."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from mutagrade.classroom import converter
 from mutagrade.classroom.files import save
 from mutagrade.classroom.handins.git import GitError
 from mutagrade.classroom.publishing.branch import BranchFile, without_password
@@ -50,10 +51,7 @@ class Ledger:
                     f"{self._place}: this version of mutagrade reads format {LEDGER_FORMAT}, "
                     f"not {data['format']!r}"
                 )
-            return {
-                name: Account(**account | {"times": [float(time) for time in account["times"]]})
-                for name, account in data["repositories"].items()
-            }
+            return converter.from_data(data["repositories"], dict[str, Account])
         except (ValueError, KeyError, TypeError, AttributeError):
             raise UsageError(
                 f"{self._place}: the ledger is damaged. Remove it to give everybody a full ration."
@@ -62,7 +60,7 @@ class Ledger:
     def save(self) -> None:
         if self.accounts == self._saved:
             return
-        accounts = {name: asdict(account) for name, account in sorted(self.accounts.items())}
+        accounts = converter.to_data(dict(sorted(self.accounts.items())))
         text = json.dumps({"format": LEDGER_FORMAT, "repositories": accounts}, indent=1) + "\n"
         if self._remote is None:
             save(self._path, text)

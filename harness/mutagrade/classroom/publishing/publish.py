@@ -7,22 +7,24 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mutagrade.classroom.files import locked, save
+from mutagrade.classroom.files import save
 from mutagrade.classroom.handins import git
-from mutagrade.classroom.output.folder import RunFolder
-from mutagrade.classroom.output.snapshot import read_snapshot, snapshot_path
-from mutagrade.classroom.policy.deadlines import Deadlines, read_deadlines, with_extensions
+from mutagrade.classroom.opening import open_folder
+from mutagrade.classroom.output.exports import PUBLISHED
+from mutagrade.classroom.output.folder import settings_path
+from mutagrade.classroom.policy.deadlines import Deadlines
+from mutagrade.classroom.policy.lateness import Deadline
 from mutagrade.classroom.publishing.audience import Audience, audiences
 from mutagrade.classroom.publishing.branch import BranchFile, origin, without_password
 from mutagrade.classroom.publishing.choice import Choice, choose, failed_parts, page_for
 from mutagrade.classroom.publishing.ledger import Account, Ledger
 from mutagrade.classroom.publishing.page import Page
 from mutagrade.classroom.publishing.ration import Ration
-from mutagrade.classroom.resettle import StoredRun
+from mutagrade.classroom.sheets.times import show_time
+from mutagrade.classroom.stored_run import StoredRun
 from mutagrade.errors import UsageError
 from mutagrade.reports.ci import feedback
 
-PAGES = "markdown"
 _AT_ONCE = 8
 
 
@@ -52,54 +54,89 @@ def page_name(assignment: str) -> str:
 
 
 def publish(
-    out: Path, *, push: bool, release: bool, ledger: str | None, now: float, notice: Callable[[str], None]
+    out: Path,
+    *,
+    push: bool,
+    release: bool,
+    ledger: str | None,
+    now: float,
+    notice: Callable[[str], None],
+    before_deadline: bool = False,
 ) -> Publication:
     """Without `push` the repositories and the ledger are only read."""
-    if not snapshot_path(out).exists():
+    if not settings_path(out).exists():
         raise UsageError(f"{out}: holds no graded class. Run `mutagrade grade` with this as its --out.")
-    with locked(out, notice), tempfile.TemporaryDirectory(prefix="mutagrade-publish-") as scratch:
-        snapshot = read_snapshot(out)
-        run = StoredRun(RunFolder(out, snapshot.assignment.name), snapshot)
-        if "repositories" not in run.folder.settings or not all(seat.case for seat in snapshot.seats):
-            raise UsageError(f"{out}: an earlier release graded this class. Run `mutagrade grade` again.")
-        run.refresh()
-        for message in run.journal.notices:
+    with open_folder(out, notice) as folder:
+        run = StoredRun(folder)
+        run.require_rules()
+        run.history.refresh()
+        for message in run.history.notices:
             notice(message)
-        deadlines = _deadlines(run, extended=release)
-        if release and any(due.timestamp() > now for due in deadlines.usual.values()):
-            notice("A deadline has not passed yet, and what a release discloses cannot be taken back.")
+        deadlines = run.deadlines(notice, extended=release)
+        if release and (warning := _too_early(deadlines, now)):
+            if push and not before_deadline:
+                raise UsageError(f"{warning} Nothing was sent. To release now, add --before-deadline.")
+            notice(warning)
         deliveries = [Delivery(each) for each in audiences(run, deadlines, release=release, now=now)]
         remote = [delivery for delivery in deliveries if delivery.audience.repository]
         if push and deliveries and not remote:
             raise UsageError(f"{out}: this class did not hand in git repositories, so leave out --push.")
-        for delivery in deliveries:
-            audience = delivery.audience
-            if audience.report.has_error:
-                delivery.choice = Choice("error", failed_parts(audience))
-            else:
-                save(out / PAGES / f"{audience.name}.md", page_for(audience).body)
+        _write_pages(deliveries, run)
         if remote:
-            git.require_git()
-            per_day = run.assignment.policy.get("results_per_day")
-            ration = Ration(int(per_day), deadlines.zone) if per_day else None
-            book = Ledger(out, run.assignment.name, ledger if ration else None, Path(scratch, "ledger"))
-            _visit(remote, page_name(run.assignment.name), Path(scratch))
-            for delivery in remote:
-                if delivery.file:
-                    account = book.accounts.get(delivery.audience.name, Account())
-                    there = Page.read(delivery.file.text)
-                    delivery.choice = choose(delivery.audience, there, account, ration, now)
-            if push:
-                _send(remote, book)
-    return Publication(deliveries, [seat.student for seat in snapshot.seats if seat.absent])
+            _deliver(remote, run, deadlines, ledger, now, push=push)
+    return Publication(deliveries, [one.student for one in run.students.values() if one.absent])
 
 
-def _deadlines(run: StoredRun, *, extended: bool) -> Deadlines:
-    options = run.folder.settings.get("options", {})
-    deadlines = read_deadlines(run.assignment, options.get("deadlines", ()))
-    if extended and "extensions" in options:
-        return with_extensions(deadlines, Path(options["extensions"]), run.assignment, run.people)
-    return deadlines
+def _too_early(deadlines: Deadlines, now: float) -> str:
+    """Why it is too early for a release, if it is."""
+    last = max((Deadline.under(deadlines.policy, due).cutoff for due in deadlines.usual.values()), default=0)
+    if last <= now:
+        return ""
+    return (
+        f"A deadline has not passed yet: {show_time(last, deadlines.zone)}. "
+        "A release shows hidden tests and their answers, and cannot be taken back."
+    )
+
+
+def _write_pages(deliveries: Sequence[Delivery], run: StoredRun) -> None:
+    pages = {}
+    for delivery in deliveries:
+        audience = delivery.audience
+        if audience.report.has_error:
+            delivery.choice = Choice("error", failed_parts(audience))
+        else:
+            pages[f"{PUBLISHED}/{audience.name}.md"] = page_for(audience).body
+    run.folder.own.reserve(pages)
+    for name, text in pages.items():
+        save(run.folder.path / name, text)
+
+
+def _deliver(
+    deliveries: Sequence[Delivery],
+    run: StoredRun,
+    deadlines: Deadlines,
+    ledger: str | None,
+    now: float,
+    *,
+    push: bool,
+) -> None:
+    """Choose what each repository gets, within its ration, and with `push` send it."""
+    git.require_git()
+    per_day = run.assignment.policy.get("results_per_day")
+    ration = Ration(int(per_day), deadlines.zone) if per_day else None
+    with tempfile.TemporaryDirectory(prefix="mutagrade-publish-") as scratch:
+        book = Ledger(
+            run.folder.path, run.assignment.name, ledger if ration else None, Path(scratch, "ledger")
+        )
+        _visit(deliveries, page_name(run.assignment.name), Path(scratch))
+        for delivery in deliveries:
+            if delivery.file:
+                account = book.accounts.get(delivery.audience.name, Account())
+                delivery.choice = choose(
+                    delivery.audience, Page.read(delivery.file.text), account, ration, now
+                )
+        if push:
+            _send(deliveries, book)
 
 
 def _visit(deliveries: Sequence[Delivery], name: str, scratch: Path) -> None:

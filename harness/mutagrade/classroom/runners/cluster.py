@@ -14,9 +14,9 @@ import dask
 import distributed
 from distributed.client import ClosedClientError
 
-from mutagrade.classroom import cluster_worker
-from mutagrade.classroom.cluster_worker import Refusal, Site
 from mutagrade.classroom.handins.sources import Loaded
+from mutagrade.classroom.runners import cluster_worker
+from mutagrade.classroom.runners.cluster_worker import Refusal, Site
 from mutagrade.classroom.runners.jobs import Job, failed
 from mutagrade.course.copies import course_files
 from mutagrade.course.model import Assignment

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
-from mutagrade.classroom.names import fold
+from mutagrade.classroom.names import fold, some_of
 from mutagrade.classroom.sheets.roster import ID_HEADINGS, Directory, Roster, Student, names_agree, team_of
 from mutagrade.classroom.sheets.tables import Headings, Row, read_sheet, squash
 from mutagrade.errors import UsageError
@@ -17,14 +16,6 @@ _TEAMS: Headings = {
     "canvas": ("canvas user id",),
     "team": ("team", "team name", "group", "group name"),
 }
-_MOST_NAMED = 5
-
-
-class KnownClass(NamedTuple):
-    """The students of a folder's last run, and the kind of roster that gave their ids, if any did."""
-
-    kind: str
-    students: Sequence[Student]
 
 
 def with_groups(worksheet: Roster, folders: Collection[Student]) -> Roster:
@@ -169,6 +160,4 @@ def _lasting_ids(student: Student) -> tuple[str, ...]:
 
 
 def _some(students: Sequence[Student]) -> str:
-    names = [f"{student.id} ({student.name})" if student.name else student.id for student in students]
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+    return some_of([f"{one.id} ({one.name})" if one.name else one.id for one in students])

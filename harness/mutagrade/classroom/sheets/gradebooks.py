@@ -3,8 +3,10 @@
 import html
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from mutagrade.classroom.names import fold
 from mutagrade.classroom.sheets.roster import Roster, as_id
 from mutagrade.classroom.sheets.systems import BLACKBOARD_COLUMN, canvas_note
 from mutagrade.classroom.sheets.tables import Row, csv_text, safe_cell, squash
@@ -20,8 +22,13 @@ ADVICE = {
         "a fresh worksheet, or tick the box that allows updating more recent records."
     )
 }
-# Each student's mark and feedback, by their id in the sheet.
-Marked = Mapping[str, tuple[float | None, str]]
+_FILES = {
+    "Canvas": ("canvas.csv", "canvas-upload.csv"),
+    "Moodle": ("moodle.csv",),
+    "Blackboard": ("blackboard.csv",),
+    "Brightspace": ("brightspace.csv",),
+}
+GRADEBOOK_FILES = tuple(name for names in _FILES.values() for name in names)
 
 _COLUMNS = {
     "Canvas": re.compile(r"(?P<title>.*?) ?[(\uff08](?P<id>\d+)[)\uff09]"),
@@ -35,6 +42,23 @@ _ABOVE_MAXIMUM = {
 _CANVAS_IDS = ("SIS User ID", "SIS Login ID", "Integration ID", "Root Account")
 
 
+class Grade(NamedTuple):
+    """What goes in one student's row."""
+
+    mark: float | None
+    feedback: str = ""
+    band: str = ""
+
+
+# By each student's id in the sheet.
+Marked = Mapping[str, Grade]
+
+
+def file_names(kind: str) -> tuple[str, ...]:
+    """What we write for a kind of roster. The one to upload comes last."""
+    return _FILES.get(kind, ())
+
+
 @dataclass(frozen=True)
 class Gradebook:
     """A sheet to fill with marks. `column` is one past the last if the system has yet to make it."""
@@ -45,10 +69,16 @@ class Gradebook:
     # What the gradebook's marks are out of, where it says.
     out_of: float | None
     decimal_comma: bool
+    # Where the sheet takes the labels of a scale in place of points: the label for each band.
+    labels: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return file_names(self.roster.kind)
 
     @property
     def file(self) -> str:
-        return f"{self.roster.kind.lower()}.csv"
+        return self.names[0]
 
     def files(self, marks: Marked, out_of: float) -> dict[str, str]:
         """The text of each file, by its name. The one to upload comes last."""
@@ -56,8 +86,14 @@ class Gradebook:
             return {self.file: self.filled(marks, out_of)}
         if self.roster.kind == "Canvas":
             narrow = _text(list(self._for_canvas(marks, out_of)), self.roster.sheet.separator)
-            return {self.file: self.filled(marks, out_of), "canvas-upload.csv": narrow}
+            return dict(zip(self.names, (self.filled(marks, out_of), narrow), strict=True))
         return {self.file: _text(list(self._for_others(marks, out_of)), ",")}
+
+    def scaling(self, out_of: float) -> str:
+        """What the user must know if the sheet's maximum is not ours."""
+        if self.out_of in (None, out_of):
+            return ""
+        return f"In {self.file}, marks out of {out_of} are scaled to the sheet's {self.out_of}."
 
     def filled(self, marks: Marked, out_of: float) -> str:
         """The whole sheet. The cell of a student who has no mark stays as it was."""
@@ -80,8 +116,11 @@ class Gradebook:
     def _marked(self, marks: Marked, out_of: float) -> Iterator[tuple[Row, str, str]]:
         for student in self.roster.students:
             assert student.row is not None
-            mark, feedback = marks.get(student.id, (None, ""))
+            mark, feedback, band = marks.get(student.id, Grade(None))
             if mark is None or student.row.at(self.column).upper() in ("EX", "EXEMPT"):
+                continue
+            if self.labels:
+                yield from [(student.row, self.labels[band], feedback)] if band in self.labels else ()
                 continue
             most = self.out_of or out_of
             scaled = tidy(mark * most / out_of)
@@ -133,6 +172,14 @@ def _text(rows: Sequence[Sequence[str]], separator: str) -> str:
 
 def open_gradebook(roster: Roster | None, assignment: Assignment, column: str | None) -> Gradebook | None:
     """Find where the marks will go, so that a sheet that cannot take them is refused before grading."""
+    bands = [band["name"] for band in assignment.policy.get("bands", ())]
+    return gradebook_for(roster, (assignment.title, assignment.name), column, bands)
+
+
+def gradebook_for(
+    roster: Roster | None, titles: Sequence[str], column: str | None, bands: Sequence[str]
+) -> Gradebook | None:
+    """`titles` may head our column, and the first heads a new one. `bands` go from the lowest up."""
     if column and (roster is None or roster.kind not in _COLUMNS):
         raise UsageError(
             "--column names a column of a gradebook from Canvas, Blackboard or Brightspace. "
@@ -141,8 +188,8 @@ def open_gradebook(roster: Roster | None, assignment: Assignment, column: str | 
     if roster is None or roster.kind == "plain":
         return None
     sheet = roster.sheet
-    index = sheet.columns["grade"] if roster.kind == "Moodle" else _column(roster, assignment, column)
-    new = (column or assignment.title) + (" Points Grade" if roster.kind == "Brightspace" else "")
+    index = sheet.columns["grade"] if roster.kind == "Moodle" else _column(roster, titles, column)
+    new = (column or titles[0]) + (" Points Grade" if roster.kind == "Brightspace" else "")
     heading = sheet.header[index] if index < len(sheet.header) else new
     if roster.kind in ("Blackboard", "Brightspace"):
         maximum = _stated_maximum(roster, heading)
@@ -150,6 +197,8 @@ def open_gradebook(roster: Roster | None, assignment: Assignment, column: str | 
         cells = [row.at(index) for row in sheet.rows() if sheet.separator != ";"]
         comma = any(re.fullmatch(r"\d+,\d+", text) for text in (maximum, *cells))
         return Gradebook(roster, index, heading, tidy(float(maximum.replace(",", ".") or 0)) or None, comma)
+    if roster.kind == "Moodle" and "scale" in sheet.columns:
+        return Gradebook(roster, index, heading, None, False, _scale_labels(roster, bands))
     if roster.kind == "Canvas":
         row, source = _points_row(roster), index
     else:
@@ -159,6 +208,20 @@ def open_gradebook(roster: Roster | None, assignment: Assignment, column: str | 
     comma = bool(re.search(r",\d+$", maximum)) or (sheet.separator == ";" and "." not in maximum)
     out_of = _maximum(row, maximum) if row and maximum else None
     return Gradebook(roster, index, heading, out_of, comma)
+
+
+def _scale_labels(roster: Roster, bands: Sequence[str]) -> dict[str, str]:
+    """The label of a Moodle scale for each band. Work below every band gets the scale's lowest label."""
+    cell = next((row["scale"] for row in roster.sheet.rows() if row["scale"]), "")
+    scale = {fold(label): label.strip() for label in re.split("[\n,]", cell) if label.strip()}
+    labels = {band: scale[fold(band)] for band in bands if fold(band) in scale}
+    lowest = next(iter(scale.values()), "")
+    if not bands or len(labels) < len(bands) or labels[bands[0]] == lowest:
+        raise UsageError(
+            f"{roster.sheet.path}: takes the labels of a scale, and no points: {', '.join(scale.values())}. "
+            "Name a band after each label but the lowest, or grade this by points in Moodle."
+        )
+    return {f"Below {bands[0]}": lowest} | labels
 
 
 def _maximum(row: Row, text: str) -> float | None:
@@ -191,7 +254,7 @@ def _points_row(roster: Roster) -> Row | None:
     return next((row for row in roster.sheet.rows() if canvas_note(row) == "pointspossible"), None)
 
 
-def _column(roster: Roster, assignment: Assignment, wanted: str | None) -> int:
+def _column(roster: Roster, ours: Sequence[str], wanted: str | None) -> int:
     header = roster.sheet.header
     columns = {
         index: found
@@ -207,7 +270,7 @@ def _column(roster: Roster, assignment: Assignment, wanted: str | None) -> int:
             if squash(wanted) in (squash(found[0]), titles[index], found.groupdict().get("id"))
         ]
     else:
-        names = {squash(assignment.name), squash(assignment.title)} - {""}
+        names = set(map(squash, ours)) - {""}
         # Lab 1 is not in Lab 10.
         within = re.compile("|".join(name + r"(?!\d)" if name[-1].isdigit() else name for name in names))
         fits = [index for index, title in titles.items() if title in names]

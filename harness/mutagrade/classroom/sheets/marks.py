@@ -1,20 +1,44 @@
 """What people decide: the marks sheet, with its waivers and comments, and the sheet of exam marks."""
 
 import math
+import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
+from mutagrade.classroom.sheets.decisions import EVERYONE, SHEET, TOTAL, Decision, Subject
+from mutagrade.classroom.sheets.gradebooks import GRADEBOOK_FILES
 from mutagrade.classroom.sheets.journal import JOURNALS
 from mutagrade.classroom.sheets.roster import ID_HEADINGS, Directory
-from mutagrade.classroom.sheets.tables import Headings, Row, read_sheet
+from mutagrade.classroom.sheets.tables import Headings, Row, Sheet, read_sheet, squash
 from mutagrade.course.model import Assignment
+from mutagrade.course.parts import Part, full_marks
 from mutagrade.errors import UsageError
+from mutagrade.results import tidy
+from mutagrade.storage import digest
 
-MARKS_SHEETS = ("marks.csv", "marks.xlsx")
+MARKS_SHEETS = (SHEET, "marks.xlsx")
 MARKS_HEADER = ("student", "name", "part", "mark", "out of", "days late", "waive", "comment", "notes")
-_MARKS: Headings = {heading: (heading,) for heading in (*MARKS_HEADER, "hours late")}
+_MARKS: Headings = {
+    "student": ("student", "students", *ID_HEADINGS, "team", "group"),
+    "name": ("name", "full name", "student name", "first name", "last name"),
+    "part": ("part", "parts"),
+    "mark": ("mark", "marks", "score", "points", "grade"),
+    "out of": ("out of", "max", "maximum", "max score"),
+    "days late": ("days late", "late days", "day late"),
+    "hours late": ("hours late", "late hours"),
+    "waive": ("waive", "waiver", "waivers", "waived"),
+    "comment": ("comment", "comments", "reason", "feedback"),
+    "notes": ("notes", "note", "marker", "tutor"),
+    "assignment": ("assignment",),
+}
+# As `Mark (/5)`, `Marks out of 5` or `Score /5`.
+_MARK_OUT_OF = re.compile(
+    r"(?:marks?|score|points|grade) ?[(\[]? ?(?:/|out of|of|max\.?)? ?(\d+(?:[.,]\d+)?) ?[)\]]?",
+    re.IGNORECASE,
+)
 _DECIDING = ("mark", "days late", "hours late", "waive", "comment")
 _EXAM: Headings = {
     "student": (*ID_HEADINGS, "name"),
@@ -22,73 +46,56 @@ _EXAM: Headings = {
 }
 _EVERYONE = ("*", "all")
 _SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
-_GRADEBOOKS = (
-    "canvas.csv",
-    "canvas-upload.csv",
-    "moodle.csv",
-    "blackboard.csv",
-    "blackboard.xls",
-    "brightspace.csv",
-)
-_OUR_SHEETS = (*MARKS_SHEETS, *_GRADEBOOKS, "grades.csv", "similarity.csv")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Decision:
-    """One filled row. An empty `part` means the whole assignment."""
-
-    part: str = ""
-    mark: float | None = None
-    days_late: float | None = None
-    waive: str = ""
-    comment: str = ""
-    for_all: bool = False
-    # It is left out of the repr, by which a student's inputs are compared: moving a row changes nothing.
-    place: str = field(default="", repr=False, compare=False)
+_OUR_SHEETS = (*MARKS_SHEETS, *GRADEBOOK_FILES, "blackboard.xls", "grades.csv", "similarity.csv")
 
 
 @dataclass(frozen=True)
-class Decisions:
-    everyone: Sequence[Decision] = ()
-    by_student: Mapping[str, Sequence[Decision]] = field(default_factory=dict)
+class MarksSheet:
+    """The sheet's decisions, by student or under EVERYONE, and a notice for each row that was set aside."""
+
+    by_student: Mapping[str, tuple[Decision, ...]] = field(default_factory=dict)
+    notices: tuple[str, ...] = ()
 
     def about(self, student: str) -> tuple[Decision, ...]:
-        """The decisions that apply to a student, most general first, so that the last one wins."""
-        return (*self.everyone, *self.by_student.get(student, ()))
-
-    def unused_waivers(self, used: Container[str]) -> list[Decision]:
-        """The waivers that name no student's check or bug, and so are probably mistyped."""
-        rows = (*self.everyone, *(row for rows in self.by_student.values() for row in rows))
-        return list({row.place: row for row in rows if row.waive and row.waive not in used}.values())
+        return self.by_student.get(student, ())
 
 
-def read_decisions(
-    paths: Iterable[Path], assignment: Assignment, people: Directory, total: float
-) -> Decisions:
-    """Read whichever of the sheet's copies has been filled in. `total` is what the total is out of."""
-    filled = {path: rows for path in paths if path.exists() and (rows := _filled_rows(path))}
+def read_marks(
+    paths: Iterable[Path], assignment: Assignment, people: Directory, parts: Sequence[Part]
+) -> MarksSheet:
+    """Read whichever of the sheet's copies has been filled in. `parts` are those that the class is graded on.
+
+    A student's own row wins over their team's.
+    """
+    filled = {path: rows for path in paths if path.exists() and (rows := _filled_rows(path, assignment))}
     if len(filled) > 1:
         raise UsageError(f"{' and '.join(map(str, filled))} both hold marks. Keep one of them.")
-    everyone: list[Decision] = []
-    by_student: dict[str, list[Decision]] = defaultdict(list)
-    seen: dict[tuple[str, str, str, bool], tuple[Row, float | None]] = {}
-    named = []
+    notices: list[str] = []
+    said: list[tuple[Row, list[str]]] = []
     for row in (row for rows in filled.values() for row in rows):
-        decision = _decision(row, assignment, total)
-        if not decision.for_all:
-            named.append((row, decision, people.named_in(row)))
-        elif decision.mark is not None and not decision.part:
-            raise row.fault("a total cannot be given to everyone. Name a student or a part.")
-        else:
-            everyone.append(decision)
-    for row, decision, students in sorted(named, key=lambda found: len(found[2]) == 1):
+        for_all = row["student"].casefold() in _EVERYONE
+        said.append(
+            (row, [EVERYONE] if for_all else [one.id for one in people.named_in(row, notices.append)])
+        )
+    found: dict[Subject, list[Decision]] = {}
+    first: dict[tuple[Subject, bool], tuple[Row, Decision]] = {}
+    for row, students in sorted(said, key=lambda each: len(each[1]) == 1):
         for student in students:
-            by_student[student.id].append(decision)
-            for column, value in (("mark", decision.mark), ("days late", decision.days_late)):
-                key = (student.id, decision.part, column, len(students) == 1)
-                if value is not None and seen.setdefault(key, (row, value))[1] != value:
-                    raise row.fault(f"{column}: row {seen[key][0].number} gives {student.id} another value")
-    return Decisions(everyone, by_student)
+            for decision in _decisions(row, student, assignment, parts):
+                other, earlier = first.setdefault((decision.subject, len(students) == 1), (row, decision))
+                if earlier.value != decision.value and student != EVERYONE:
+                    column = "mark" if decision.kind == "mark" else "days late"
+                    raise row.fault(f"{column}: row {other.number} gives {student} another value")
+                # The team's stays in the history, as a page that the whole team reads may show it.
+                overruled = [one for one in found.get(decision.subject, ()) if one.id != decision.id]
+                found[decision.subject] = [
+                    *overruled,
+                    replace(decision, replaces=tuple(d.id for d in overruled)),
+                ]
+    by_student: dict[str, list[Decision]] = defaultdict(list)
+    for subject, decisions in found.items():
+        by_student[subject.student] += decisions
+    return MarksSheet({student: tuple(each) for student, each in by_student.items()}, tuple(notices))
 
 
 def unread_sheets(out: Path, given: Iterable[Path]) -> Iterator[str]:
@@ -112,31 +119,78 @@ def part_named_in(row: Row, assignment: Assignment) -> str:
         raise row.fault(str(error)) from None
 
 
-def _filled_rows(path: Path) -> list[Row]:
+def is_about(row: Row, assignment: Assignment) -> bool:
+    """Whether a row applies, in a sheet that may serve several assignments. An empty cell means all."""
+    return squash(row["assignment"]) in ("", "all", squash(assignment.name), squash(assignment.title))
+
+
+def _filled_rows(path: Path, assignment: Assignment) -> list[Row]:
     sheet = read_sheet(path, _MARKS)
+    headed = [index for index, heading in enumerate(sheet.header) if _MARK_OUT_OF.fullmatch(heading)]
+    if headed and "mark" not in sheet.columns:
+        sheet = replace(sheet, columns={**sheet.columns, "mark": headed[0]})
     sheet.require(_MARKS, "student")
     sheet.require(_MARKS, *_DECIDING)
-    return [row for row in sheet.rows() if any(row[key] for key in _DECIDING)]
+    _refuse_unread_columns(sheet)
+    return [row for row in sheet.rows() if any(row[key] for key in _DECIDING) and is_about(row, assignment)]
 
 
-def _decision(row: Row, assignment: Assignment, total: float) -> Decision:
-    part = "" if row["part"].casefold() == "total" else part_named_in(row, assignment)
-    most = assignment.part(part).points if part else total
-    if row["waive"] and not row["comment"]:
+def _refuse_unread_columns(sheet: Sheet) -> None:
+    """A column that has something in it is read or refused, as it may hold marks."""
+    harmless = {squash(name) for key in ("student", "name", "notes") for name in _MARKS[key]}
+    unread = set(range(len(sheet.header))) - {*sheet.columns.values(), *sheet.where(harmless)}
+    for row in sheet.rows() if unread else ():
+        for index in (index for index in sorted(unread) if row.at(index)):
+            column = f"the column {sheet.header[index]!r}" if sheet.header[index] else f"column {index + 1}"
+            if not squash(sheet.header[index]).startswith("note"):
+                raise row.fault(
+                    f"{column} is not read. There is one column each for {', '.join(_DECIDING)}. "
+                    "Start its heading with 'notes' if it is only for you."
+                )
+
+
+def _decisions(row: Row, student: str, assignment: Assignment, parts: Sequence[Part]) -> Iterator[Decision]:
+    """A row's id holds its value, so one that is edited after the desk replaced it is a new opinion."""
+    part = TOTAL if row["part"].casefold() == "total" else part_named_in(row, assignment)
+    decision = partial(Decision, by=SHEET, student=student, part=part, place=row.place)
+    comment, days = row["comment"], _days_late(row, assignment)
+    if row["waive"] and not comment:
         raise row.fault("a waiver needs its reason, in the comment column")
+    if row["mark"]:
+        marked = part if row["part"] else _only_part(row, parts)
+        if student == EVERYONE and marked == TOTAL:
+            raise row.fault("a total cannot be given to everyone. Name a student or a part.")
+        mark = _mark(row, marked, assignment, parts)
+        yield decision(id=f"sheet {mark}", kind="mark", part=marked, value=mark, reason=comment)
+    if row["waive"]:
+        yield decision(id="sheet", kind="waiver", key=row["waive"], value=True, reason=comment)
+    # A comment is shown once: as the reason for the first of these that the row has, or else by itself.
+    left = "" if row["mark"] or row["waive"] else comment
+    if days is not None:
+        yield decision(id=f"sheet {tidy(days)}", kind="late", value=days, reason=left)
+    elif left:
+        text = {"file": "", "line": 0, "quote": "", "text": left}
+        yield decision(id="sheet", kind="comment", key=digest(left)[:12], value=text)
+
+
+def _only_part(row: Row, parts: Sequence[Part]) -> str:
+    """With one part, a mark that names none can only be the student's whole mark."""
+    if len(parts) > 1:
+        choices = ", ".join(part.id for part in parts)
+        raise row.fault(f"part: say what the mark is for: {choices} or total")
+    return TOTAL
+
+
+def _mark(row: Row, part: str, assignment: Assignment, parts: Sequence[Part]) -> float:
+    most = assignment.part(part).points if part else full_marks(parts)
     # A decimal comma that was typed into a CSV file pushes every later cell along by one.
-    if row["mark"] and row.amount("out of", 1e9) not in (None, most):
+    if row.amount("out of", 1e9) not in (None, most):
         raise row.fault(f"out of: {part or 'the total'} is out of {most:g}, not {row['out of']}")
+    heading = row.sheet.header[row.sheet.columns["mark"]]
+    if (stated := _MARK_OUT_OF.fullmatch(heading)) and float(stated[1].replace(",", ".")) != most:
+        raise row.fault(f"the column is headed {heading!r}, but {part or 'the total'} is out of {most:g}")
     extra = 0 if part else sum(each.points for each in assignment.parts if each.extra_credit)
-    return Decision(
-        part=part,
-        mark=row.amount("mark", most + extra),
-        days_late=_days_late(row, assignment),
-        waive=row["waive"],
-        comment=row["comment"],
-        for_all=row["student"].casefold() in _EVERYONE,
-        place=row.place,
-    )
+    return tidy(row.amount("mark", most + extra) or 0)
 
 
 def _days_late(row: Row, assignment: Assignment) -> float | None:
@@ -148,26 +202,28 @@ def _days_late(row: Row, assignment: Assignment) -> float | None:
     return math.ceil(hours) / 24 if hourly else math.ceil(hours / 24)
 
 
-def read_exam(path: Path, assignment: Assignment, people: Directory) -> tuple[dict[str, float], list[str]]:
-    """Each student's exam mark, and a notice for each row that names nobody in the class."""
+def read_exam(
+    path: Path, assignment: Assignment, people: Directory, notice: Callable[[str], None]
+) -> dict[str, float]:
+    """Each student's share of the exam's marks. A row that names nobody in the class gets a notice."""
     if "redeemable" not in assignment.policy:
         raise UsageError(f"{path}: {assignment.name} is not redeemable (it has no policy.redeemable)")
     sheet = read_sheet(path, _EXAM)
     sheet.require(_EXAM, "student")
     sheet.require(_EXAM, "exam")
     marks: dict[str, float] = {}
-    notices = []
+    out_of = assignment.policy["redeemable"]["exam_out_of"]
     for row in sheet.rows():
-        if (mark := row.amount("exam", assignment.policy["redeemable"]["exam_out_of"])) is None:
+        if (mark := row.amount("exam", out_of)) is None:
             continue
         try:
             students = people.find(row["student"])
         except LookupError as error:
-            notices.append(f"{row.place}: {error}")
+            notice(f"{row.place}: {error}")
             continue
         except ValueError as error:
             raise row.fault(str(error)) from None
         for student in students:
             if marks.setdefault(student.id, mark) != mark:
                 raise row.fault(f"an earlier row gives {student.id} another mark")
-    return marks, notices
+    return {student: mark / out_of for student, mark in marks.items()}

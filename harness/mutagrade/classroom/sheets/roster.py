@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -28,6 +28,7 @@ _HEADINGS: Headings = {
     "section": ("section",),
     "grade": ("grade",),
     "maximum": ("maximum grade",),
+    "scale": ("scale",),
     "graded": ("last modified (grade)",),
     "feedback": ("feedback comments",),
     "username": ("username",),
@@ -73,8 +74,10 @@ class Roster:
 class Directory:
     """Finds students by whatever a sheet or a folder calls them."""
 
-    def __init__(self, students: Iterable[Student]) -> None:
+    def __init__(self, students: Iterable[Student], former: Iterable[Student] = ()) -> None:
+        """`former` are those who were in the class, and have left it."""
         self.students = tuple(students)
+        self._former = tuple(former)
         self._ids = {student.id for student in self.students}
 
     @cached_property
@@ -124,14 +127,23 @@ class Directory:
             raise LookupError(f"no student or team is called {text}. {hint if '?' in hint else ''}".strip())
         return found
 
-    def named_in(self, row: Row) -> list[Student]:
-        """Who a row's `student` cell means."""
-        if not row["student"]:
+    def named_in(self, row: Row, notice: Callable[[str], None]) -> list[Student]:
+        """Who a row's `student` cell means. A row about somebody who has left the class is set aside."""
+        if not (text := row["student"]):
             raise row.fault("names no student")
         try:
-            return self.find(row["student"])
-        except (LookupError, ValueError) as error:
+            return self.find(text)
+        except LookupError as error:
+            if not any(search(text) for search in (self._gone.by_id, self._gone.by_team, self._gone.by_name)):
+                raise row.fault(str(error)) from None
+        except ValueError as error:
             raise row.fault(str(error)) from None
+        notice(f"{row.place}: {text} is no longer in the class, so the row is set aside.")
+        return []
+
+    @cached_property
+    def _gone(self) -> "Directory":
+        return Directory(self._former)
 
 
 def read_roster(path: Path) -> Roster:

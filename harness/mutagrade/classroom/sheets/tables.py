@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from mutagrade.classroom.sheets.times import DayOrder, day_order, read_time
 from mutagrade.errors import UsageError
 from mutagrade.text import decode, printable
 
@@ -51,6 +52,10 @@ class Row:
     def fault(self, message: str) -> UsageError:
         return UsageError(f"{self.place}: {message}")
 
+    def time(self, key: str, zone: datetime.tzinfo | None) -> datetime.datetime:
+        """The cell as a time, whose day and month are in the order of its column. Raises ValueError."""
+        return read_time(self[key], zone, self.sheet.day_order(key))
+
     def amount(self, key: str, most: float) -> float | None:
         """The cell as a number from 0 to `most`, or None if it is empty."""
         text = self[key].replace("\u2212", "-")
@@ -84,6 +89,15 @@ class Sheet:
     @cached_property
     def _squashed(self) -> list[str]:
         return [squash(cell) for cell in self.header]
+
+    @cached_property
+    def _day_orders(self) -> dict[str, DayOrder | None]:
+        return {}
+
+    def day_order(self, key: str) -> DayOrder | None:
+        if key not in self._day_orders:
+            self._day_orders[key] = day_order(row[key] for row in self.rows())
+        return self._day_orders[key]
 
     def where(self, names: Container[str]) -> list[int]:
         """The columns whose squashed headings are among `names`."""

@@ -1,7 +1,9 @@
 """Read dates and times as people and gradebooks write them, without guessing."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from typing import Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -14,7 +16,11 @@ _MOMENT = re.compile(
     r"|(?<= )[a-z]+/[\w/+-]+))?",
     re.IGNORECASE,
 )
+_SLASHED = re.compile(r"(\d\d?)[/-](\d\d?)[/-]\d\d(?:\d\d)?\b")
 _EXAMPLE = "Write it as 2030-03-14 17:00."
+
+
+DayOrder = Literal["day", "month"]
 
 
 def find_zone(name: str) -> tzinfo:
@@ -30,7 +36,14 @@ def find_zone(name: str) -> tzinfo:
         raise ValueError(f"{name!r} is not a time zone, such as Europe/Paris") from None
 
 
-def read_time(text: str, zone: tzinfo | None) -> datetime:
+def day_order(texts: Iterable[str]) -> DayOrder | None:
+    """What comes first in a column of dates such as `3/16/26`, if the column leaves one reading."""
+    pairs = [(int(found[1]), int(found[2])) for found in map(_SLASHED.match, texts) if found]
+    by_day, by_month = any(first > 12 for first, _ in pairs), any(second > 12 for _, second in pairs)
+    return None if by_day == by_month else "day" if by_day else "month"
+
+
+def read_time(text: str, zone: tzinfo | None, first: DayOrder | None = None) -> datetime:
     """The moment in `text`, in its own zone or else in `zone`. A bare date means its last second.
 
     Raises ValueError, with a message for the user, for anything that has two readings or none.
@@ -39,7 +52,7 @@ def read_time(text: str, zone: tzinfo | None) -> datetime:
     if found is None:
         raise ValueError(f"{text!r} is not a time. {_EXAMPLE}")
     try:
-        days, clock = _days(found["day"]), _clock(found)
+        days, clock = _days(found["day"], first), _clock(found)
     except (ValueError, OverflowError):
         raise ValueError(f"{text!r} is not a time. {_EXAMPLE}") from None
     if len(days) > 1:
@@ -73,15 +86,19 @@ def _clock(found: re.Match[str]) -> time:
     return time(hour, int(found["minute"]), int(found["second"] or 0))
 
 
-def _days(text: str) -> set[date]:
+def _days(text: str, order: DayOrder | None) -> set[date]:
     """Every day that the text can mean, of which there is at least one."""
     first, second, third = re.split(r"[-/., ]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text.lower()))
+    # Excel drops the century.
+    year = f"20{third}" if len(third) == 2 else third
     if len(first) == 4 and first.isdigit():
         year, readings = first, [(second, third)]
-    elif re.fullmatch(r"[\d.]+", text):
-        year, readings = third, [(second, first)]
+    elif re.fullmatch(r"[\d.]+", text) or (order == "day" and _SLASHED.fullmatch(text)):
+        readings = [(second, first)]
+    elif order == "month" and _SLASHED.fullmatch(text):
+        readings = [(first, second)]
     else:
-        year, readings = third, [(first, second), (second, first)]
+        readings = [(first, second), (second, first)]
     days = set()
     for month, day in readings:
         number = _MONTHS.index(month[:3]) + 1 if month[:3] in _MONTHS else int(month)

@@ -1,13 +1,14 @@
 """Whose work is compared: the students and teams of the class, and the submissions of earlier terms."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from mutagrade.classroom.handins import git
 from mutagrade.classroom.handins.layouts import discover
 from mutagrade.classroom.handins.sources import Commit, SubmissionSource
-from mutagrade.classroom.policy.case import Case
+from mutagrade.classroom.policy.student import StudentInputs
+from mutagrade.classroom.runners.jobs import Job
 from mutagrade.errors import UsageError
 
 
@@ -29,31 +30,33 @@ class Author:
     version: str
 
 
-def of_class(cases: Iterable[Case], pages: Mapping[str, str] | None = None) -> list[Author]:
-    """One author for each team, and for each student who has none. A late version stands for its part.
+def of_class(
+    students: Iterable[tuple[StudentInputs, Sequence[Job]]], pages: Mapping[str, str]
+) -> list[Author]:
+    """One author for each team, and for each student who has none. Late work stands for its part.
 
     `pages` has the path of each student's staff page.
     """
-    teams: dict[str, list[Case]] = {}
-    for case in cases:
-        if case.plan.jobs:
-            teams.setdefault(case.plan.jobs[0].name, []).append(case)
+    teams: dict[str, list[StudentInputs]] = {}
+    jobs: dict[str, Job] = {}
+    for inputs, own in students:
+        jobs |= {job.key: job for job in own}
+        if own:
+            teams.setdefault(own[0].name, []).append(inputs)
     authors = []
     for members in teams.values():
         first = members[0]
-        jobs = {job.key: job for case in members for job in case.plan.jobs}
         last = {
-            part: jobs[version.key]
-            for case in members
-            for part, versions in case.plan.versions.items()
-            for version in versions
-            if version.key in jobs
+            part: jobs[one.key]
+            for each in members
+            for part, found in each.plan.candidates.items()
+            for one in found
         }
         authors.append(
             Author(
                 name=first.team or first.student,
-                people=", ".join(case.name or case.student for case in members) if first.team else first.name,
-                page=(pages or {}).get(first.student, ""),
+                people=", ".join(each.name or each.student for each in members) if first.team else first.name,
+                page=pages.get(first.student, ""),
                 sources={part: job.source for part, job in last.items()},
                 results={part: job.key for part, job in last.items()},
                 version=repr({part: job.key for part, job in last.items()}),

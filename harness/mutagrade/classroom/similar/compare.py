@@ -6,7 +6,7 @@ from pathlib import Path
 from mutagrade.classroom.files import save
 from mutagrade.classroom.request import Request
 from mutagrade.classroom.sheets.tables import safe_csv
-from mutagrade.classroom.similar import pages, stored
+from mutagrade.classroom.similar import stored
 from mutagrade.classroom.similar.authors import Author
 from mutagrade.classroom.similar.code import Code, Fetch, code_of
 from mutagrade.classroom.similar.evidence import Evidence, Side, entries
@@ -87,6 +87,8 @@ def _words(code: Code) -> list[list[str]]:
 
 
 def _write(title: str, found: Sequence[Evidence], out: Path, made_from: str) -> None:
+    from mutagrade.classroom.similar import pages
+
     listed = entries(found)
     readable = [parts for entry in listed for parts in entry.pairs[:_MOST_PAGES_IN_A_GROUP]][:_MOST_PAGES]
     paths = {}

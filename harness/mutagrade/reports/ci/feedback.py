@@ -6,7 +6,6 @@ from mutagrade.reports import wording
 from mutagrade.reports.ci.markdown import details, escaped, fenced, joined, table
 from mutagrade.reports.standing import Standing
 from mutagrade.results import Report
-from mutagrade.text import duration
 
 _CHANGES = {"manual": "Mark", "override": "Changed mark", "waiver": "Waiver", "extension": "Extension"}
 _EARLY = "This is the automatic result. Marks and comments from staff follow when marks are released."
@@ -40,13 +39,8 @@ def total(report: Report, standing: Standing) -> str:
 
 
 def _after_policy(standing: Standing) -> Iterator[str]:
-    if standing.late_penalty or standing.days_late:
-        late = duration(standing.days_late)
-        yield f"| Late penalty | {wording.number(-standing.late_penalty)} | {late} late |"
-    if standing.redeemed is not None:
-        yield f"| Mark after redemption by the exam | {wording.number(standing.redeemed)} | |"
-    if standing.band:
-        yield f"| Grade | | {escaped(standing.band)} |"
+    for label, value, detail in wording.policy_rows(standing):
+        yield f"| {label} | {value if label == wording.LATE_PENALTY else escaped(value)} | {detail} |"
 
 
 def _commits(standing: Standing) -> Iterator[str]:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from mutagrade.classroom.handins.downloads.upload import Upload
+from mutagrade.classroom.sheets.month_names import read_stamp
 from mutagrade.classroom.sheets.roster import Student
-from mutagrade.classroom.sheets.stamps import read_stamp
 
 INDEX_FILE = "index.html"
 _PATH = re.compile(

@@ -1,0 +1,7 @@
+# Mine
+def double(n):
+    return 2 * n
+
+
+def negate(n):
+    return -n

@@ -1,0 +1,6 @@
+def double(n):
+    return n
+
+
+def negate(n):
+    return -n
