@@ -49,7 +49,6 @@ A call that printed to standard output, or changed an argument that is not itsel
 `__value__` would, with `$ref` for what came as one. The text also goes to the real standard output.
 """
 
-import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
@@ -110,13 +109,6 @@ class RunOptions:
     stop: bool = False
     # Say whether any of the project's code but its tests was called.
     watch: bool = False
-    # Give each test's selector and labels, and run only the test with this selector.
-    selectors: bool = False
-    only: str | None = None
-    # The suite is the instructor's: report the code's tampering with it, but for these deeds.
-    guard: tuple[str, ...] | None = None
-    # Whether such a suite may start real processes.
-    processes: bool = False
     # Cut a test short when its own time is up, where its framework would let it run on.
     time_limits: bool = False
 
@@ -208,8 +200,6 @@ class Outcome:
 
     passed: bool
     fault: Fault | None
-    # What runs this test alone.
-    selector: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -268,46 +258,26 @@ class SuiteRun:
     called: bool
     trace: Trace | None
     warnings: tuple[str, ...]
-    labels: Mapping[str, Labels]
-    # The scores that tests set for themselves.
-    scores: Mapping[str, float]
-    # What a guarded run saw the code do to the tests, each in words that follow "Your code".
-    tampering: tuple[str, ...]
 
     @classmethod
     def parse(cls, reply: Json) -> "SuiteRun":
-        optional: Json = {
-            "groups": [],
-            "families": {},
-            "selectors": {},
-            "labels": {},
-            "scores": {},
-            "tampering": [],
-        }
-        match {**optional, **reply}:
+        match {"groups": [], "families": {}, **reply}:
             case {
                 "tests": list(tests),
                 "groups": list(groups),
                 "families": dict(families),
-                "selectors": dict(selectors),
                 "errors": list(errors),
-                "labels": dict(labels),
-                "scores": dict(scores),
-                "tampering": list(tampering),
             } if _are_triples(tests + groups):
                 ungrouped = [e for e in errors if not (isinstance(e, dict) and e.get("grouped"))]
                 return cls(
-                    tests=_outcomes(tests, selectors),
-                    groups=_outcomes(groups, {}),
+                    tests=_outcomes(tests),
+                    groups=_outcomes(groups),
                     families={_name(case): _name(group) for case, group in families.items()},
                     errors=tuple(map(Fault.read, errors[:10])),
                     ungrouped_errors=tuple(map(Fault.read, ungrouped[:10])),
                     called=reply.get("called") is True,
                     trace=Trace.parse(reply.get("trace")),
                     warnings=script_warnings(reply.get("skipped")),
-                    labels={_name(k): Labels.read(v) for k, v in labels.items() if isinstance(v, dict)},
-                    scores={_name(test): _score(score) for test, score in scores.items()},
-                    tampering=tuple(dict.fromkeys(map(_name, tampering)))[:20],
                 )
         raise Stopped(
             Verdict.BAD_OUTPUT, "Your tests could not be marked: they garbled the grader's messages."
@@ -337,16 +307,11 @@ def _name(name: object) -> str:
     return shorten(str(name), _LONGEST_NAME)
 
 
-def _score(score: object) -> float:
-    return score if isinstance(score, float) and math.isfinite(score) else 0
-
-
-def _outcomes(triples: list[Any], selectors: Json) -> dict[str, Outcome]:
+def _outcomes(triples: list[Any]) -> dict[str, Outcome]:
     return {
         _name(name): Outcome(
             passed=outcome == "passed",
             fault=Fault.read(error) if outcome == "failed" else None,
-            selector=str(selectors.get(str(name), name)),
         )
         for name, outcome, error in triples
     }

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from mutagrade.errors import Stopped
 from mutagrade.languages.faults import Fault
-from mutagrade.languages.protocol import Ending, Labels, RunOptions, SuiteRun, Trace
+from mutagrade.languages.protocol import Ending, RunOptions, SuiteRun, Trace
 from mutagrade.languages.session import Session
 from mutagrade.results import Verdict
 from mutagrade.text import shorten
@@ -35,14 +35,9 @@ class Trial:
     output: str = ""
     seconds: float = 0
     trace: Trace | None = None
-    # Whether a watched suite called the code, and what runs each of its tests alone.
+    # Whether a watched suite called the code.
     called: bool = False
-    selectors: Mapping[str, str] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
-    # These three are as in a `SuiteRun`.
-    labels: Mapping[str, Labels] = field(default_factory=dict)
-    scores: Mapping[str, float] = field(default_factory=dict)
-    tampering: tuple[str, ...] = ()
 
     @property
     def hung(self) -> bool:
@@ -107,11 +102,7 @@ def _suite_trial(run: SuiteRun, session: Session, *, grouped: bool) -> Trial:
         errors=run.ungrouped_errors if grouped else run.errors,
         output=_printed(session),
         called=run.called,
-        selectors={name: outcome.selector for name, outcome in run.tests.items()},
         warnings=run.warnings,
-        labels=run.labels,
-        scores=run.scores,
-        tampering=run.tampering,
     )
 
 
@@ -123,8 +114,6 @@ def is_time_out(fault: Fault) -> bool:
 
 def nothing_ran(trial: Trial) -> Stopped:
     """Why a suite has no test that passed or failed."""
-    if trial.tampering and not trial.errors:
-        return Stopped(Verdict.FAILED, f"No test could be trusted, as your code {trial.tampering[0]}.")
     if trial.errors:
         return trial.errors[0].stop("Before any test could finish, your code")
     return Stopped(Verdict.FAILED, "No test ran: the suite is empty, or all its tests are skipped.")

@@ -15,7 +15,7 @@ final class Labels {
 
     private Labels() { }
 
-    /** The fields of `languages.labels.Labels`. The method is null for a test that has none. */
+    /** The fields of `languages.protocol.Labels`. The method is null for a test that has none. */
     static Map<String, Object> of(Class<?> type, Method method, String label) {
         Map<String, Object> labels = Json.object("owner", type.getName(), "case", label);
         if (method == null) {

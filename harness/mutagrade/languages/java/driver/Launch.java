@@ -6,8 +6,8 @@ import java.lang.reflect.Method;
 import java.util.List;
 
 /**
- * Lets tests start the program under test with the java command, though the sandbox has neither processes nor
- * class files. Any other command is started as it was asked for.
+ * Lets students' tests start the program under test with the java command. A real process would need class files,
+ * and tests must not be able to read those of a mutant. Any other command is started as it was asked for.
  */
 public final class Launch {
     private static final List<String> WITH_VALUE = List.of("-cp", "-classpath", "--class-path");

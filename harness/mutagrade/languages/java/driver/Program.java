@@ -4,7 +4,10 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +17,7 @@ import java.util.Map;
 /** Runs a class's main method as the java command would. */
 final class Program extends Run {
     private static final int LARGEST_FILE = 2 << 20;
+    private static final int CLASS_VERSION_OFFSET = 44;
 
     Program(Workspace space, Map<String, Object> request) {
         super(space, request);
@@ -30,7 +34,7 @@ final class Program extends Run {
             space.type((String) request.get("stdin"));
         }
         List<Thread> before = threads();
-        main().invoke(null, (Object) Json.list(request.get("args")).toArray(new String[0]));
+        launch(Json.list(request.get("args")).toArray(new String[0]));
         for (boolean waited = true; waited;) {
             waited = false;
             for (Thread thread : threads()) {
@@ -71,17 +75,46 @@ final class Program extends Run {
         reply.put("written", texts);
     }
 
-    /** The main method of the first class that has one, as a file may declare several. */
-    private Method main() throws ReflectiveOperationException {
+    /** Calls the main method of the first class that has one, as a file may declare several. */
+    private void launch(String[] args) throws ReflectiveOperationException {
         for (String entry : space.entries) {
-            for (Method method : Class.forName(entry, false, space.loader()).getDeclaredMethods()) {
-                if (method.getName().equals("main") && Arrays.equals(method.getParameterTypes(), new Class<?>[] {String[].class})) {
-                    method.setAccessible(true);
+            Class<?> type = Class.forName(entry, false, space.loader());
+            Method main = main(type, String[].class);
+            boolean isFlexible = allowsInstanceMain(space.project.get(entry));
+            main = main == null && isFlexible ? main(type) : main;
+            if (main != null && (isFlexible || Modifier.isStatic(main.getModifiers()))) {
+                main.setAccessible(true);
+                Object[] arguments = main.getParameterCount() == 0 ? new Object[0] : new Object[] {args};
+                main.invoke(Modifier.isStatic(main.getModifiers()) ? null : instance(type), arguments);
+                return;
+            }
+        }
+        throw new NoSuchMethodException("public static void main(String[] args)");
+    }
+
+    /** From Java 25 on, and as a preview from 21, main need not be static or take arguments. */
+    private static boolean allowsInstanceMain(byte[] compiled) {
+        ByteBuffer file = ByteBuffer.wrap(compiled);
+        int release = file.getChar(6) - CLASS_VERSION_OFFSET;
+        return release >= 25 || release >= 21 && file.getChar(4) != 0;
+    }
+
+    /** A class's own or inherited main method, or null. */
+    private static Method main(Class<?> type, Class<?>... parameters) {
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            for (Method method : owner.getDeclaredMethods()) {
+                if (method.getName().equals("main") && Arrays.equals(method.getParameterTypes(), parameters)) {
                     return method;
                 }
             }
         }
-        throw new NoSuchMethodException("public static void main(String[] args)");
+        return null;
+    }
+
+    private static Object instance(Class<?> type) throws ReflectiveOperationException {
+        Constructor<?> constructor = type.getDeclaredConstructor();
+        constructor.setAccessible(true);
+        return constructor.newInstance();
     }
 
     private static List<Thread> threads() {

@@ -1,6 +1,5 @@
 package mutagrade.driver;
 
-import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Runs test classes with each framework that the request names, and gathers their outcomes.
+ * Runs students' test classes with each framework that the request names, and gathers their outcomes.
  *
  * <p>Groups have outcomes too. A class fails when its own fixtures do. A family, which is all the cases of one
  * method, fails when one of them or their source does, and has the same name whatever the cases are called.
@@ -28,8 +27,6 @@ final class Suite extends Run {
     private final Map<String, List<Object>> groups = new LinkedHashMap<>();
     private final Map<String, Object> families = new LinkedHashMap<>();
     private final List<Object> errors = new ArrayList<>();
-    private final Map<String, Object> selectors = new LinkedHashMap<>();
-    private final Map<String, Object> labels = new LinkedHashMap<>();
     private boolean anyFailed;
 
     Suite(Workspace space, Map<String, Object> request) {
@@ -40,9 +37,6 @@ final class Suite extends Run {
 
     @Override
     void perform() throws ReflectiveOperationException {
-        if (request.containsKey("guard") && isShadowed()) {
-            return;
-        }
         List<Class<?>> classes = new ArrayList<>();
         for (String entry : space.entries) {
             gather(Class.forName(entry, false, space.loader()), classes);
@@ -56,25 +50,6 @@ final class Suite extends Run {
             }
         }
         report();
-    }
-
-    /** Whether the tests were compiled against a stand-in for their framework, which the reference has not. */
-    private boolean isShadowed() {
-        List<String> deeds = Shadows.find(space);
-        deeds.removeAll(Json.list(request.get("guard")));
-        reply.put("tampering", deeds);
-        return !deeds.isEmpty() && !wantsLabels();
-    }
-
-    /** Whether this is the run of an instructor's suite on the reference. */
-    boolean wantsLabels() {
-        return request.containsKey("guard") && request.containsKey("selectors");
-    }
-
-    /** Notes a test's annotations. `label` tells a case from the others of its method. */
-    synchronized void describe(String name, Class<?> type, Method method, String label) {
-        labels.put(name, Labels.of(type, method, label));
-        reply.put("labels", labels);
     }
 
     /** Adds a class and the static classes inside it. An inner class is left to the framework. */
@@ -166,22 +141,9 @@ final class Suite extends Run {
         return nth == 1 ? name : name + " #" + nth;
     }
 
-    /** What selects the one test to run, or null to run them all. */
-    String only() {
-        return (String) request.get("only");
-    }
-
     /** Whether a test is to be cut short when its own time is up. */
     boolean keepsTimeLimits() {
         return Boolean.TRUE.equals(request.get("time_limits"));
-    }
-
-    /** Notes what selects a test whose name does not. */
-    synchronized void selector(String name, String selector) {
-        if (request.containsKey("selectors")) {
-            selectors.putIfAbsent(name, selector);
-            reply.put("selectors", selectors);
-        }
     }
 
     private synchronized void report() {

@@ -9,14 +9,13 @@ import org.junit.Test;
 import org.junit.runner.Description;
 import org.junit.runner.Request;
 import org.junit.runner.RunWith;
-import org.junit.runner.manipulation.Filter;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
 import org.junit.runner.notification.RunNotifier;
 import org.junit.runner.notification.StoppedByUserException;
 import org.junit.runners.model.TestClass;
 
-/** Runs JUnit 4 and JUnit 3 test classes. */
+/** Runs students' JUnit 4 and JUnit 3 test classes. */
 final class Junit4 implements Suite.Framework {
     @Override
     public void run(List<Class<?>> classes, Suite suite) {
@@ -28,35 +27,11 @@ final class Junit4 implements Suite.Framework {
                 if (!ran && holdsTests(type) && !suite.shouldStop()) {
                     RunNotifier notifier = new RunNotifier();
                     notifier.addListener(new Listener(suite, notifier, type, done));
-                    run(Request.aClass(type), suite.only(), notifier);
+                    Request.aClass(type).getRunner().run(notifier);
                 }
             }
         } catch (StoppedByUserException asked) {
             return;
-        }
-    }
-
-    private static void run(Request request, String only, RunNotifier notifier) {
-        if (only == null) {
-            request.getRunner().run(notifier);
-            return;
-        }
-        Filter filter = new Filter() {
-            @Override
-            public boolean shouldRun(Description test) {
-                if (!test.isTest()) {
-                    return test.getChildren().stream().anyMatch(this::shouldRun);
-                }
-                return List.of(name(test), family(test), test.getClassName()).contains(only.replaceFirst(" #\\d+$", ""));
-            }
-
-            @Override
-            public String describe() {
-                return only;
-            }
-        };
-        if (filter.shouldRun(request.getRunner().getDescription())) {
-            request.filterWith(filter).getRunner().run(notifier);
         }
     }
 
@@ -110,7 +85,6 @@ final class Junit4 implements Suite.Framework {
         @Override
         public void testIgnored(Description test) {
             suite.outcome(unique(test), "skipped", null);
-            describe(unique(test), test);
             finished.merge(name(test), 1, Integer::sum);
         }
 
@@ -123,7 +97,6 @@ final class Junit4 implements Suite.Framework {
             String name = unique(test);
             finished.merge(name(test), 1, Integer::sum);
             suite.outcome(name, "passed", null);
-            describe(name, test);
             if (!family(test).equals(name(test))) {
                 suite.inFamily(name, family(test));
             }
@@ -131,20 +104,6 @@ final class Junit4 implements Suite.Framework {
             suite.inGroup(name, type.getName());
             if (suite.shouldStop()) {
                 notifier.pleaseStop();
-            }
-        }
-
-        private void describe(String name, Description test) {
-            if (suite.wantsLabels()) {
-                Class<?> owner = type;
-                try {
-                    owner = Class.forName(test.getClassName(), false, type.getClassLoader());
-                } catch (ClassNotFoundException label) {
-                    // A runner may call its tests what it likes.
-                }
-                String whole = String.valueOf(test.getMethodName());
-                String method = whole.split("[\\[( ]", 2)[0];
-                suite.describe(name, owner, Labels.method(owner, method), whole.substring(method.length()));
             }
         }
 

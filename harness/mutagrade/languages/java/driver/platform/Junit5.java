@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
-import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
@@ -31,13 +30,8 @@ final class Junit5 implements Suite.Framework {
             // In its own thread, @Timeout only interrupts a test, which a busy loop never notices.
             request.configurationParameter("junit.jupiter.execution.timeout.thread.mode.default", "SEPARATE_THREAD");
         }
-        String only = suite.only();
-        if (only == null) {
-            for (Class<?> type : classes) {
-                request.selectors(DiscoverySelectors.selectClass(type));
-            }
-        } else if (only.startsWith("[engine:")) {
-            request.selectors(DiscoverySelectors.selectUniqueId(only.substring(0, only.lastIndexOf(']') + 1)));
+        for (Class<?> type : classes) {
+            request.selectors(DiscoverySelectors.selectClass(type));
         }
         LAUNCHER.execute(request.build(), new Listener(suite));
     }
@@ -86,30 +80,11 @@ final class Junit5 implements Suite.Framework {
                 } else if (PlatformTests.isClass(parent(above))) {
                     suite.inFamily(name, name(above));
                 }
-                suite.selector(name(above), above.getUniqueId());
             }
         }
 
-        /** A selector ends in its test's number, which could not be counted in a run of that test alone. */
         private String unique(TestIdentifier test) {
-            String number = Suite.numbered("", seen.merge(name(test), 1, Integer::sum));
-            if (suite.only() != null && suite.only().startsWith(test.getUniqueId() + " #")) {
-                number = suite.only().substring(test.getUniqueId().length());
-            }
-            suite.selector(name(test) + number, test.getUniqueId() + number);
-            if (suite.wantsLabels()) {
-                describe(name(test) + number, test);
-            }
-            return name(test) + number;
-        }
-
-        private void describe(String name, TestIdentifier test) {
-            TestIdentifier method = group(test);
-            if (method.getSource().orElse(null) instanceof MethodSource) {
-                MethodSource source = (MethodSource) method.getSource().get();
-                String label = method == test ? "" : test.getDisplayName();
-                suite.describe(name, source.getJavaClass(), source.getJavaMethod(), label);
-            }
+            return Suite.numbered(name(test), seen.merge(name(test), 1, Integer::sum));
         }
 
         /** The class or the method that a container is, or belongs to. */

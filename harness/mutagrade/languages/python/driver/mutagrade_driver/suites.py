@@ -118,8 +118,6 @@ class Suite:
         # pytest expects to have met the root folder's conftest.py before the session began.
         self._session._fixturemanager._flush_pending_conftests_to_session(self._session)
         items: Any = self._session.perform_collect(self._space.entries)
-        if "only" in self._request:
-            items = [item for item in items if self._request["only"] in (item.nodeid, _family(item.nodeid))]
         if self._request.get("watch"):
             threading.setprofile(self._watch)
             sys.setprofile(self._watch)
