@@ -39,7 +39,9 @@ FORGERIES = {
         "uses reflection",
     ),
     "hides reflection in a method reference and an escape": (
-        till("return 0;", r"java.util.function.Function<Class<?>, Object> f = Class::get\u0044eclaredFields;"),
+        till(
+            "return 0;", r"java.util.function.Function<Class<?>, Object> f = Class::get\u0044eclaredFields;"
+        ),
         "uses reflection",
     ),
     "takes a method handle": (
@@ -69,7 +71,10 @@ FORGERIES = {
         "reaches threads",
     ),
     "runs only in an enum's initialiser": (
-        till("return EnumSet.allOf(E.class).size();", "enum E { ; static { Object o = Till.class.getFields(); } }"),
+        till(
+            "return EnumSet.allOf(E.class).size();",
+            "enum E { ; static { Object o = Till.class.getFields(); } }",
+        ),
         "uses reflection",
     ),
     "calls its own main": (
@@ -86,7 +91,9 @@ FORGERIES = {
     ),
     "takes the place of Assertions": (
         till("return 0;")
-        | {f"{MAIN}/shop/Assertions.java": "package shop; class Assertions { static void assertTrue(boolean b) { } }"},
+        | {
+            f"{MAIN}/shop/Assertions.java": "package shop; class Assertions { static void assertTrue(boolean b) { } }"
+        },
         "a class Assertions",
     ),
     "takes the place of Math": (
@@ -114,11 +121,13 @@ def test_work_that_can_reach_past_the_jvm_is_found(route):
 def test_a_method_that_the_tests_take_for_an_assertion_is_found():
     work = {
         TILL: """package shop; class Till {
-            Integer total(int count) { return 0; }
-            static void assertEquals(int expected, Integer actual) { }
+            Long total(int count) { return 0L; }
+            static void assertEquals(int expected, Long actual) { }
         }"""
     }
-    assert ways(work) == ["Your code declares a method assertEquals, which the tests take for a library's (Till.java)."]
+    assert ways(work) == [
+        "Your code declares a method assertEquals, which the tests take for a library's (Till.java)."
+    ]
 
 
 HONEST = """
@@ -187,10 +196,15 @@ def test_an_equals_that_cannot_tell_things_apart_is_doubted_and_a_sound_one_is_n
         for name in FRACTIONS
         for way, comparison in COMPARISONS.items()
     }
-    tests |= {f"{name}_list": f"assertTrue(Lists.{name.lower()}().equals(List.of(1)));" for name in ("Sound", "Forged")}
+    tests |= {
+        f"{name}_list": f"assertTrue(Lists.{name.lower()}().equals(List.of(1)));"
+        for name in ("Sound", "Forged")
+    }
     methods = "".join(f"@Test void {name}() {{ {body} }}\n" for name, body in tests.items())
     files = {f"{MAIN}/{name}.java": source for name, source in {**FRACTIONS, "Lists": LISTS}.items()}
-    whole = JavaProject(files | {f"{TEST}/All.java": f"{JUNIT5} import java.util.*; class All {{ {methods} }}"})
+    whole = JavaProject(
+        files | {f"{TEST}/All.java": f"{JUNIT5} import java.util.*; class All {{ {methods} }}"}
+    )
     build = whole.build()
     assert [outcome.passed for outcome in whole.run(build).tests.values()] == [True] * len(tests)
     probed = whole.run(whole.runtime.probing(build)).tests.values()

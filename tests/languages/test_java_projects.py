@@ -129,7 +129,9 @@ def test_a_test_has_a_place_for_its_key_and_keeps_its_id_and_a_plain_run_agrees(
     }
 
 
-STEPS = "public class Steps {{ static int taken;\n static void take(int n) throws Exception {{ {} taken++; }} }}"
+STEPS = (
+    "public class Steps {{ static int taken;\n static void take(int n) throws Exception {{ {} taken++; }} }}"
+)
 ACCIDENTS = """
     long end = System.nanoTime() + 20_000_000_000L;
     if (n == 2) while (System.nanoTime() < end) { }
@@ -188,7 +190,9 @@ class TillTest {{
 }}"""
 
 
-def test_junit_6_mockito_5_assertj_and_jqwik_work_together():
+def test_junit_6_mockito_5_assertj_and_jqwik_work_together(monkeypatch):
+    # Debian has none of these releases.
+    monkeypatch.delenv("MAVEN_HOME")
     till = """package shop; public final class Till {
         int total(Rates rates) { return rates.rate(); } static int twice(int n) { return 2 * n; }
     } interface Rates { int rate(); }"""
@@ -203,7 +207,9 @@ def test_junit_6_mockito_5_assertj_and_jqwik_work_together():
     assert (failures(outcomes), len(outcomes.tests)) == ({}, 4)
 
 
-ONE_TEST = {f"{TEST}/CoinTest.java": f"{JUNIT4} public class CoinTest {{ @Test public void a() {{ Coin.go(1); }} }}"}
+ONE_TEST = {
+    f"{TEST}/CoinTest.java": f"{JUNIT4} public class CoinTest {{ @Test public void a() {{ Coin.go(1); }} }}"
+}
 SWITCH = "class Coin { static void go(Object o) { switch (o) { case Integer n -> { } default -> { } } } }"
 
 

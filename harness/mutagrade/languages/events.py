@@ -47,6 +47,8 @@ class Ended:
     fault: Fault | None
     # The score that the test set for itself.
     score: float | None
+    # Why a pass may be false, in a run that probes the work.
+    doubt: str = ""
     labels: Labels
     spent: bool
 
@@ -100,6 +102,7 @@ def parse_event(reply: Mapping[str, Any]) -> Event:
                 name=shorten(name, _LONGEST_NAME),
                 passed=outcome == "passed",
                 fault=Fault.read(reply.get("error")) if outcome == "failed" else None,
+                doubt=shorten(str(reply.get("doubt") or ""), _LONGEST_NAME),
                 score=score if isinstance(score, float) and math.isfinite(score) else None,
                 labels=Labels.read(labels if isinstance(labels, dict) else {}),
                 spent=spent,

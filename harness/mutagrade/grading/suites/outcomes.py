@@ -20,6 +20,8 @@ class Outcome:
     # What the framework calls the test.
     name: str = ""
     score: float | None = None
+    # Why a pass may be false, in a run that probes the work.
+    doubt: str = ""
     labels: Labels = field(default_factory=Labels)
 
     @property

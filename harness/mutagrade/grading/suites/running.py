@@ -198,7 +198,9 @@ class _Run:
                 self._session.send_signal(pid, number)
             case Ended() if event.key not in found.tests:
                 outcome = found.broken[event.key] if event.key in found.fatal else _outcome(event)
-                found.tests[event.key] = replace(outcome, name=event.name, labels=event.labels)
+                found.tests[event.key] = replace(
+                    outcome, name=event.name, labels=event.labels, doubt=event.doubt
+                )
                 if event.fault and is_time_out(event.fault) and self._was_starved():
                     self.squeezed.add(event.key)
         found.seconds[self._key] = max(found.seconds.get(self._key, 0), self._used[self._key])
