@@ -1,5 +1,6 @@
 """Prove that an assignment is sound: its reference, starters, mutants, checks and examples agree."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -13,6 +14,7 @@ from mutagrade.course.parts import (
     ImplementationPart,
     SuitePart,
 )
+from mutagrade.course.patterns import matches
 from mutagrade.errors import CourseError, MachineError
 from mutagrade.grading.grade import grade
 from mutagrade.grading.grader import Grader
@@ -166,24 +168,28 @@ def _starter_proofs(grader: Grader) -> Iterator[Proof]:
 
 
 def _starter_proof(grader: Grader) -> Proof:
+    """The starter itself earns nothing. What it passes is earned by any change to it, however small."""
     assignment = grader.assignment
-    allowed = {part.id: part.starter_points for part in assignment.parts_of(ImplementationPart)}
+    parts = assignment.parts_of(ImplementationPart)
+    # A project's own tests were not written with an empty starter in mind.
+    allowed = {part.id: math.inf for part in parts if isinstance(part, SuitePart)}
+    allowed |= {part.id: part.starter_points for part in parts if part.starter_points is not None}
     faults, notes = [], []
     for language in assignment.languages:
         report = _implementation_report(grader, f"starter/{language}")
         for part in report.parts if report else ():
             if part.score == 0 and part.verdict is not Verdict.BUILD_ERROR:
                 continue
-            most = allowed[part.id]
-            if most is not None and part.score is not None and part.score <= most:
+            if (
+                part.score is not None
+                and part.score < part.max_score
+                and part.score <= allowed.get(part.id, -1)
+            ):
                 notes.append(f"starter/{language}: {_starter_advice(part)}")
             else:
                 reasons = part.message or ", ".join(result.id for result in part.results if result.credit)
                 faults.append(f"starter/{language}: {part.id} got {part.score} ({part.verdict}): {reasons}")
-    is_allowed = any(most is not None for most in allowed.values())
-    return Proof(
-        f"The starter earns {'no more than starter_points' if is_allowed else 'nothing'}", faults, notes
-    )
+    return Proof("The starter earns nothing", faults, notes)
 
 
 def _starter_advice(part: PartReport) -> str:
@@ -192,10 +198,10 @@ def _starter_advice(part: PartReport) -> str:
         cause = (where[0] if where else part.message).partition("\n")[0]
         return f"{part.id} does not build, so students earn nothing until theirs does. {cause}"
     passed = listed(result.id for result in part.results if result.weight and result.credit)
-    advice = (
-        "Is it the solution?" if part.score == part.max_score else "Give those a weight of 0 to stop that."
+    return (
+        f"with any change at all, {part.id} would get {part.score:g}/{part.max_score:g}, for {passed}. "
+        "Give those a weight of 0 to stop that."
     )
-    return f"handed in unchanged, {part.id} gets {part.score:g}/{part.max_score:g}, for {passed}. {advice}"
 
 
 def _hollow_proof(grader: Grader) -> Proof:
@@ -230,6 +236,7 @@ def _hollow_files(grader: Grader, name: str, part: ImplementationPart) -> dict[s
     for path, text in files.items():
         file = PurePosixPath(path).name
         is_given = file in (*wanted.provide, *wanted.replace) and file not in wanted.files
+        is_given = not matches(path, wanted.write) if wanted.write else is_given
         if file.endswith(language.syntax.suffix) and not is_given:
             files[path] = stub_bodies(language.name, text)
     return files

@@ -9,19 +9,17 @@ import click
 from mutagrade.authoring.scaffold import require_free
 from mutagrade.authoring.verify import verify
 from mutagrade.cli.mutants import with_progress
-from mutagrade.cli.options import confine, notice, open_assignment
+from mutagrade.cli.options import confine, notice
 from mutagrade.cli.verify import show_proof
+from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
-from mutagrade.grading.grader import Grader
-from mutagrade.importing.draft import Draft, Request, draft
-from mutagrade.importing.install import measured, written
-from mutagrade.importing.languages import Notes
+from mutagrade.importing.draft import PART, Draft, Request
+from mutagrade.importing.install import installed
 from mutagrade.importing.tests_part import with_tests_part
 from mutagrade.intake.names import listed
-from mutagrade.text import printable
+from mutagrade.text import printable, shorten
 
 _EXISTING = click.Path(exists=True, path_type=Path)
-_ROLES = {"files": "Students write", "provide": "Supplied", "replace": "Always yours", "suite": "The suite"}
 
 
 @click.command("import")
@@ -34,8 +32,28 @@ _ROLES = {"files": "Students write", "provide": "Supplied", "replace": "Always y
     metavar="DIR",
     help="The course's folder, which is made if need be. By default MUTAGRADE_COURSE.",
 )
-@click.option("--solution", type=_EXISTING, metavar="DIR", help="The solution, if it lies apart.")
+@click.option(
+    "--solution",
+    type=_EXISTING,
+    metavar="DIR",
+    help="The solution: a folder, a zip or one file. It may be a package, or one task of several.",
+)
 @click.option("--starter", type=_EXISTING, metavar="DIR", help="What students begin with.")
+@click.option(
+    "--write",
+    multiple=True,
+    metavar="PATTERN",
+    help="A path that students write, from the project's top, such as 'src/**'. It may be repeated.",
+)
+@click.option(
+    "--leave-out",
+    multiple=True,
+    metavar="TEST",
+    help="A test, class or file that does not count. It may be repeated.",
+)
+@click.option(
+    "--env", multiple=True, metavar="NAME=VALUE", help="A variable for the tests. It may be repeated."
+)
 @click.option(
     "--jars", type=_EXISTING, metavar="DIR", help="Jars, in place of the build file's dependencies."
 )
@@ -50,6 +68,9 @@ def command(
     course: Path | None,
     solution: Path | None,
     starter: Path | None,
+    write: tuple[str, ...],
+    leave_out: tuple[str, ...],
+    env: tuple[str, ...],
     jars: Path | None,
     repository: str,
     tests: bool,
@@ -70,39 +91,55 @@ def command(
         course=course,
         solution=solution,
         starter=starter,
+        write=write,
+        leave_out=leave_out,
+        environment=dict(map(_variable, env)),
         jars=jars,
         repository=repository,
         bugs=bugs,
     )
-    notes = Notes()
-    drafted = draft(request, notes)
-    with (
-        written(request, drafted) as folder,
-        Grader(open_assignment(course, name), confine(course)) as grader,
-    ):
-        code = measured(grader, drafted, notes)
+    with installed(request, confine(course)) as (code, drafted):
+        notes = drafted.notes
         whole = with_tests_part(code, bugs, notes, with_progress) if tests or bugs else nullcontext(code)
         with whole as finished:
             proofs = [proof for proof in verify(finished) if not proof.is_vacuous]
-    _describe(folder, drafted, notes)
+    folder = course / "reference" / name
+    _describe(folder, code.assignment, drafted)
     click.echo("Verified")
     for proof in proofs:
         show_proof(proof)
     where = f"--course {shlex.quote(str(course))}"
     if any(proof.faults for proof in proofs):
         notice(f"Mend the files in {folder}, then run: mutagrade verify {name} {where}")
-        notice("Or remove that folder and import again. If the project holds only stubs, add --solution DIR.")
+        notice(
+            "Or remove it and import again: with --leave-out TEST, or --solution DIR if it has only stubs."
+        )
         return 1
     notice(f"Next: mutagrade grade {name} SUBMISSIONS --out marks {where}")
     return 0
 
 
-def _describe(folder: Path, drafted: Draft, notes: Notes) -> None:
-    files = drafted.part_files
-    lines = [f"Wrote {folder}"]
-    for key, title in _ROLES.items():
-        names = [name for name in files[key] if key == "files" or name not in files["files"]]
-        lines += [f"  {title + ':':16}{listed(names)}"] if names else []
-    for title, sentences in (("Guessed", notes.guessed), ("Not taken over", notes.left_out)):
+def _variable(setting: str) -> tuple[str, str]:
+    name, has_value, value = setting.partition("=")
+    if not (name and has_value):
+        raise UsageError(f"--env {setting}: write it as NAME=VALUE.")
+    return name, value
+
+
+def _describe(folder: Path, assignment: Assignment, drafted: Draft) -> None:
+    wanted, notes = assignment.part(PART).languages[drafted.language], drafted.notes
+    roles = {
+        "Students write": listed(name.removeprefix("./") for name in wanted.files),
+        "They are given": listed(name.removeprefix("./") for name in (*wanted.replace, *wanted.provide)),
+        "The suite": listed(drafted.part_files["suite"]),
+        "Its command": shorten(shlex.join(wanted.command), 100),
+    }
+    lines = [f"Wrote {folder}", *(f"  {title + ':':16}{names}" for title, names in roles.items() if names)]
+    sections = {
+        "Guessed": notes.guessed,
+        "Not taken over": notes.left_out,
+        "Beside a plain run of the project's own runner": notes.compared,
+    }
+    for title, sentences in sections.items():
         lines += [title, *(f"  - {sentence}" for sentence in sentences)] if sentences else []
     click.echo(printable("\n".join(lines)))

@@ -1,6 +1,7 @@
 """Read the keys of a part whose reference is the instructor's whole project."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -19,13 +20,18 @@ def with_patterns_spelt_out(
     """
     project, starter = inside(files, language), inside(files, f"starter/{language}")
     suite = [path for path in matching(project, wanted.suite) if not matches(path, wanted.write)]
-    sources = [path for path in dict.fromkeys([*project, *starter]) if path.endswith(suffix)]
+    # A kit has neither the solution nor a stub of a file that students begin from nothing.
+    literal = [pattern for pattern in wanted.write if not re.search(r"[*?]", pattern)]
+    sources = [path for path in dict.fromkeys([*project, *starter, *literal]) if path.endswith(suffix)]
     written = matching(sources, wanted.write)
+    words = {word for path in suite if path.endswith(suffix) for word in re.findall(rb"\w+", project[path])}
     finished = [path for path in written if _is_finished(project.get(path), starter.get(path))]
     unfinished = [path for path in written if path not in finished]
-    # A file that only the solution has is its own helper, which students need not write.
+    # A file that neither the starter nor the tests know is the solution's own, which students need not write.
     required = (
-        [path for path in unfinished if path in starter or path in wanted.write] or unfinished or written
+        [path for path in unfinished if path in starter or _stem(path).encode() in words]
+        or unfinished
+        or written
     )
     given = [
         path for path in sources if path in starter and not matches(path, (*wanted.write, *wanted.suite))
@@ -48,6 +54,10 @@ def with_patterns_spelt_out(
 def inside(files: Mapping[str, bytes], folder: str) -> dict[str, bytes]:
     """The files under a folder, by their paths in it."""
     return {path[len(folder) + 1 :]: data for path, data in files.items() if path.startswith(f"{folder}/")}
+
+
+def _stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
 
 
 def _is_finished(solved: bytes | None, handed: bytes | None) -> bool:

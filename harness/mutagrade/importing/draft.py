@@ -1,23 +1,24 @@
 """An imported assignment before it is on disk, and the text of its assignment.toml."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import tomlkit
 
 from mutagrade.authoring.scaffold import title_of
-from mutagrade.importing.data import data_files, handout
+from mutagrade.grading.suites.copies import Solution
+from mutagrade.importing.data import handout, is_handout
 from mutagrade.importing.folders import Files, read_jars
-from mutagrade.importing.languages import Notes, Supplies, importer_for
-from mutagrade.importing.roles import Roles, assign_roles
-from mutagrade.importing.survey import AUTOGRADER, Survey, survey
+from mutagrade.importing.languages import Notes, Supplies
+from mutagrade.importing.layout import Layout, lay_out
+from mutagrade.importing.survey import AUTOGRADER, Survey, survey, with_tests_of_solution
+from mutagrade.intake.names import listed
 
 PART = "code"
 
 _WIDTH = 100
-# Enough for a shell, the program that it starts, and a small pool.
-_PROCESSES = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +30,9 @@ class Request:
     course: Path
     solution: Path | None = None
     starter: Path | None = None
+    write: tuple[str, ...] = ()
+    leave_out: tuple[str, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
     jars: Path | None = None
     repository: str = ""
     bugs: Path | None = None
@@ -44,92 +48,117 @@ class Draft:
     # The language's table, and the part's keys for the language.
     dialect: Mapping[str, object]
     part_files: Mapping[str, list[str]]
+    environment: Mapping[str, str]
+    leave_out: tuple[str, ...]
+    notes: Notes
     limits: Mapping[str, float] = field(default_factory=dict)
     # Whether students have the tests already, so that a kit may hold them.
     is_public: bool = False
-    # These two are known only once the suite has run.
+    # This is known only once the suite has run.
     points: float = 100
-    starter_points: float | None = None
 
     def settings(self) -> str:
         lines = ["format = 1", _line("title", self.title), _line("languages", [self.language])]
         for header, table in ((self.language, self.dialect), ("limits", self.limits)):
             if table:
                 lines += ["", f"[{header}]", *(_line(key, value) for key, value in table.items())]
-        lines += ["", "[[part]]", _line("id", PART), 'kind = "implementation"', _line("points", self.points)]
-        if self.starter_points is not None:
-            lines.append(_line("starter_points", self.starter_points))
-        lines += ["shared_process = true", _line("kit", self.is_public)]
-        lines += [_line(f"{self.language}.{key}", names) for key, names in self.part_files.items() if names]
+        part = {
+            "id": PART,
+            "kind": "implementation",
+            "points": self.points,
+            "kit": self.is_public,
+            self.language: {key: names for key, names in self.part_files.items() if names},
+            "environment": dict(self.environment),
+            "tests": {test: {"leave_out": True} for test in self.leave_out},
+        }
+        lines += ["", "[[part]]", *(_line(key, value) for key, value in part.items() if value != {})]
         return "\n".join([*lines, ""])
 
 
-def draft(request: Request, notes: Notes) -> Draft:
-    """Read the project. Raises UsageError if no assignment can be made of it."""
+def drafts(request: Request) -> Iterator[Draft]:
+    """The likeliest reading of the project, and then others to try if its solution fails under that.
+
+    Raises UsageError if no assignment can be made of it.
+    """
+    notes = Notes()
     skipped = [request.course, request.course / "reference", request.bugs]
     found = survey(request.project, request.solution, request.starter, skipped, notes)
-    language = found.project.language
-    roles = assign_roles(found, notes)
-    folders = {
-        language.name: roles.reference,
-        f"starter/{language.name}": roles.starter,
-        "suite": roles.suite,
-    }
-    files = {f"{top}/{each.path}": each.text.encode() for top, sources in folders.items() for each in sources}
-    code = [*roles.reference, *roles.suite]
+    surveyed = deepcopy(notes)
+    layout = lay_out(found, request.write, notes)
+    yield from _with_each_runner(request, found, layout, notes)
+    if unused := [source.path for source in layout.unused]:
+        notes = deepcopy(surveyed)
+        notes.left_out.append(f"Code that the tests never use, and that is in their way: {listed(unused)}.")
+        yield from _with_each_runner(request, found, lay_out(found, request.write, notes, unused), notes)
+    if found.solution and found.solution.tests:
+        notes = deepcopy(surveyed)
+        other = with_tests_of_solution(found, notes)
+        for drafted in _with_each_runner(request, other, lay_out(other, request.write, notes), notes):
+            yield replace(drafted, is_public=False)
+
+
+def _with_each_runner(request: Request, found: Survey, layout: Layout, notes: Notes) -> Iterator[Draft]:
+    tree, name = layout.tree, layout.tree.language.name
+    solution = Solution(
+        tree.language, {each.path: each.text.encode() for each in layout.written}, layout.starter
+    )
+    # A jar may be the solution, compiled.
+    jars = {path: data for path, data in found.project.files.items() if path.endswith(".jar")}
     supplies = Supplies(
-        files=(found.solution.files if found.solution else {}) | found.project.files,
+        files={path: data for path, data in jars.items() if not solution.is_in(path, data)} | tree.files,
         jars=read_jars(request.jars) if request.jars else None,
         repository=request.repository,
-        folder=request.project,
+        folder=found.folder,
     )
-    setup = importer_for(language.name).setup(supplies, code, notes)
+    used = [source for source in tree.sources if source not in layout.unused]
+    setup = tree.importer.setup(supplies, used, notes)
     title = title_of(request.name)
-    files |= {
-        **data_files(found, roles, notes),
+    starter = {path: data for path, data in layout.starter.items() if not (is_handout(path) or path in jars)}
+    files = {
+        **{f"{name}/{path}": data for path, data in tree.files.items()},
+        **{f"starter/{name}/{path}": data for path, data in starter.items()},
         **setup.files,
-        "README.md": handout(found, title, roles, notes),
+        "README.md": handout(found, title, layout.written, notes),
     }
+    _note_what_is_not_run(found, request, notes)
+    is_public = _is_public(found, layout, notes)
+    for runner in tree.importer.runners(tree.files, tree.tests, used):
+        yield Draft(
+            title=title,
+            language=name,
+            files=files,
+            dialect=setup.table,
+            part_files={
+                "write": layout.write,
+                "suite": layout.suite,
+                "command": runner.command,
+                "path": runner.path,
+            },
+            environment=request.environment,
+            leave_out=request.leave_out,
+            notes=Notes([*notes.guessed, *runner.notes.guessed], [*notes.left_out, *runner.notes.left_out]),
+            is_public=is_public,
+        )
+
+
+def _note_what_is_not_run(found: Survey, request: Request, notes: Notes) -> None:
     if found.is_autograder:
         notes.left_out.append(f"{AUTOGRADER} and setup.sh are not run, so whatever else they do is not done.")
-    limits = {}
-    if forking := [source.name for source in code if importer_for(language.name).starts_processes(source)]:
-        limits["processes"] = _PROCESSES
-        notes.guessed.append(f"{forking[0]} starts programs, so the code may have {_PROCESSES} processes.")
-    return Draft(
-        title=title,
-        language=language.name,
-        files=files,
-        dialect=setup.table,
-        part_files=_part_files(found, roles),
-        limits=limits,
-        is_public=_is_public(found, roles, notes),
-    )
+    for folder in dict.fromkeys(filter(None, (found.folder, request.solution))):
+        if (folder / ".env").is_file():
+            notes.left_out.append(
+                f"{folder / '.env'} may hold secrets, so it is neither read nor copied. "
+                "Give the tests what they need with --env NAME=VALUE."
+            )
 
 
-def _is_public(found: Survey, roles: Roles, notes: Notes) -> bool:
+def _is_public(found: Survey, layout: Layout, notes: Notes) -> bool:
     handed = {source.text for source in found.starter.sources} if found.starter else set()
-    if all(source.text in handed for source in roles.suite):
+    if all(source.text in handed for source in layout.tree.tests):
         notes.guessed.append("The starter has all the tests, so those that are not hidden go into kits.")
         return True
     notes.guessed.append("The tests are private. To put those that are not hidden into kits, set kit = true.")
     return False
-
-
-def _part_files(found: Survey, roles: Roles) -> dict[str, list[str]]:
-    names = [source.name for source in roles.reference]
-    # A bare name means every file of that name, so namesakes go by their paths.
-    keys = {each.path: each.name if names.count(each.name) == 1 else each.path for each in roles.reference}
-    written = sorted(keys[source.path] for source in roles.written)
-    given = [keys[source.path] for source in roles.given if found.project.language.syntax.gist(source)]
-    # With the starter's copy in its place, one absent file of several costs only its own tests.
-    stubs = [keys[each.path] for each in roles.starter if keys.get(each.path) in written and len(written) > 1]
-    return {
-        "files": written,
-        "provide": sorted({*stubs, *([] if found.is_autograder else given)}),
-        "replace": sorted(given) if found.is_autograder else [],
-        "suite": [f"suite/{source.path}" for source in roles.suite],
-    }
 
 
 def _line(key: str, value: object) -> str:

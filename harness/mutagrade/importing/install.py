@@ -2,78 +2,131 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from mutagrade.course.load import find_course, load_assignment
-from mutagrade.grading.grade import grade
+from mutagrade.course.parts import SuitePart
+from mutagrade.errors import CourseError, UsageError
 from mutagrade.grading.grader import Grader
-from mutagrade.importing.draft import Draft, Request
-from mutagrade.importing.languages import Notes
+from mutagrade.grading.suites.catalogue import SuiteTest, catalogue, unknown_keys
+from mutagrade.grading.suites.outcomes import Outcome
+from mutagrade.grading.suites.reference import failures, on_reference
+from mutagrade.importing.comparing import note_differences
+from mutagrade.importing.draft import PART, Draft, Request, drafts
 from mutagrade.intake.names import listed
-from mutagrade.mutants.probing import as_submission
-from mutagrade.results import PartReport, Verdict, tidy
+from mutagrade.results import Verdict, tidy
 from mutagrade.text import counted
 
-# What is tried, one at a time and then together, for a solution that fails within the usual limits.
-_ROOM = ({"seconds": 60, "hang_budget": 120}, {"memory_mb": 1024, "disk_mb": 256})
+# What is added to the limits for a solution that goes over them.
+_ROOM = {
+    Verdict.TIMEOUT: {"seconds": 6, "hang_budget": 60},
+    Verdict.OVER_LIMIT: {"memory_mb": 1024, "disk_mb": 256, "processes": 32},
+}
+
+
+@dataclass(frozen=True)
+class _Try:
+    """How the solution fared under one draft."""
+
+    draft: Draft
+    grader: Grader
+    passed: tuple[SuiteTest, ...] = ()
+    failed: tuple[Outcome, ...] = ()
+
+    @property
+    def is_sound(self) -> bool:
+        return bool(self.passed) and not self.failed
 
 
 @contextmanager
-def written(request: Request, draft: Draft) -> Iterator[Path]:
-    """The assignment's new folder, which is taken away again if the import does not run to its end."""
+def installed(request: Request, level: str) -> Iterator[tuple[Grader, Draft]]:
+    """The assignment, written and measured. Its folder is taken away if the import is cut short."""
+    readings = drafts(request)
+    first = next(readings)
     folder = request.course / "reference" / request.name
     folder.mkdir(parents=True)
     try:
-        for path, data in draft.files.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(data)
-        _write_settings(folder, draft)
-        yield folder
+        _write(folder, first)
+        with ExitStack() as stack:
+            grader = stack.enter_context(
+                Grader(load_assignment(find_course(request.course), request.name), level)
+            )
+            best = _best(grader, chain([first], readings))
+            yield _finished(best)
     except BaseException:
         shutil.rmtree(folder)
         raise
 
 
-def measured(grader: Grader, draft: Draft, notes: Notes) -> Grader:
-    """Set the limits and the points by the solution's run. Returns a grader for the finished assignment."""
-    report = _marked(grader, draft.language)
-    for room in (*_ROOM, _ROOM[0] | _ROOM[1]) if _was_stopped(report) else ():
-        roomy = replace(draft, limits={**draft.limits, **room})
-        other = _rewritten(grader, roomy)
-        if (again := _marked(other, draft.language)).results:
-            notes.guessed.append(f"The solution fails within the usual limits, so {listed(room)} are raised.")
-            grader, draft, report = other, roomy, again
-            break
-    if points := tidy(sum(result.weight for result in report.results)):
-        is_even = all(result.weight == 1 for result in report.results)
-        basis = "one for each test" if is_even else "as the suite weighs its tests"
+def _best(grader: Grader, readings: Iterator[Draft]) -> _Try:
+    """The first draft under which the solution passes, or else the one under which it passes most."""
+    tries: list[_Try] = []
+    # Only the first reading's faults are the instructor's to hear of.
+    with suppress(UsageError):
+        for draft in readings:
+            tries.append(_tried(grader, draft))
+            if tries[-1].is_sound:
+                return _with_room(tries[-1])
+    return _with_room(max(tries, key=lambda each: len(each.passed)))
+
+
+def _with_room(plain: _Try) -> _Try:
+    room = {key: value for each in plain.failed for key, value in _ROOM.get(each.verdict, {}).items()}
+    if room and len((roomy := _tried(plain.grader, replace(plain.draft, limits=room))).passed) > len(
+        plain.passed
+    ):
+        roomy.draft.notes.guessed.append(
+            f"The solution fails within the usual limits, so {listed(room)} are raised."
+        )
+        return roomy
+    return plain
+
+
+def _tried(grader: Grader, draft: Draft) -> _Try:
+    _write(grader.assignment.folder, draft)
+    grader = _reloaded(grader)
+    try:
+        outcomes = on_reference(grader, PART, draft.language)
+        failed = tuple(outcome for _, outcome in failures(grader, PART, draft.language))
+        return _Try(
+            draft, grader, catalogue(grader.assignment.parts_of(SuitePart)[0], outcomes, PART), failed
+        )
+    except CourseError:
+        # `verify` reports it. A suite in which nothing passes may still need more room.
+        with suppress(CourseError):
+            return _Try(draft, grader, (), tuple(each for _, each in failures(grader, PART, draft.language)))
+        return _Try(draft, grader)
+
+
+def _finished(best: _Try) -> tuple[Grader, Draft]:
+    """The points are those of the tests that pass, so they are right once the others are left out."""
+    draft, notes = best.draft, best.draft.notes
+    if points := tidy(sum(test.weight for test in best.passed)):
+        is_even = all(test.weight == 1 for test in best.passed)
+        basis = "one for each test that the solution passes" if is_even else "as the suite weighs its tests"
         notes.guessed.append(f"The work is worth {counted(points, 'point')}, {basis}.")
-        starter = _marked(grader, f"starter/{draft.language}")
-        # Partial credit may differ from run to run, so such a test is allowed in full.
-        earned = tidy(sum(result.weight for result in starter.results if result.credit))
-        is_notable = earned or starter.verdict is Verdict.BUILD_ERROR
-        draft = replace(draft, points=points, starter_points=earned if is_notable else None)
+        draft = replace(draft, points=points)
     else:
         notes.guessed.append(f"The tests could not be counted, so the work is worth {draft.points:g} points.")
-    return _rewritten(grader, draft)
+    _write(best.grader.assignment.folder, draft)
+    if best.passed:
+        outcomes = on_reference(best.grader, PART, draft.language)
+        for complaint in unknown_keys(best.grader.assignment.parts_of(SuitePart)[0], [outcomes]):
+            raise UsageError(f"--leave-out: {complaint}")
+        note_differences(best.grader, draft.language, notes)
+    return _reloaded(best.grader), draft
 
 
-def _was_stopped(report: PartReport) -> bool:
-    """Whether the suite did not pass. More room cannot help code that does not build."""
-    return not report.results and "does not build" not in report.message
+def _reloaded(grader: Grader) -> Grader:
+    return grader.sibling(load_assignment(grader.assignment.course, grader.assignment.name))
 
 
-def _marked(grader: Grader, folder: str) -> PartReport:
-    return grade(grader, as_submission(folder, grader.assignment.tree(folder)), confirm=False).parts[0]
-
-
-def _rewritten(grader: Grader, draft: Draft) -> Grader:
-    assignment = grader.assignment
-    _write_settings(assignment.folder, draft)
-    return grader.sibling(load_assignment(find_course(assignment.course), assignment.name))
-
-
-def _write_settings(folder: Path, draft: Draft) -> None:
-    (folder / "assignment.toml").write_text(draft.settings(), encoding="utf-8", newline="\n")
+def _write(folder: Path, draft: Draft) -> None:
+    """Make the folder hold the draft, and nothing of an earlier one."""
+    shutil.rmtree(folder)
+    for path, data in {**draft.files, "assignment.toml": draft.settings().encode()}.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(data)

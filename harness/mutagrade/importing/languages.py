@@ -1,6 +1,6 @@
 """What `mutagrade import` needs to know about a language's projects. Each language has one Importer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -15,6 +15,8 @@ class Notes:
 
     guessed: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    # How our run of the solution compares with a plain run of the project's own runner.
+    compared: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +40,15 @@ class Setup:
     files: Mapping[str, bytes] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class ProjectRunner:
+    """The part's `command` and `path`, and what the instructor should know of them."""
+
+    command: list[str]
+    path: list[str]
+    notes: Notes = field(default_factory=Notes)
+
+
 class Importer(Protocol):
     """Reads an instructor's project, and runs none of it."""
 
@@ -50,8 +61,14 @@ class Importer(Protocol):
     def places(self, sources: Sequence[Source], users: Sequence[Source]) -> dict[Source, str]:
         """Each file's path from the top of its packages, as `users` import it."""
 
-    def suite_place(self, source: Source) -> str:
-        """The path of a test or of its helper inside suite/."""
+    def is_imported(self, place: str, users: Sequence[Source]) -> bool:
+        """Whether any of `users` names the outermost package of this place."""
+
+    def code_folder(self, sources: Sequence[Source], tests: Sequence[Source]) -> str:
+        """The folder at the top of a project's packages, in which a file that it lacks would lie."""
+
+    def examples(self, sources: Sequence[Source]) -> list[Source]:
+        """The tests that lie in the sources' documentation, each as a file beside its source."""
 
     def uses(self, source: Source, among: Sequence[Source]) -> list[Source]:
         """The files that `source` needs directly. Of two that would serve, the earlier does."""
@@ -59,8 +76,13 @@ class Importer(Protocol):
     def lacking(self, tests: Sequence[Source], among: Sequence[Source]) -> list[str]:
         """The paths of files that the tests import, and that neither `among` nor a library has."""
 
-    def starts_processes(self, source: Source) -> bool:
-        """Whether the code seems to run other programs."""
+    def uses_test_tools(self, source: Source) -> bool:
+        """Whether the file uses a test framework, or loads other code, as a helper of tests does."""
+
+    def runners(
+        self, files: Mapping[str, bytes], tests: Sequence[Source], code: Sequence[Source]
+    ) -> Iterable[ProjectRunner]:
+        """How the project may run its tests, the likeliest first. `code` is all that they use."""
 
     def setup(self, supplies: Supplies, code: Sequence[Source], notes: Notes) -> Setup:
         """The libraries and settings for `code`. Raises UsageError if a build file cannot be read."""

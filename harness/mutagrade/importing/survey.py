@@ -2,13 +2,14 @@
 
 import posixpath
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from mutagrade.errors import UsageError
 from mutagrade.importing.folders import Files, read_files, under
-from mutagrade.importing.languages import Notes, importer_for
+from mutagrade.importing.languages import Importer, Notes, importer_for
 from mutagrade.intake.names import listed
 from mutagrade.languages.base import Language
 from mutagrade.languages.registry import LANGUAGES
@@ -28,11 +29,17 @@ class Tree:
 
     files: Files
     language: Language
+    # The folder's own name, which may be that of a package.
+    name: str = ""
+
+    @property
+    def importer(self) -> Importer:
+        return importer_for(self.language.name)
 
     @cached_property
     def sources(self) -> list[Source]:
         """The shallowest come first."""
-        importer, suffix = importer_for(self.language.name), self.language.syntax.suffix
+        importer, suffix = self.importer, self.language.syntax.suffix
         paths = [path for path in self.files if path.endswith(suffix) and not importer.is_tooling(path)]
         return [
             Source(path=path, name=posixpath.basename(path), text=decode(self.files[path]))
@@ -41,13 +48,33 @@ class Tree:
 
     @cached_property
     def tests(self) -> list[Source]:
-        return importer_for(self.language.name).tests(self.sources)
+        return self.importer.tests(self.sources)
 
-    def without(self, folders: list[str]) -> "Tree":
-        kept = {
-            path: data for path, data in self.files.items() if not any(is_inside(path, f) for f in folders)
-        }
-        return Tree(kept, self.language) if folders else self
+    def uses(self, source: Source) -> list[Source]:
+        """The files of this tree that one needs directly."""
+        if source not in self._uses:
+            self._uses[source] = self.importer.uses(source, self.sources)
+        return self._uses[source]
+
+    def reach(self, seeds: Iterable[Source]) -> list[Source]:
+        """The seeds, and all that they need."""
+        found = dict.fromkeys(seeds)
+        waiting = list(found)
+        while waiting:
+            fresh = [each for each in self.uses(waiting.pop()) if each not in found]
+            found |= dict.fromkeys(fresh)
+            waiting += fresh
+        return list(found)
+
+    def without(self, paths: Iterable[str]) -> "Tree":
+        """The tree without these files and folders."""
+        gone = tuple(f"{path}/" for path in paths)
+        kept = {path: data for path, data in self.files.items() if not f"{path}/".startswith(gone)}
+        return replace(self, files=kept) if gone else self
+
+    @cached_property
+    def _uses(self) -> dict[Source, list[Source]]:
+        return {}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,60 +82,131 @@ class Survey:
     """`solution` is None when the project's own code is the solution."""
 
     project: Tree
-    solution: Tree | None
-    starter: Tree | None
+    solution: Tree | None = None
+    starter: Tree | None = None
+    # The file or folder of the project that --solution names, if the tests use it where it lies.
+    solved_at: str = ""
+    # Where the project's top lies on disk.
+    folder: Path
 
     @property
     def is_autograder(self) -> bool:
         return AUTOGRADER in self.project.files
 
     @cached_property
-    def collected(self) -> set[str]:
-        """The names of the files that an autograder takes from a submission, if it names them all."""
+    def collected(self) -> dict[str, str]:
+        """Where an autograder puts each file of a submission, by its name, if it names them all."""
         script = decode(self.project.files.get(AUTOGRADER, b""))
-        paths = re.findall(r"^[^#\n]*?\b(?:cp|mv)\b([^#\n]*)", script, re.MULTILINE)
-        taken = [path for line in paths for path in re.findall(r"""submission[^\s;]*""", line)]
-        names = {posixpath.basename(path).strip("\"'") for path in taken}
-        return names if all(re.fullmatch(r"[\w-]+\.\w+", name) for name in names) else set()
+        places = {}
+        for line in re.findall(r"^[^#\n]*?\b(?:cp|mv)\b([^#\n;&|>]*)", script, re.MULTILINE):
+            *taken, last = [word.strip("\"'") for word in line.split() if not word.isdigit()] or [""]
+            goal = last.partition("/autograder/source")[2] if last.startswith("/") else last
+            for name in (posixpath.basename(path) for path in taken if "submission" in path):
+                is_file = posixpath.splitext(goal)[1] == posixpath.splitext(name)[1]
+                places[name] = posixpath.normpath(f"./{goal}" if is_file else f"./{goal}/{name}")
+        return places if all(re.fullmatch(r"[\w-]+\.\w+", name) for name in places) else {}
 
 
 def survey(
     project: Path, solution: Path | None, starter: Path | None, skipped: list[Path | None], notes: Notes
 ) -> Survey:
     """`skipped` are folders that may lie in the project, and are no part of it."""
-    named = tuple(path for path in (solution, starter, *skipped) if path)
+    named = tuple(path for path in (starter, *skipped) if path)
     files = read_files(project, named)
     scripts = [path for path in files if posixpath.basename(path) == AUTOGRADER]
     if len(scripts) > 1 and AUTOGRADER not in scripts:
         raise UsageError(f"{project} holds several autograders: {listed(scripts)}. Name the folder of one.")
-    apart = [read_files(path, named) if path else None for path in (solution, starter)]
-    whole = Tree(files, _language(project, files, apart[0] or {}))
-    trees, taken = [], []
-    for given, role, pattern in zip(apart, ("solution", "starter"), (_SOLUTION, _STARTER), strict=True):
-        folders = _folders_called(whole, pattern)
+    solved, handed = (read_files(path, named) if path else None for path in (solution, starter))
+    whole = Tree(files, _language(project, files, solved or {}))
+    found = Survey(project=whole, folder=project)
+    if solution and solved is not None:
+        found = _with_solution(found, solution, _tree_at(solution, solved, whole.language), notes)
+    if starter and handed is not None:
+        found = replace(found, starter=_tree_at(starter, handed, whole.language))
+    found = _with_named_folders(found, notes, has_solution=bool(solution))
+    inner = posixpath.dirname(next(iter(scripts), ""))
+    if inner and AUTOGRADER not in scripts and Tree(under(found.project.files, inner), whole.language).tests:
+        found = replace(found, project=replace(whole, files=under(found.project.files, inner)))
+    if not found.project.tests and found.solution and found.solution.tests:
+        return with_tests_of_solution(found, notes)
+    if not found.project.tests:
+        raise UsageError("The only tests are in the starter or in other versions of the code.")
+    return found
+
+
+def with_tests_of_solution(found: Survey, notes: Notes) -> Survey:
+    """The solution as the project. What was the project is then the starter, unless there is one."""
+    assert found.solution
+    notes.guessed.append("The solution's own tests are taken.")
+    project = found.project
+    starter = found.starter or (project if project.sources else None)
+    tooling = {path: data for path, data in project.files.items() if project.importer.is_tooling(path)}
+    whole = replace(found.solution, files=tooling | found.solution.files)
+    return Survey(project=whole, starter=starter, folder=found.folder)
+
+
+def _tree_at(path: Path, files: Files, language: Language) -> Tree:
+    tree = Tree(files, language, path.resolve().name if path.is_dir() else path.resolve().parent.name)
+    if not tree.sources:
+        raise UsageError(f"{path}: holds no {language.syntax.suffix} file.")
+    return tree
+
+
+def _with_solution(found: Survey, path: Path, solution: Tree, notes: Notes) -> Survey:
+    """`--solution` may lie outside the project, apart in it, where the tests use it, or be a task of it."""
+    whole, top = found.project, found.folder.resolve()
+    inner = path.resolve().relative_to(top).as_posix() if path.resolve().is_relative_to(top) else ""
+    if inner == ".":
+        return found
+    own = [source for source in whole.sources if inner and is_inside(source.path, inner)]
+    if not own:
+        return replace(found, solution=solution)
+    rest = whole.without([inner])
+    if solution.tests:
+        needed = whole.reach(source for source in whole.tests if source in own)
+        notes.guessed.append(f"{inner}/ is one task, so only its own tests are taken.")
+        is_alone = all(source in own for source in needed)
+        return Survey(project=solution, folder=path) if is_alone else replace(found, solved_at=inner)
+    reached = whole.reach(whole.tests)
+    places = whole.importer.places(own, whole.sources)
+    is_package = any(solution.name in place.split("/")[:-1] for place in places.values())
+    is_called_so = any(re.fullmatch(_SOLUTION, step, re.IGNORECASE) for step in inner.split("/"))
+    names = {source.name for source in own if not source.name.startswith("__")}
+    has_stubs = any(source.name in names for source in rest.reach(rest.tests))
+    if any(source in reached for source in own) and not has_stubs and (is_package or not is_called_so):
+        return replace(found, solved_at=inner)
+    return replace(found, project=rest, solution=solution)
+
+
+def _with_named_folders(found: Survey, notes: Notes, *, has_solution: bool) -> Survey:
+    """Take out the folders that are called a solution, a starter or another version of the code."""
+    whole, taken = found.project, []
+    for role, pattern, is_known in (
+        ("solution", _SOLUTION, has_solution),
+        ("starter", _STARTER, found.starter),
+    ):
+        folders = [each for each in _folders_called(whole, pattern) if not is_inside(found.solved_at, each)]
         taken += folders
-        if given is None and len(folders) > 1:
+        if not is_known and len(folders) > 1:
             raise UsageError(f"{listed(folders)} could each be the {role}. Choose with --{role} DIR.")
-        if given is None and folders:
+        if not is_known and folders:
             notes.guessed.append(f"{folders[0]}/ is the {role}.")
-            given = under(files, folders[0])
-        trees.append(None if given is None else Tree(given, whole.language))
-    for path, tree in zip((solution, starter), trees, strict=True):
-        if tree and not tree.sources:
-            raise UsageError(f"{path}: holds no {whole.language.syntax.suffix} file.")
-    if others := _folders_called(whole, _OTHER_VERSIONS):
+            tree = Tree(under(whole.files, folders[0]), whole.language)
+            found = replace(found, solution=tree) if role == "solution" else replace(found, starter=tree)
+    others = [
+        each for each in _folders_called(whole, _OTHER_VERSIONS) if not is_inside(found.solved_at, each)
+    ]
+    if others:
         notes.left_out.append(f"Other versions of the code: {listed([f'{each}/' for each in others])}.")
-    rest = whole.without([*taken, *others])
-    if scripts and AUTOGRADER not in scripts:
-        inner = Tree(under(rest.files, posixpath.dirname(scripts[0])), whole.language)
-        rest = inner if inner.tests else rest
-    return Survey(project=rest, solution=trees[0], starter=trees[1])
+    return replace(found, project=whole.without([*taken, *others]))
 
 
 def _language(project: Path, *folders: Files) -> Language:
-    """The one with the most files of tests. A Java autograder is often driven by a script in Python."""
+    """That of the solution, or else the one with the most files of tests."""
     counts = {each: sum(len(Tree(files, each).tests) for files in folders) for each in LANGUAGES.values()}
-    best = max(counts, key=lambda language: counts[language])
+    best = max(
+        counts, key=lambda each: (bool(counts[each] and Tree(folders[-1], each).sources), counts[each])
+    )
     if not counts[best]:
         hints = ", or ".join(language.syntax.suite_hint for language in LANGUAGES.values())
         raise UsageError(f"{project}: holds no tests. A suite is {hints}.")
@@ -118,7 +216,7 @@ def _language(project: Path, *folders: Files) -> Language:
 def _folders_called(tree: Tree, pattern: str) -> list[str]:
     """The outermost folders of such a name that hold code. A package of that name is not one of them."""
     found = []
-    for source, place in importer_for(tree.language.name).places(tree.sources, tree.sources).items():
+    for source, place in tree.importer.places(tree.sources, tree.sources).items():
         steps = source.path.split("/")
         # A file need not lie in the folders of its package.
         outside = steps[: -len(place.split("/"))] if f"/{source.path}".endswith(f"/{place}") else steps[:-1]
@@ -129,10 +227,5 @@ def _folders_called(tree: Tree, pattern: str) -> list[str]:
     if not found and pattern == _SOLUTION:
         # A solution whose file has another name than the tests import shows no such sign.
         tops = {source.folder for source in tree.sources if re.fullmatch("(?i)solutions?", source.folder)}
-        used = {
-            other.folder
-            for test in tree.tests
-            for other in importer_for(tree.language.name).uses(test, tree.sources)
-        }
-        found += tops - used
+        found += tops - {other.folder for test in tree.tests for other in tree.uses(test)}
     return sorted(set(found))

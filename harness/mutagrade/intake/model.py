@@ -24,6 +24,8 @@ class Submission:
     damage: tuple[Verdict, str] | None = None
     # What it names but does not hold, such as a submodule: each path, to the cause. A folder's ends in `/`.
     gaps: Mapping[str, str] = field(default_factory=dict)
+    # It is the course's own code, so it is marked for what it does even if it is the starter.
+    is_ours: bool = False
     # Each language's files, decoded when the first part asks for them.
     decoded: dict[str, list[Source]] = field(default_factory=dict, init=False, compare=False, repr=False)
 
@@ -51,6 +53,8 @@ class Selection:
     # The student's data files, without the assignment's.
     own_data: Mapping[str, bytes] = field(default_factory=dict)
     rivals: tuple[Rival, ...] = ()
+    # Nothing in it differs from the starter but comments and layout.
+    is_starter: bool = False
     # The same files with no repair, when a repair has moved or renamed code.
     as_written: Project | None = None
 

@@ -2,13 +2,14 @@
 
 import difflib
 import posixpath
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 
 from mutagrade.course.model import Assignment
 from mutagrade.course.parts import ImplementationPart, Part, is_program
+from mutagrade.course.patterns import matching
 from mutagrade.errors import Stopped
 from mutagrade.intake.candidates import Candidates, candidates
 from mutagrade.intake.choose import Chooser, chosen_path, tie
@@ -138,8 +139,23 @@ def _assemble(found: Candidates, files: _Files, withheld: Sequence[Source], *, w
         edits=tuple(shorten(note, 600) for note in assembly.repairs[:100]),
         review=tuple(files.review),
         own_data=data,
+        is_starter=not submission.is_ours
+        and _is_starter(chooser, files.entries if part.marks_tests else assembly.used, data),
         rivals=tuple(dict.fromkeys(chooser.rivals)),
         as_written=assembly.as_written,
+    )
+
+
+def _is_starter(chooser: Chooser, sources: Sequence[Source], data: Mapping[str, bytes]) -> bool:
+    """Where students write data files too, one that they have changed is work."""
+    handed = {
+        tuple(content.split())
+        for path, content in chooser.assignment.files.items()
+        if path.startswith("starter/")
+    }
+    written = (tuple(data[path].split()) for path in matching(data, chooser.wanted.write))
+    return not chooser.has_work([source for source in sources if not source.ours]) and handed.issuperset(
+        written
     )
 
 

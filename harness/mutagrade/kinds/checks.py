@@ -21,17 +21,14 @@ ALL_HIDDEN = f"All of this part's marks come from hidden checks. {MARKED_LATER}"
 class Checks(ImplementationKind[ChecksPart]):
     part_type = ChecksPart
 
-    def takes(self, table: Mapping[str, Any]) -> bool:
-        return super().takes(table) and not table.get("shared_process")
-
     def key_faults(self, table: Mapping[str, Any], languages: list[str]) -> Iterator[str]:
         yield from super().key_faults(table, languages)
         if "cases" in table and not table.get("program", True):
             yield "cases: does not go with shared_process = true or program = false"
 
     def refusal(self, key: str) -> str:
-        if key in ("tests", "kit"):
-            return "only a part with shared_process = true takes this key"
+        if key in ("tests", "kit", "environment"):
+            return "only a part with write, or with shared_process = true, takes this key"
         return super().refusal(key)
 
     def read(self, keys: dict[str, Any], source: PartSource) -> ChecksPart:

@@ -17,10 +17,12 @@ from mutagrade.intake.choose import tie
 from mutagrade.intake.model import Selection
 from mutagrade.intake.select import select
 from mutagrade.kinds.base import Kind, P, Work
-from mutagrade.results import Alternative, PartReport
+from mutagrade.results import Alternative, PartReport, Verdict
 from mutagrade.storage import digest_tree
 
 _MOST_RIVALS = 3
+_UNCHANGED = "This is still the starter, apart from comments and layout, so it earns nothing."
+_PASSES_UNCHANGED = "The starter passes this as it is. It counts once you have changed the code."
 
 
 class CodeKind(Kind[P]):
@@ -52,6 +54,7 @@ class CodeKind(Kind[P]):
         work.repairs.extend(note for note in selection.repairs if note not in selection.edits)
         project = selection.project
         report = with_doubts(self.mark_selection(work, part, selection), work.submission, project)
+        report = _as_starter(report) if selection.is_starter else report
         report = self._unless_a_rival_differs(work, part, selection, report)
         own = {path: text for path, text in project.sources.items() if path in project.origins}
         return replace(
@@ -91,3 +94,18 @@ class CodeKind(Kind[P]):
         implementations = [other.id for other in assignment.parts_of(ImplementationPart)]
         if part.tested_part and part.tested_part not in implementations:
             yield f"own_code: no implementation part is called {part.tested_part}"
+
+
+def _as_starter(report: PartReport) -> PartReport:
+    """The report with no marks. Its failures stay, as they show where to begin."""
+    if not (report.score or report.alternatives):
+        return report
+    results = tuple(
+        replace(each, verdict=Verdict.SKIPPED, credit=0, claimed=0, message=_PASSES_UNCHANGED)
+        if each.credit or each.claimed
+        else each
+        for each in report.results
+    )
+    return replace(
+        report, verdict=Verdict.FAILED, score=0, message=_UNCHANGED, results=results, alternatives=()
+    )

@@ -14,7 +14,8 @@ from mutagrade.kinds.own_tests import OwnTests
 from mutagrade.kinds.suite import Suite
 from mutagrade.text import suggestion
 
-KINDS: tuple[Kind[Any], ...] = (Checks(), Suite(), Bugs(), OwnTests(), Files(), Manual())
+# A table is of the first kind that takes it.
+KINDS: tuple[Kind[Any], ...] = (Suite(), Checks(), Bugs(), OwnTests(), Files(), Manual())
 
 
 def kind_of(part: Part) -> Kind[Part]:

@@ -22,7 +22,7 @@ from mutagrade.results import Result
 
 
 def as_submission(name: str, sources: Mapping[str, str]) -> Submission:
-    return Submission(name=name, files={path: text.encode() for path, text in sources.items()})
+    return Submission(name=name, files={path: text.encode() for path, text in sources.items()}, is_ours=True)
 
 
 def probe(

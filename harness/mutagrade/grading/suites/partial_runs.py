@@ -28,6 +28,7 @@ _UNLOADED = {
     "ClassNotFoundException",
     "NoSuchFileException",
 }
+_WITH_THE_WORK = "It does not compile with your code."
 
 
 class PartialRun:
@@ -95,27 +96,24 @@ class PartialRun:
                     self.build_error = self.build_error or stop
                     # Faults that follow from a file's removal are not the student's to mend.
                     self.diagnostics += [fault for fault in theirs if not self._unbuilt_cause(fault.message)]
-                    is_less = self._set_aside((paths[fault.file], fault) for fault in theirs)
+                    is_less = self._set_aside(((paths[fault.file], fault) for fault in theirs), stop.message)
                 elif given:
-                    is_less = self._set_aside((fault.file, fault) for fault in given)
+                    is_less = self._set_aside(((fault.file, fault) for fault in given), _WITH_THE_WORK)
                 else:
                     is_less = self._take(self._cutter.after_build(self._suite, stop.diagnostics))
                 if not is_less:
                     raise Stopped(stop.verdict, stop.message, tuple(self.diagnostics)) from None
 
-    def _set_aside(self, faults: Iterable[tuple[str, Diagnostic]]) -> bool:
+    def _set_aside(self, faults: Iterable[tuple[str, Diagnostic]], cause: str) -> bool:
         """Keep these files from the compiler. They stay in the tree, where a test may read them."""
         sources, data = dict(self._project.sources), dict(self._project.data)
         for path, fault in faults:
             if path in sources:
                 data[path] = sources.pop(path).encode("utf-8", "replace")
-                how = (
-                    "does not compile" if path in self._project.origins else "does not compile with your code"
-                )
                 why = " ".join(fault.message.split())
+                detail = f"Line {fault.line}." if why == cause else f"Line {fault.line}: {why}"
                 own = Outcome(
-                    verdict=Verdict.BUILD_ERROR,
-                    message=f"This test needs {fault.file}, which {how}. Line {fault.line}: {why}",
+                    verdict=Verdict.BUILD_ERROR, message=f"This test needs {fault.file}. {cause} {detail}"
                 )
                 self._lacking[path] = self._cause(fault.message) or own
         is_less = len(sources) < len(self._project.sources)

@@ -2,19 +2,20 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from mutagrade.importing.java.setup import java_setup
-from mutagrade.importing.languages import Importer, Notes, Setup, Supplies
+from mutagrade.importing.languages import Importer, Notes, ProjectRunner, Setup, Supplies
 from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.java.source.syntax import JavaSyntax
 from mutagrade.languages.java.tokens import WORD, drop_comments
-from mutagrade.languages.source.model import Source, reach
+from mutagrade.languages.source.model import Source, is_inside, reach
 
 _TOOLING = re.compile(
     r"(?:^|/)(?:gradle/|buildSrc/|(?:gradlew|mvnw)[.\w]*$|(?:pom|build)\.xml$|gradle\.properties$"
     r"|(?:module|package)-info\.java$)|\.(?:gradle|gradle\.kts|jar|iml)$"
 )
+_RESOURCES = re.compile(r"((?:.*/)?src/(?:main|test)/resources|resources|res)/")
 # `Class.forName` reaches a class by a string that holds nothing but its name.
 _NAME_IN_STRING = re.compile(r'"((?:\w+\.)*[A-Z]\w*)"')
 
@@ -31,9 +32,25 @@ class JavaImporter(Importer):
         return [test for test in tests if test in named] or tests
 
     def places(self, sources: Sequence[Source], users: Sequence[Source]) -> dict[Source, str]:
-        return {source: self.suite_place(source) for source in sources}
+        return {source: self._place(source) for source in sources}
 
-    def suite_place(self, source: Source) -> str:
+    def is_imported(self, place: str, users: Sequence[Source]) -> bool:
+        # A file says which package it is in.
+        return False
+
+    def code_folder(self, sources: Sequence[Source], tests: Sequence[Source]) -> str:
+        code = [source for source in sources if source not in tests and "test" not in source.folder.lower()]
+        return self._root((code or tests)[0]).replace("src/test/", "src/main/")
+
+    def examples(self, sources: Sequence[Source]) -> list[Source]:
+        return []
+
+    def _root(self, source: Source) -> str:
+        """The folder at the top of the file's packages."""
+        package = posixpath.dirname(self._place(source))
+        return source.folder.removesuffix(package).rstrip("/")
+
+    def _place(self, source: Source) -> str:
         outline = source.scanned(Outline)
         public = [f"{item.name}.java" for item in outline.types if item.public is not None]
         return posixpath.join(outline.package.replace(".", "/"), public[0] if public else source.name)
@@ -57,8 +74,18 @@ class JavaImporter(Importer):
         # A class cannot be taken under another name, and the compiler says best which one is absent.
         return []
 
-    def starts_processes(self, source: Source) -> bool:
-        return bool(re.search(r"\bProcessBuilder\b|getRuntime\(\)\s*\.exec\b", source.scanned(Outline).code))
+    def uses_test_tools(self, source: Source) -> bool:
+        return bool(re.search(r"\borg\.(?:junit|mockito|assertj|hamcrest)\.", source.scanned(Outline).code))
+
+    def runners(
+        self, files: Mapping[str, bytes], tests: Sequence[Source], code: Sequence[Source]
+    ) -> Iterable[ProjectRunner]:
+        """Resources lie in Maven's folders for them. A project with none keeps them among its code."""
+        usual = {found[1] for path in files if (found := _RESOURCES.match(path))}
+        roots = usual or {self._root(source) for source in code}
+        data = [path for path in files if not path.endswith(".java")]
+        held = [root for root in roots if root and any(is_inside(path, root) for path in data)]
+        return [ProjectRunner([], sorted(held, key=lambda root: ("test" not in root, root)))]
 
     def setup(self, supplies: Supplies, code: Sequence[Source], notes: Notes) -> Setup:
         return java_setup(supplies, code, notes)

@@ -3,11 +3,12 @@
 import posixpath
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import metadata
 
-from mutagrade.importing.languages import Importer, Notes, Setup, Supplies
-from mutagrade.importing.python.requirements import libraries
+from mutagrade.importing.languages import Importer, Notes, ProjectRunner, Setup, Supplies
+from mutagrade.importing.python.requirements import libraries, python_version
+from mutagrade.importing.python.runners import runners
 from mutagrade.languages.python.source.scan import Outline
 from mutagrade.languages.python.source.syntax import PythonSyntax
 from mutagrade.languages.source.model import Source, is_inside, relative, upwards
@@ -16,9 +17,9 @@ _TOOLING = re.compile(
     r"(?:^|/)(?:setup\.(?:py|cfg)|pyproject\.toml|Pipfile|MANIFEST\.in|noxfile\.py|(?:pytest|tox)\.ini"
     r"|[^/]*requirements[^/]*\.txt|[^/]*\.lock)$"
 )
-_PROCESSES = re.compile(
-    r"\b(?:subprocess\d*|multiprocessing|ProcessPoolExecutor|pexpect|os\.(?:system|popen))\b"
-)
+_TEST_TOOLS = {"unittest", "pytest", "doctest", "importlib", "runpy", "gradescope_utils", "hypothesis"}
+_MODULE_IN_STRING = re.compile(r"""["']((?:\w+\.)+\w+)["']|(?i:module|exercise)\w* *[=(] *["'](\w+)["']""")
+_EXAMPLE = re.compile(r"^[ \t]*>>> (.*)", re.MULTILINE)
 _SCRIPT_IN_STRING = re.compile(r"""[\s"'/](\w+)\.py[\s"']""")
 _IN_EVERY_SUITE = ("pytest", "__main__")
 
@@ -28,10 +29,11 @@ class PythonImporter(Importer):
         return bool(_TOOLING.search(path))
 
     def tests(self, sources: Sequence[Source]) -> list[Source]:
-        return PythonSyntax().suites(sources)
+        # The project's settings may give its files of tests any name.
+        return PythonSyntax().suites(sources) or [each for each in sources if _holds_tests(each)]
 
     def places(self, sources: Sequence[Source], users: Sequence[Source]) -> dict[Source, str]:
-        imported = {module.partition("/")[0] for user in users for module in _modules(user, absolute=True)}
+        imported = {top for user in users for top in user.scanned(_tops)}
 
         def place(source: Source) -> str:
             tails = (relative(source.path, root) for root in reversed([*upwards(source.folder)]))
@@ -40,13 +42,23 @@ class PythonImporter(Importer):
 
         return {source: place(source) for source in sources}
 
-    def suite_place(self, source: Source) -> str:
-        return source.path
+    def is_imported(self, place: str, users: Sequence[Source]) -> bool:
+        top = place.removesuffix(".py").partition("/")[0]
+        return any(top in user.scanned(_tops) for user in users)
+
+    def code_folder(self, sources: Sequence[Source], tests: Sequence[Source]) -> str:
+        return ""
+
+    def examples(self, sources: Sequence[Source]) -> list[Source]:
+        texts = {source: "\n".join(_EXAMPLE.findall(source.text)) for source in sources}
+        return [Source(path=f"{each.path}>>>", name=">>>", text=text) for each, text in texts.items() if text]
 
     def uses(self, source: Source, among: Sequence[Source]) -> list[Source]:
         packages = {other.folder for other in among if other.name == "__init__.py"}
         found: dict[str, Source] = {}
-        for module in _modules(source):
+        # Of two that would serve, one in the file's own folder does.
+        among = sorted(among, key=lambda other: other.folder != source.folder)
+        for module in dict.fromkeys(_modules(source)):
             for other in among:
                 name = other.folder if other.name == "__init__.py" else other.path.removesuffix(".py")
                 if f"/{name}".endswith(f"/{module}"):
@@ -64,20 +76,45 @@ class PythonImporter(Importer):
         unknown = _foreign(tests, among) - metadata.packages_distributions().keys() - {"gradescope_utils"}
         return sorted(f"{name}.py" for name in unknown)
 
-    def starts_processes(self, source: Source) -> bool:
-        return bool(_PROCESSES.search(source.scanned(Outline).code))
+    def uses_test_tools(self, source: Source) -> bool:
+        return not _TEST_TOOLS.isdisjoint(source.scanned(_tops))
+
+    def runners(
+        self, files: Mapping[str, bytes], tests: Sequence[Source], code: Sequence[Source]
+    ) -> Iterable[ProjectRunner]:
+        # A test imports from its own folder with no help.
+        places = self.places([source for source in code if source not in tests], code)
+        imported = {source: place for source, place in places.items() if self.is_imported(place, code)}
+        roots = {source.path.removesuffix(place).rstrip("/") for source, place in imported.items()}
+        return runners(files, tests, code, sorted(roots - {"", *(test.folder for test in tests)}))
 
     def setup(self, supplies: Supplies, code: Sequence[Source], notes: Notes) -> Setup:
         if supplies.jars is not None or supplies.repository:
             notes.left_out.append("--jars and --repository mean nothing to a Python project.")
-        listed = libraries(supplies.files, _foreign(code, code), notes)
-        return Setup(table={"libraries": listed} if listed else {})
+        # What a module imports from the project may lie in a file that the tests never reach.
+        own = {step for path in supplies.files if path.endswith(".py") for step in path[:-3].split("/")}
+        listed = libraries(supplies.files, _foreign(code, code) - own, code, notes)
+        return Setup(
+            table={"version": python_version(supplies, notes)} | ({"libraries": listed} if listed else {})
+        )
+
+
+def _holds_tests(source: Source) -> bool:
+    return source.scanned(Outline).has_tests and "assert" in source.text and source.name != "conftest.py"
+
+
+def _tops(text: str) -> set[str]:
+    """The outermost packages and modules that a file names."""
+    return {
+        module.partition("/")[0] for module in _modules(Source(path="", name="", text=text), absolute=True)
+    }
 
 
 def _modules(source: Source, *, absolute: bool = False) -> Iterator[str]:
     """What the file may import or run, as paths with no suffix, with the packages above each."""
     outline = source.scanned(Outline)
     names = [*outline.loaded_by_name, *_SCRIPT_IN_STRING.findall(outline.gist)]
+    names += [dotted or bare for dotted, bare in _MODULE_IN_STRING.findall(outline.gist)]
     for item in outline.imports:
         names += [
             f"{item.module.removesuffix('.')}.{name}" if item.module else name for name, _ in item.names

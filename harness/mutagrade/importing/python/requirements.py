@@ -4,15 +4,20 @@ import ast
 import configparser
 import posixpath
 import re
+import sysconfig
 import tomllib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from importlib import metadata
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from mutagrade.errors import UsageError
-from mutagrade.importing.languages import Notes
+from mutagrade.importing.languages import Notes, Supplies
+from mutagrade.importing.python.runners import pytest_settings
+from mutagrade.intake.names import listed
+from mutagrade.languages.python.newer_syntax import as_numbers
+from mutagrade.languages.source.model import Source
 from mutagrade.text import decode
 
 _TOOLS = re.compile(
@@ -28,15 +33,29 @@ _DISTRIBUTIONS = {
     "bs4": "beautifulsoup4",
     "cv2": "opencv-python",
     "dateutil": "python-dateutil",
+    "dotenv": "python-dotenv",
+    "jwt": "pyjwt",
+    "psycopg2": "psycopg2-binary",
 }
+# Tests use these plug-ins without importing them, so each goes by a sign of its use.
+_PLUGINS = {
+    "pytest-mock": r"def \w+\([^)]*\bmocker\b",
+    "pytest-asyncio": r"\bmark\.asyncio\b|\basyncio_mode\b",
+}
+_IDLE_PLUGINS = re.compile(
+    r"pytest-(?:cov|xdist|html|sugar|random\S*|json\S*|metadata|rerunfailures|watch|testdox|cache|subtests|runner)"
+)
 
 
-def libraries(files: Mapping[str, bytes], imported: Collection[str], notes: Notes) -> list[str]:
-    """What the code imports, and what else the project requires that is installed, for students to use."""
+def libraries(
+    files: Mapping[str, bytes], imported: Collection[str], code: Sequence[Source], notes: Notes
+) -> list[str]:
+    """What the code and its tests use, and what else the project requires that is installed."""
     declared = dict.fromkeys(_declared(files, notes))
-    installed = metadata.packages_distributions() if imported or declared else {}
+    installed = metadata.packages_distributions()
     present = {canonicalize_name(name) for names in installed.values() for name in names}
-    chosen: list[str] = []
+    text = "\n".join([*(source.text for source in code), *pytest_settings(files)])
+    chosen = [plugin for plugin, sign in _PLUGINS.items() if re.search(sign, text)]
     for module in sorted(imported):
         name = canonicalize_name(installed.get(module, [_DISTRIBUTIONS.get(module, module)])[0])
         if name in (*declared, *present, *_DISTRIBUTIONS.values()):
@@ -45,19 +64,36 @@ def libraries(files: Mapping[str, bytes], imported: Collection[str], notes: Note
             notes.left_out.append(
                 f"The code imports {module}, which is neither in the project nor installed."
             )
-    for each in declared:
-        if each in (*chosen, "pytest", "gradescope-utils") or _TOOLS.fullmatch(each):
-            continue
-        if each.startswith("pytest-"):
-            notes.left_out.append(f"{each}: pytest's plugins are not loaded.")
-        elif each in present:
-            chosen.append(each)
-        else:
-            notes.left_out.append(
-                f"{each} is required, but not installed, and the code does not import it. "
-                "If students may, install it and add it to python.libraries."
-            )
-    return sorted(set(chosen))
+    others = [each for each in declared if each not in (*chosen, "pytest", "gradescope-utils")]
+    others = [each for each in others if not _TOOLS.fullmatch(each)]
+    if idle := [each for each in others if _IDLE_PLUGINS.fullmatch(each)]:
+        notes.left_out.append(f"{listed(idle)}: each test runs once, in order, and only its outcome counts.")
+    if absent := [each for each in others if each not in present and each not in idle]:
+        notes.left_out.append(
+            f"Required, but neither installed nor imported: {listed(absent)}. "
+            "If the tests or students need one, install it and add it to python.libraries."
+        )
+    return sorted({*chosen, *(each for each in others if each in present and each not in idle)})
+
+
+def python_version(supplies: Supplies, notes: Notes) -> str:
+    """The project's own, or else this machine's. A lowest version is met by any newer one."""
+    ours = sysconfig.get_python_version()
+    pinned = supplies.folder / ".python-version" if supplies.folder else None
+    stated = re.search(r"3\.\d+", decode(pinned.read_bytes())) if pinned and pinned.is_file() else None
+    settings = decode(supplies.files.get("pyproject.toml", b"") + supplies.files.get("setup.cfg", b""))
+    least = re.search(
+        r"""^(?:requires-python|python_requires|python) *= *["' >=~^]*(3\.\d+)""", settings, re.M
+    )
+    version = stated[0] if stated else max(ours, least[1] if least else ours, key=as_numbers)
+    if not stated and version == ours:
+        notes.guessed.append(f"Code is held to this machine's Python, {ours}.")
+    elif as_numbers(version) > as_numbers(ours):
+        notes.guessed.append(
+            f"The project is for Python {version}, and mutagrade is installed in {ours}. "
+            f"Install it in {version} before you grade, as students may use what is new there."
+        )
+    return version
 
 
 def _declared(files: Mapping[str, bytes], notes: Notes) -> Iterator[str]:
@@ -82,9 +118,15 @@ def _lines(path: str, data: bytes) -> Iterator[str]:
     elif path == "pyproject.toml":
         tables = tomllib.loads(decode(data))
         yield from tables.get("project", {}).get("dependencies", ())
-        yield from tables.get("tool", {}).get("poetry", {}).get("dependencies", ())
+        poetry = tables.get("tool", {}).get("poetry", {})
+        groups = [*tables.get("project", {}).get("optional-dependencies", {}).values()]
+        groups += [*tables.get("dependency-groups", {}).values(), poetry.get("dev-dependencies", ())]
+        groups += [each.get("dependencies", ()) for each in (poetry, *poetry.get("group", {}).values())]
+        yield from (line for group in groups for line in group if isinstance(line, str))
     elif path == "Pipfile":
-        yield from tomllib.loads(decode(data)).get("packages", ())
+        yield from (
+            name for key in ("packages", "dev-packages") for name in tomllib.loads(decode(data)).get(key, ())
+        )
     elif path == "setup.cfg":
         parser = configparser.ConfigParser(interpolation=None)
         parser.read_string(decode(data), posixpath.basename(path))

@@ -29,8 +29,8 @@ def too_new(project: Project, version: str, files: Collection[str]) -> tuple[Dia
         Diagnostic(
             file=origin,
             line=need[0],
-            message=f"This needs Python {need[1]}, and the assignment is marked with Python {version}. "
-            "Staff can raise python.version in assignment.toml.",
+            message=f"Your code needs Python {need[1]} or newer, and this assignment is marked with "
+            f"Python {version} (its setting python.version).",
         )
         for origin, need in needs.items()
         if need

@@ -57,18 +57,26 @@ class PythonRuntime:
     def build(
         self, project: Project, assignment: Assignment, *, suite: bool = False, against: Build | None = None
     ) -> Build:
-        version = _marking_version(assignment)
-        is_stricter = as_numbers(version) < sys.version_info[:2]
+        ours = sysconfig.get_python_version()
+        version = str(assignment.languages["python"].options.get("version", ours))
+        is_stricter = as_numbers(version) < as_numbers(ours)
         try:
             build = self._build_as_asked(project, assignment, suite)
         except Stopped as stop:
             faulty = {fault.file for fault in stop.diagnostics}
             newer = {each.file: each for each in too_new(project, version, faulty)}
-            stop.diagnostics = tuple(newer.get(fault.file, fault) for fault in stop.diagnostics)
-            raise
+            if as_numbers(version) > as_numbers(ours) and too_new(project, ours, faulty - newer.keys()):
+                raise MachineError(
+                    f"This code is right for the assignment's Python {version}, but mutagrade is installed "
+                    f"in Python {ours}, which cannot read it. Install it in Python {version} or newer."
+                ) from None
+            if not newer:
+                raise
+            faults = tuple(newer.get(fault.file, fault) for fault in stop.diagnostics)
+            raise Stopped(Verdict.BUILD_ERROR, next(iter(newer.values())).message, faults) from None
         # This Python reads more than the assignment's does, and a mark must not depend on the machine.
         if is_stricter and (faults := too_new(project, version, set(project.origins.values()))):
-            raise Stopped(Verdict.BUILD_ERROR, "Your code does not compile.", faults)
+            raise Stopped(Verdict.BUILD_ERROR, faults[0].message, faults)
         return build
 
     def _build_as_asked(self, project: Project, assignment: Assignment, suite: bool) -> Build:
@@ -249,18 +257,6 @@ class PythonRuntime:
         except Stopped as stop:
             verdict = Verdict.TIMEOUT if stop.verdict is Verdict.TIMEOUT else Verdict.BUILD_ERROR
             raise Stopped(verdict, "Your code stalled the compiler. Look for a huge expression.") from None
-
-
-def _marking_version(assignment: Assignment) -> str:
-    """The Python that code is held to. Raises MachineError if this one is older, except in a kit."""
-    ours = sysconfig.get_python_version()
-    version = str(assignment.languages["python"].options.get("version", ours))
-    if as_numbers(version) > as_numbers(ours) and not assignment.kit:
-        raise MachineError(
-            f"The assignment's python.version is {version}, and mutagrade is installed in Python {ours}. "
-            f"Install it in Python {version} or newer."
-        )
-    return min(version, ours, key=as_numbers)
 
 
 def _as_utf8(text: str) -> bytes:

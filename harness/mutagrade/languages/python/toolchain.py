@@ -157,9 +157,10 @@ def _distributions(libraries: tuple[str, ...]) -> dict[str, "Distribution"]:
             distribution = metadata.distribution(wanted)
         except metadata.PackageNotFoundError:
             if wanted in libraries:
+                absent = [name for name in libraries if _version(name) == "missing"]
                 raise MachineError(
-                    f"The assignment allows {wanted}, which is not installed. "
-                    f"Run: {sys.executable} -m pip install {wanted}"
+                    f"The assignment allows {' and '.join(absent)}, which must be installed. "
+                    f"Run: {sys.executable} -m pip install {' '.join(absent)}"
                 ) from None
             continue
         found[wanted] = distribution

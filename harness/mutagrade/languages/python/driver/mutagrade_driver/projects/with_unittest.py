@@ -24,6 +24,7 @@ _GRADESCOPE = "gradescope_utils.autograder_utils.json_test_runner"
 def run(steps: Steps, arguments: list[str]) -> None:
     sys.argv = ["unittest"]
     runner = _Runner(steps)
+    runner.buffer = not {"-b", "--buffer"}.isdisjoint(arguments)
     unittest.main(module=None, argv=["unittest", *arguments], testRunner=runner, exit=False)
 
 
@@ -35,8 +36,14 @@ def run_script(steps: Steps, script: str, arguments: list[str]) -> None:
         kinds.append(importlib.import_module(_GRADESCOPE).JSONTestRunner)
 
     def taken_over(plain: Any) -> Any:
-        # A test, or the work, may run a suite of its own.
-        return lambda self, suite: plain(self, suite) if runner.is_busy else runner.run(suite)
+        def run(own: Any, suite: unittest.TestSuite) -> Any:
+            # A test, or the work, may run a suite of its own.
+            if runner.is_busy:
+                return plain(own, suite)
+            runner.buffer = own.buffer
+            return runner.run(suite)
+
+        return run
 
     def run_pytest(args: list[str] | None = None, plugins: object = None) -> int:
         runner.has_run = True
@@ -62,6 +69,8 @@ class _Runner:
     def __init__(self, steps: Steps) -> None:
         self._steps = steps
         self.is_busy = self.has_run = False
+        # Whether what a test prints is kept in a buffer, which it may read, and shown only if it fails.
+        self.buffer = False
         self._counts: Counter[str] = Counter()
         execute = SourceFileLoader.exec_module
 
@@ -90,6 +99,7 @@ class _Runner:
     def run(self, suite: unittest.TestSuite | unittest.TestCase) -> unittest.TestResult:
         tests = [(self._key(test), test) for test in _flattened(suite)]
         result = _Result(self._steps)
+        result.buffer = self.buffer
         self.is_busy = self.has_run = True
         try:
             _Suite(self._steps, [each for each in tests if not self._steps.is_skipped(each[0])]).run(result)
@@ -138,9 +148,12 @@ class _Result(unittest.TestResult):
         self._is_skipped = False
 
     def startTest(self, test: unittest.TestCase) -> None:
+        super().startTest(test)
         self._error, self._is_skipped = None, False
 
     def stopTest(self, test: unittest.TestCase) -> None:
+        self._mirrorOutput = self._error is not None
+        super().stopTest(test)
         steps, name = self._steps, test._testMethodName
         # unittest makes a test of a file that did not load, which `_Runner` may have told of already.
         if type(test).__module__ == "unittest.loader":
