@@ -7,12 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mutagrade.languages.java.source import salvage
-from mutagrade.languages.java.source.declarations import read_declarations
 from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.java.source.tree import leaves, parse
-from mutagrade.languages.java.tokens import only_code
 from mutagrade.languages.source.parsing import MAX_CHARACTERS
+from mutagrade.starters.languages import stub_bodies
 
 SOUND = '''/* é 😀 class Not { */ package a . b;
 import static c.D.*; import e.F;
@@ -36,8 +34,61 @@ def test_positions_count_characters():
     assert tree.text_of(tree.find("string_literal")[-1]) == '"\\" }"'
 
 
-def test_the_tree_and_the_salvage_agree_on_sound_code():
-    assert read_declarations(parse(SOUND)) == salvage.declarations(only_code(SOUND))
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "switch (o) { case Shape.Box(int w, final var h) when w > h -> {} case final String s -> {} }",
+        "switch (o) { case A _, B _ -> {} case A(_), p.B<T>() when x > 1 -> {} case null, default -> {} }",
+        "switch (o) { case E.A, E.B -> {} case @Checked int[] a -> {} case 1, (2 + 3) -> {} }",
+        "f(o instanceof a.P<String>(final var a, a.B(int c)), o instanceof q.R(_) && g(a.b(1)));",
+        "if (x < 0) { throw new E(); } super(x);",
+        "var y = 1; this(y, 1);",
+        "class L { void f(int @Checked ... xs) {} } int gr\\u00f6sse;",
+    ],
+)
+def test_all_of_java_25_is_parsed_and_read_as_it_was_written(statement):
+    tree = parse(f"import module java.base; class A {{ A(int x) {{ {statement} }} }}")
+    assert tree.text_of(tree.find("constructor_body")[0]) == f"{{ {statement} }}"
+
+
+COMPACT = """import module java.base;
+record Point(int x) {}
+int calls, total = 0;
+int sum(ArrayList<Integer> all) { for (int each : all) total += each; return total; }
+void main() { IO.println(sum(new ArrayList<>())); }
+"""
+
+
+def test_a_compact_source_file_is_a_program_that_is_named_after_its_file():
+    outline = Outline(COMPACT)
+    assert (outline.types, outline.main.parameter) == ([], "")
+    assert outline.members == {"Point", "calls", "total", "sum", "main"}
+    assert [item.steps for item in outline.imports] == [("java", "base", "*")]
+    assert "total +=" not in stub_bodies("java", COMPACT)
+    assert [item.name for item in Outline("class A { } } void main() { }").types] == ["A"]
+
+
+def test_a_starter_keeps_only_the_call_of_a_constructor_that_makes_it_late():
+    source = "class A extends B { A(int x) { check(x); super(x); more(); } }"
+    assert stub_bodies("java", source) == "class A extends B { A(int x) { super(x); } }"
+
+
+def test_members_are_told_from_what_surrounds_them():
+    outline = Outline("""class A<T extends Bound> extends B<T> {
+        @Tag(value = {1, 2}) static Map<String, List<T>> one = new HashMap<X, Y>(), two[] = {}, three;
+        static Runnable four = () -> { int local, second = f(a, b); };
+        A(int size) { }
+        static <U> U five(U u) throws E, F { return new Object() { int inner; }; }
+        interface I { int SIX = 6; void seven(); }
+        enum E { EIGHT(1) { }, @Old NINE; int ten; }
+    }""")
+    assert outline.members == {"A", "I", "E", "one", "two", "three", "four", "five", "SIX", "seven", "ten"}
+    assert outline.importable == {
+        "A": {"one", "two", "three", "four", "five", "I", "E"},
+        "I": {"SIX"},
+        "E": {"EIGHT", "NINE"},
+    }
+    assert outline.declared.parents == {"B"} and {"local", "second", "size", "u"} <= outline.own_names
 
 
 @pytest.mark.parametrize("tail", ["", "}", "oops", '"open', "class", "#", "int x = 1"])
@@ -83,6 +134,7 @@ resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 from mutagrade.languages.java.source.tree import parse
 for piece in ("a<", "[>", "&a(", "-)-(", "-:{}", "a.:="):
     for end in ("", ";", '"', '"\\\\{" +;', "{", "'"):
-        assert parse("class A { int x = 1; } x = " + piece * 10_000 + end) is None
+        for times in (10_000, 1_950 // len(piece)):
+            assert parse("class A { int x = 1; } x = " + piece * times + end) is None
 """
     subprocess.run([sys.executable, "-c", script], check=True, timeout=240)

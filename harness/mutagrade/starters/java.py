@@ -1,5 +1,6 @@
 """Empty the bodies of one of the course's Java files, so that it still compiles."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -8,6 +9,7 @@ from mutagrade.languages.java.source.tree import parse
 from mutagrade.languages.source.parsing import Tree
 
 _CONSTRUCTORS = ("constructor_declaration", "compact_constructor_declaration")
+_CONSTRUCTOR_CALL = re.compile(r"(?:<[^(]*>\s*|[\w$.()\s]+\.\s*)?(?:this|super)\s*\(")
 _ZEROS = {
     "boolean": "false",
     **dict.fromkeys(("byte", "short", "int", "long", "char", "float", "double"), "0"),
@@ -18,10 +20,11 @@ def stub_bodies(source: str) -> str:
     """A method returns 0, false or null. A constructor keeps its `super(...)`, and sets final fields so."""
     tree = parse(source)
     if tree is None:
-        raise ValueError("a Java file is too long to parse, or newer than our grammar")
+        raise ValueError("a Java file is too long to parse, or is not valid Java")
     bodies = [
         body
-        for holder in tree.find("class_body", "interface_body", "enum_body_declarations")
+        # The methods of a compact source file lie in the root.
+        for holder in (tree.root, *tree.find("class_body", "interface_body", "enum_body_declarations"))
         for body in _bodies(tree, holder)
     ]
     pieces, done = [], 0
@@ -47,7 +50,7 @@ def _bodies(tree: Tree, holder: Node) -> Iterator[tuple[Node, list[str]]]:
             is_void = tree.text_of(member.child_by_field_name("type")) == "void"
             yield body, [] if is_void else [f"return {_zero(tree, member, member)};"]
         elif member.type == "constructor_declaration" and body:
-            calls = [tree.text_of(c) for c in body.children if c.type == "explicit_constructor_invocation"]
+            calls = list(filter(_CONSTRUCTOR_CALL.match, map(tree.text_of, body.children)))
             yield body, calls if calls and calls[0].startswith("this") else calls + finals
         elif member.type == "compact_constructor_declaration" and body:
             yield body, []

@@ -7,7 +7,7 @@ import tree_sitter_python
 from tree_sitter import Language
 
 from mutagrade.languages.source.model import blank
-from mutagrade.languages.source.parsing import MAX_CHARACTERS, Tree, parse_until_error
+from mutagrade.languages.source.parsing import MAX_CHARACTERS, Tree, parse_sound_text
 
 # Comments that end any string which is still open, and statements that no open bracket can take in.
 _PADDING = b"\n#'''\n#\"\"\"\n" + b"pass\n" * 4
@@ -21,7 +21,7 @@ def parse(text: str) -> Tree | None:
     if len(text) > MAX_CHARACTERS:
         return None
     data = _UNREADABLE.sub("_", _without_comment_lines(text)).encode("ascii")
-    root = parse_until_error(_grammar(), data + _PADDING, _FILLER)
+    root = parse_sound_text(_grammar(), data + _PADDING, _FILLER)
     return None if root is None else Tree(text, root, _grammar())
 
 

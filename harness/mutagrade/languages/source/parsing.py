@@ -4,14 +4,17 @@ The parser is given one byte for each character, so a node's `start_byte` and `e
 edits of the text. Read a node with `Tree.text_of`, never with `Node.text`.
 
 Only sound text gets a tree. The parser's recovery from errors takes quadratic time and memory: 20 kB of `a<`
-costs it 900 MB when it meets the end of the text. So it is stopped at the first error, before that end.
+costs it 900 MB when it meets the end of the text. A text of the usual length is too short for that to matter.
+A longer one is stopped at its first error, by a watch on the parser's log that makes it 15 times slower.
 """
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import count
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -21,6 +24,10 @@ if TYPE_CHECKING:
 MAX_CHARACTERS = 250_000
 # The lines that the parser may log for each character. Only code built to be ambiguous needs more.
 _STEPS_PER_CHARACTER = 10
+# The most tokens that are parsed without the watch. The worst such text found takes under two seconds.
+_FEW_TOKENS = 2_000
+_TOKEN = re.compile(rb"[\w$]+|\S")
+_STEPS_PER_REPORT = 100
 _CHUNK = 1024
 # What the parser logs when no reading of the text can go on. It has no other way to tell of every error.
 _RECOVERING = "resume version"
@@ -58,12 +65,36 @@ class Tree:
         return [index for index, character in enumerate(self.text) if character == "\n"]
 
 
-def parse_until_error(grammar: Language, data: bytes, filler: bytes) -> Node | None:
+def parse_sound_text(grammar: Language, data: bytes, filler: bytes) -> Node | None:
     """The root, or None if the grammar rejects the data or it takes too many steps.
 
     `data` ends in padding, which makes an unfinished statement an error well before the end.
     `filler` is what a parser that must stop is given to read. It ends any token that was begun.
     """
+    is_short = len(data) <= _FEW_TOKENS or len(_TOKEN.findall(data)) <= _FEW_TOKENS
+    try:
+        root = _parse_freely(grammar, data) if is_short else _parse_until_error(grammar, data, filler)
+    except ValueError:  # It was stopped.
+        return None
+    return None if root.has_error else root
+
+
+def _parse_freely(grammar: Language, data: bytes) -> Node:
+    from tree_sitter import Parser
+
+    reports = count()
+    most_reports = _STEPS_PER_CHARACTER * (len(data) + 100) // _STEPS_PER_REPORT
+
+    def must_stop(_offset: int, has_error: bool) -> bool:
+        return has_error or next(reports) > most_reports
+
+    def read(offset: int, _point: object) -> bytes:
+        return data[offset : offset + _CHUNK]
+
+    return Parser(grammar).parse(read, progress_callback=must_stop).root_node
+
+
+def _parse_until_error(grammar: Language, data: bytes, filler: bytes) -> Node:
     from tree_sitter import Parser
 
     failed = False
@@ -79,11 +110,7 @@ def parse_until_error(grammar: Language, data: bytes, filler: bytes) -> Node | N
         # The parser asks only now and then whether to stop. Until it does, it must not meet the end.
         return filler if failed else data[offset : offset + _CHUNK]
 
-    try:
-        root = Parser(grammar, logger=watch).parse(read, progress_callback=lambda *_: failed).root_node
-    except ValueError:  # It was stopped.
-        return None
-    return None if root.has_error else root
+    return Parser(grammar, logger=watch).parse(read, progress_callback=lambda *_: failed).root_node
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from tree_sitter import Node
 from mutagrade.languages.source.parsing import Tree
 from mutagrade.rules.usage import Routine
 
+_MODULE_IMPORT = re.compile(r"import\s+module\s+\w")
 _CLASSES = ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration")
 _METHODS = ("method_declaration", "constructor_declaration", "compact_constructor_declaration")
 _LOOPS = ("for_statement", "enhanced_for_statement", "while_statement", "do_statement")
@@ -59,11 +61,16 @@ class File:
         self.nodes: list[tuple[Node, Scope]] = []
         # Each import, with `.*` if it has that, and whether it is static.
         self.imports: list[tuple[str, bool, Node]] = []
+        # A compact source file, whose methods lie in no class, imports java.base without saying so.
+        is_compact = any(node.type == "method_declaration" for node in tree.root.children)
+        self.modules = ["java.base"] if is_compact else []
         waiting = [(tree.root, self.top)]
         while waiting:
             node, scope = waiting.pop()
             if node.type == "import_declaration":
                 name = ".".join(map(self.written, node.named_children))
+                if _MODULE_IMPORT.match(tree.text_of(node)):
+                    self.modules.append(name)
                 self.imports.append((name, any(child.type == "static" for child in node.children), node))
             elif node.type != "package_declaration":
                 self.nodes.append((node, scope))

@@ -25,6 +25,17 @@ _CONSTRUCTS = {
     "yield_statement": ("yield",),
 }
 _LONGEST_NAME = 200
+# The packages of the module java.base that courses use. An import of a module brings in all their classes.
+_JAVA_BASE = (
+    *("java.io", "java.math", "java.net", "java.nio.file", "java.text", "java.time", "java.util"),
+    *(
+        "java.util.concurrent",
+        "java.util.function",
+        "java.util.regex",
+        "java.util.stream",
+        "java.lang.reflect",
+    ),
+)
 _TOP_PACKAGES = ("java", "javax", "org", "com")
 
 
@@ -98,6 +109,8 @@ class _Reader:
         self._imported = {name.rpartition(".")[2]: name for name, _, _ in file.imports}
         wild = [(name[:-2], static) for name, static, _ in file.imports if name.endswith(".*")][:MAX_HOPS]
         self._packages = [name for name, static in wild if not static]
+        if file.modules:
+            self._packages += _JAVA_BASE
         self._statics = [name for name, static in wild if static]
 
     def read(self) -> Iterator[Use | Link]:

@@ -1,37 +1,42 @@
-"""What a Java file declares, read from its syntax tree."""
+"""What a Java file declares, read from its keywords and brackets.
 
-from __future__ import annotations
+The file need not compile: a broken one must still be found, so that the student reads the compiler's message
+about it. Every function takes `code`, which is free of comments and literals, and runs in linear time.
+"""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-from mutagrade.languages.java.source.tree import leaves
 from mutagrade.languages.java.tokens import WORD
-from mutagrade.languages.source.parsing import Tree
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-TEST_ANNOTATIONS = ("Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory")
-_TEST_PARENTS = ("TestCase", "junit.framework.TestCase")
-# The grammar's name for each kind of type, and its keyword.
-_KEYWORDS = {
-    "class_declaration": "class",
-    "interface_declaration": "interface",
-    "annotation_type_declaration": "interface",
-    "enum_declaration": "enum",
-    "record_declaration": "record",
-}
-_PARENT_CLAUSES = ("superclass", "super_interfaces", "extends_interfaces")
-_ANNOTATIONS = ("annotation", "marker_annotation")
-_METHODS = ("method_declaration", "annotation_type_element_declaration")
-_FIELDS = ("field_declaration", "constant_declaration")
-_VARIABLES = (
-    *("variable_declarator", "formal_parameter", "catch_formal_parameter"),
-    *("enhanced_for_statement", "resource", "instanceof_expression"),
+TEST_ANNOTATIONS = (
+    *("Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"),
+    *("Property", "Example"),
 )
-_PATTERNS = ("type_pattern", "record_pattern_component")
+# A type's keyword and name. A record is told from a variable or method of that name by its components.
+BRACE_OR_TYPE = re.compile(
+    r"[{}]|(?<![\w$.])(?:(class|interface|enum)\s+([\w$]+)|(record)\s+([\w$]+)(?=\s*[(<]))"
+)
+_PACKAGE = re.compile(r"(?<![\w$.])package\s([\w$.\s-]{1,200});")
+_IMPORT = re.compile(r"(?<![\w$.])import\s([\w$.\s*]{1,300});")
+# What follows the braces of an array in an annotation, which a record's components may have.
+_IN_ANNOTATION = re.compile(r"\s{0,80}[,)]")
+_PUBLIC = re.compile(r"\bpublic\b")
+_MAIN = re.compile(r"\bvoid\s+main\s*\(([^(){};]{0,200})\)")
+_PARENT = re.compile(r"(?<![\w$])(?:extends|implements)\s+([\w$]+)")
+_TYPE_ARGUMENTS = re.compile(r"<[\w$\s,.?&@\[\]]{0,200}>")
+_DEEPEST_TYPE_ARGUMENTS = 6
+
+
+def _marks_tests(names: tuple[str, ...]) -> re.Pattern[str]:
+    annotation = rf"@(?:[\w.]{{0,60}}\.)?(?:{'|'.join(names)})(?![\w$.])"
+    return re.compile(rf"{annotation}|\bextends\s+(?:junit\.framework\.)?TestCase\b")
+
+
+_JUNIT_TEST = _marks_tests(TEST_ANNOTATIONS[:-2])
+# jqwik's two annotations have names that other libraries use too.
+_ANY_TEST = _marks_tests(TEST_ANNOTATIONS)
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class Package:
 
 @dataclass(frozen=True)
 class Import:
-    """An import statement. `steps` is the dotted name, and may end in `*`."""
+    """An import statement. `steps` is the dotted name, and ends in `*` for a whole package or module."""
 
     start: int
     end: int
@@ -78,6 +83,7 @@ class Declarations:
 
     package: Package | None = None
     imports: list[Import] = field(default_factory=list)
+    # A compact source file has none, as all that it declares lies in a class that is named after the file.
     types: list[Type] = field(default_factory=list)
     # The name of every type, nested ones too, with its keyword.
     kinds: dict[str, str] = field(default_factory=dict)
@@ -87,96 +93,65 @@ class Declarations:
     has_tests: bool = False
 
 
-def read_declarations(tree: Tree) -> Declarations:
-    """What the parsed file declares."""
-    found = Declarations(types=list(_top_types(tree)))
-    statements = ("package_declaration", "import_declaration", "method_declaration")
-    for node in tree.find(*statements, *_KEYWORDS, *_PARENT_CLAUSES, *_ANNOTATIONS):
-        if node.type == "package_declaration":
-            found.package = found.package or _package(tree, node)
-        elif node.type == "import_declaration":
-            found.imports.append(_import(tree, node))
-        elif node.type == "method_declaration":
-            found.main = found.main or _main(tree, node)
-        elif node.type in _KEYWORDS:
-            found.kinds.setdefault(tree.name_of(node), _KEYWORDS[node.type])
-        elif node.type in _ANNOTATIONS:
-            found.has_tests |= tree.name_of(node).rpartition(".")[2] in TEST_ANNOTATIONS
+def read_declarations(code: str) -> Declarations:
+    found = Declarations(
+        imports=list(_imports(code)),
+        parents=set(_PARENT.findall(without_type_arguments(code))),
+        has_tests=bool((_ANY_TEST if "net.jqwik" in code else _JUNIT_TEST).search(code)),
+    )
+    if package := _PACKAGE.search(code):
+        found.package = Package(*package.span(), "".join(package[1].split()))
+    if main := _MAIN.search(code):
+        words = WORD.findall(main[1])
+        found.main = Main(main.start(), words[-1] if words else "")
+    _add_types(code, found)
+    if _is_compact(code, found):
+        found.types = []
+    return found
+
+
+def without_type_arguments(code: str) -> str:
+    """`Map<K, List<V>> x` becomes `Map  x`. Positions move."""
+    for _ in range(_DEEPEST_TYPE_ARGUMENTS):
+        code, count = _TYPE_ARGUMENTS.subn(lambda found: found[0] if "&&" in found[0] else " ", code)
+        if not count:
+            break
+    return code
+
+
+def _imports(code: str) -> Iterator[Import]:
+    for match in _IMPORT.finditer(code):
+        first, *rest = match[1].split() or [""]
+        keyword = first if first in ("static", "module") and rest and rest[0][0] != "." else ""
+        steps = "".join(rest if keyword else [first, *rest]).split(".")
+        yield Import(
+            *match.span(), (*steps, "*") if keyword == "module" else tuple(steps), keyword == "static"
+        )
+
+
+def _add_types(code: str, found: Declarations) -> None:
+    depth = previous_end = 0
+    current: Type | None = None
+    for token in BRACE_OR_TYPE.finditer(code):
+        if token[0] == "{":
+            depth += 1
+        elif token[0] == "}":
+            depth = max(0, depth - 1)
+            if current and not depth and not _IN_ANNOTATION.match(code, token.end()):
+                previous_end = current.end = token.end()
+                current = None
         else:
-            parent = node.children[-1]
-            found.parents.add(tree.text_of(next(leaves(parent))))
-            found.has_tests |= node.type == "superclass" and tree.text_of(parent) in _TEST_PARENTS
-    return found
+            name = token[2] or token[4]
+            found.kinds.setdefault(name, token[1] or "record")
+            if not depth and not current:
+                start = max(previous_end, code.rfind(";", previous_end, token.start()) + 1)
+                public = _PUBLIC.search(code, start, token.start())
+                current = Type(name, start, len(code), public.start() if public else None)
+                found.types.append(current)
 
 
-def member_names(tree: Tree) -> set[str]:
-    """The methods and fields of the file's types, other than anonymous ones."""
-    members = (member for node in tree.find(*_KEYWORDS) for member in _members(node))
-    return {name for node in members if node.type in (*_METHODS, *_FIELDS) for name in _names(tree, node)}
-
-
-def declared_names(tree: Tree) -> set[str]:
-    """The file's types, methods, fields, parameters and variables, any of which can hide an import."""
-    names = {tree.name_of(node) for node in tree.find(*_KEYWORDS, *_METHODS, *_VARIABLES)}
-    return names | {tree.text_of(node.children[-1]) for node in tree.find(*_PATTERNS)}
-
-
-def importable_names(tree: Tree) -> dict[str, set[str]]:
-    """For each type, what `import static Type.*` brings in: static members, constants and nested types."""
-    found: dict[str, set[str]] = {}
-    for node in tree.find(*_KEYWORDS):
-        names = found.setdefault(tree.name_of(node), set())
-        for member in _members(node):
-            is_static = _modifier(member, "static") and not _modifier(member, "private")
-            if is_static or member.type in (*_KEYWORDS, "enum_constant", "constant_declaration"):
-                names.update(_names(tree, member))
-    return found
-
-
-def case_label_starts(tree: Tree) -> set[int]:
-    """Where each constant of each `case` begins."""
-    return {child.start_byte for label in tree.find("switch_label") for child in label.named_children}
-
-
-def _top_types(tree: Tree) -> Iterator[Type]:
-    start = 0
-    for node in tree.root.children:
-        if node.type in _KEYWORDS:
-            public = _modifier(node, "public")
-            yield Type(tree.name_of(node), start, node.end_byte, public.start_byte if public else None)
-        start = node.end_byte
-
-
-def _package(tree: Tree, node: Node) -> Package:
-    keyword, name, _semicolon = node.children[-3:]
-    return Package(keyword.start_byte, node.end_byte, "".join(map(tree.text_of, leaves(name))))
-
-
-def _import(tree: Tree, node: Node) -> Import:
-    steps = tuple(tree.text_of(leaf) for part in node.named_children for leaf in leaves(part))
-    static = node.children[1].type == "static"
-    return Import(node.start_byte, node.end_byte, tuple(step for step in steps if step != "."), static)
-
-
-def _main(tree: Tree, method: Node) -> Main | None:
-    result, parameters = method.child_by_field_name("type"), method.child_by_field_name("parameters")
-    if not (tree.name_of(method) == "main" and result and result.type == "void_type" and parameters):
-        return None
-    words = [word for word in map(tree.text_of, leaves(parameters)) if WORD.fullmatch(word)]
-    return Main(result.start_byte, words[-1] if words else "")
-
-
-def _modifier(declaration: Node, keyword: str) -> Node | None:
-    modifiers = [child for child in declaration.children[:1] if child.type == "modifiers"]
-    return next((word for child in modifiers for word in child.children if word.type == keyword), None)
-
-
-def _members(declaration: Node) -> Iterator[Node]:
-    body = declaration.child_by_field_name("body")
-    for child in body.named_children if body else ():
-        yield from child.named_children if child.type == "enum_body_declarations" else [child]
-
-
-def _names(tree: Tree, member: Node) -> list[str]:
-    """One declaration may name several fields."""
-    return [tree.name_of(node) for node in member.children_by_field_name("declarator") or [member]]
+def _is_compact(code: str, found: Declarations) -> bool:
+    """Whether `main` stands outside every class on purpose, and not for a brace too many."""
+    main = found.main
+    is_outside = main is not None and not any(each.start <= main.start < each.end for each in found.types)
+    return is_outside and code.count("{") == code.count("}") and code.rstrip().endswith(("}", ";"))

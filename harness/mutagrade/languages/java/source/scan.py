@@ -1,62 +1,33 @@
 """Outline a Java file, whether or not it compiles."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
-from mutagrade.languages.java.source import salvage
-from mutagrade.languages.java.source.declarations import (
-    Declarations,
-    Import,
-    Main,
-    Type,
-    case_label_starts,
-    declared_names,
-    importable_names,
-    member_names,
-    read_declarations,
-)
-from mutagrade.languages.java.source.tree import parse
+from mutagrade.languages.java.source.declarations import Declarations, Import, Main, Type, read_declarations
+from mutagrade.languages.java.source.members import Member, case_label_starts, declared_names, read_members
 from mutagrade.languages.java.tokens import DOTTED_NAME, USED_MEMBER, WORD, drop_comments, only_code
 from mutagrade.languages.source.model import blank, edited
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Parsed:
-    """All that an outline takes from the tree. The tree is not kept: it may be 100 times the text's size."""
-
-    declared: Declarations
-    members: set[str]
-    importable: dict[str, set[str]]
-    own_names: set[str]
-    case_labels: set[int]
-
-
 class Outline:
-    """What a file declares and mentions. The text is parsed at most once, when first needed."""
+    """What a file declares and mentions. Each fact is read when it is first needed."""
 
     def __init__(self, text: str) -> None:
         self.text = text
 
     @cached_property
     def code(self) -> str:
-        """The text with spaces for its comments and literals. This does not parse it."""
+        """The text with spaces for its comments and literals."""
         return only_code(self.text)
 
     @cached_property
-    def _parsed(self) -> _Parsed | None:
-        if not (tree := parse(self.text)):
-            return None
-        return _Parsed(
-            declared=read_declarations(tree),
-            members=member_names(tree),
-            importable=importable_names(tree),
-            own_names=declared_names(tree),
-            case_labels=case_label_starts(tree),
-        )
+    def declared(self) -> Declarations:
+        return read_declarations(self.code)
 
     @cached_property
-    def declared(self) -> Declarations:
-        return self._parsed.declared if self._parsed else salvage.declarations(self.code)
+    def _members(self) -> dict[str, list[Member]]:
+        found = read_members(self.code, self.kinds)
+        is_compact = self.main and not self.types
+        return found if is_compact else found | {"": []}
 
     @property
     def package(self) -> str:
@@ -94,23 +65,26 @@ class Outline:
     @cached_property
     def members(self) -> frozenset[str]:
         """The names of the file's types, methods and fields."""
-        names = self._parsed.members if self._parsed else salvage.member_names(self.code)
+        names = (each.name for found in self._members.values() for each in found if not each.is_enum_constant)
         return frozenset([*self.kinds, *names])
 
     @cached_property
     def importable(self) -> dict[str, set[str]]:
         """For each type, the names that a static import of all its members brings in."""
-        return self._parsed.importable if self._parsed else salvage.importable_names(self.code, self.kinds)
+        return {
+            name: {each.name for each in self._members.get(name, ()) if each.is_importable}
+            for name in self.kinds
+        }
 
     @cached_property
     def own_names(self) -> set[str]:
         """All that the file declares, down to its local variables."""
-        return self._parsed.own_names if self._parsed else salvage.declared_names(self.body)
+        return declared_names(self.body) | self.kinds.keys()
 
     @cached_property
     def case_labels(self) -> set[int]:
         """Where each constant of each `case` begins."""
-        return self._parsed.case_labels if self._parsed else salvage.case_label_starts(self.body)
+        return case_label_starts(self.body)
 
     @cached_property
     def mentions(self) -> frozenset[str]:

@@ -1,4 +1,7 @@
-"""Parse Java, within the bounds of `parsing`. A literal has no parts, and a comment no node."""
+"""Parse Java, within the bounds of `parsing`, for what needs more than an outline: rules, mutants, starters.
+
+A literal has no parts, and a comment no node.
+"""
 
 from __future__ import annotations
 
@@ -7,8 +10,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
+from mutagrade.languages.java.source.older_spelling import older_spelling
 from mutagrade.languages.java.tokens import hollow_literals
-from mutagrade.languages.source.parsing import MAX_CHARACTERS, Tree, parse_until_error
+from mutagrade.languages.source.parsing import MAX_CHARACTERS, Tree, parse_sound_text
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
@@ -29,7 +33,7 @@ def parse(text: str) -> Tree | None:
     # An open bracket would take in the padding.
     if any(code.count(opening) != code.count(closing) for opening, closing in ("{}", "()")):
         return None
-    root = parse_until_error(_grammar(), _one_byte_each(code) + _PADDING, _FILLER)
+    root = parse_sound_text(_grammar(), _one_byte_each(older_spelling(code)) + _PADDING, _FILLER)
     if root is None:
         return None
     # The padding must not have finished the text's last statement.
