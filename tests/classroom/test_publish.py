@@ -7,6 +7,7 @@ from datetime import datetime
 import pytest
 
 from mutagrade.classroom.handins import git
+from mutagrade.classroom.handins.collect import run_git
 from mutagrade.classroom.publishing.publish import publish
 from mutagrade.classroom.request import Request
 from mutagrade.classroom.run import grade_class
@@ -88,7 +89,7 @@ def test_only_the_feedback_branch_changes_and_trouble_stays_with_its_owner(room,
     host.collect("works-on-it")
     host.create("empty")
     host.collect("empty")
-    own = host.push("has-the-branch", room.right, branch="feedback", files={"my notes/é.txt": "Mine"})
+    host.push("has-the-branch", room.right, branch="feedback", files={"my notes/é.txt": "Mine"})
     host.git("links-branches", "symbolic-ref", "refs/heads/feedback", "refs/heads/main")
     room.git(room.work / "twin-b", "remote", "set-url", "origin", host.remote("twin-a"))
     trap = room.write("trap", f"#!/bin/sh\ntouch {room.top}/sprung\n")
@@ -111,31 +112,66 @@ def test_only_the_feedback_branch_changes_and_trouble_stays_with_its_owner(room,
     assert (done.returncode, done.stderr) == (1, "")
     for said in (
         f"gone: could not send to {host.remote('gone')}",
-        "feedback is its default branch",
-        "two names for one",
+        f"has-the-branch: sent 10/10 to {host.remote('has-the-branch')}, on the branch mutagrade-feedback",
         "twin-b: could not send",
-        "Sent 3 results, 1 with no commits, 5 not reached.",
+        "Sent 5 results, 1 with no commits, 3 not reached.",
     ):
         assert said in done.stdout
     after = {name: host.refs(name) for name in names}
     for name in names:
         changed = {ref for ref, sha in after[name].items() if before[name].get(ref) != sha}
-        sent = name in ("no-negate", "has-the-branch", "sets-traps")
-        assert changed == ({"refs/heads/feedback"} if sent else set()), name
+        branches = dict.fromkeys(("no-negate", "sets-traps"), "feedback")
+        branches |= dict.fromkeys(("has-the-branch", "links-branches", "works-on-it"), "mutagrade-feedback")
+        assert changed == ({f"refs/heads/{branches[name]}"} if name in branches else set()), name
     assert not (room.top / "sprung").exists()
 
     page = host.page("no-negate")
     assert ("sums: 6/10" in page, commit[:12] in page, "secret reason" in page) == (True, True, False)
     assert page.endswith((room.out / "markdown/no-negate.md").read_text().strip())
     assert host.git("no-negate", "ls-tree", "--name-only", "feedback") == PAGE
-    assert host.git("has-the-branch", "diff", "--name-only", own, "feedback") == PAGE
-    assert host.git("has-the-branch", "rev-parse", "feedback^") == own
-    assert "[skip ci]" in host.git("has-the-branch", "log", "-1", "feedback")
+    assert "[skip ci]" in host.git("no-negate", "log", "-1", "feedback")
 
     # What varies from run to run, with no change of mark, is no news.
     edit_results(room, {"id": "code"}, {"warnings": ["<object at 0x7f00>"]})
     host.publish(now=NOON + HOUR)
     assert {name: host.refs(name) for name in names} == after
+
+
+def test_only_a_feedback_branch_that_we_began_is_ever_moved(room, host):
+    host.push("classroom-50", room.no_negate, files={".classroom50.yaml": ""})
+    for name in ("edits-ours", "added-to-theirs"):
+        host.push(name, room.no_negate)
+    ours = ("-c", "user.name=mutagrade", "-c", "user.email=mutagrade@mutagrade.invalid")
+    theirs = ("-c", "user.name=Student A", "-c", "user.email=s001@example.org")
+
+    def add_commit(name, parent, who, subject):
+        commit = host.git(name, *who, "commit-tree", "-p", parent, "-m", subject, f"{parent}^{{tree}}")
+        host.git(name, "update-ref", "refs/heads/feedback", commit)
+        return commit
+
+    frozen = add_commit("added-to-theirs", "main", ours, "Feedback on sums: 6/10")
+    host.grade()
+    host.publish()
+    edited = add_commit("edits-ours", "feedback", theirs, "Read it")
+    for name in ("classroom-50", "edits-ours", "added-to-theirs"):
+        host.push(name, room.right)
+    host.grade()
+    assert set(host.publish().values()) == {"result"}
+    assert host.git("edits-ours", "rev-parse", "feedback^") == edited
+    assert host.git("added-to-theirs", "rev-parse", "feedback") == frozen
+    assert set(host.refs("classroom-50")) == {"refs/heads/main", "refs/heads/mutagrade-feedback"}
+    assert "10/10" in host.git("classroom-50", "show", f"mutagrade-feedback:{PAGE}")
+
+
+def test_a_refused_push_has_the_hosts_reason(room, host):
+    host.push("protected", room.right)
+    hook = write_tree(
+        host.remote("protected"), {"hooks/pre-receive": "#!/bin/sh\necho A rule forbids it\nexit 1"}
+    )
+    (hook / "hooks/pre-receive").chmod(0o755)
+    receiver = f"--receive-pack=git -c core.hooksPath={hook / 'hooks'} receive-pack"
+    with pytest.raises(git.GitError, match=r"refused: pre-receive hook declined.*says: A rule forbids it"):
+        run_git(room.work / "protected", "push", receiver, str(hook), "HEAD:refs/heads/feedback")
 
 
 def test_the_feedback_branch_is_never_taken_for_the_work(room, host):

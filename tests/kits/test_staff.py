@@ -8,19 +8,22 @@ import shutil
 import subprocess
 import sys
 import threading
+from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from string import Template
 
 import pytest
 import yaml
 
+from mutagrade.classroom.policy.deadlines import Deadlines
+from mutagrade.cli.schedule import end_of
 from mutagrade.course.load import load_assignment
 from mutagrade.errors import UsageError
 from mutagrade.kits.staff import pack_staff
 from support import mutagrade, write_tree
 
 TOKEN, OWN_TOKEN = "token-for-students-repositories", "token-of-the-job"
-WORKFLOW = ".github/workflows/mutagrade-bank.yml"
+WORKFLOW = ".github/workflows/mutagrade-feedback.yml"
 WEAK = "from account import Account\n\n\ndef test_new():\n    assert Account().balance() == 0\n"
 # The work is right unless it can find a token, and it prints what a runner would obey.
 SNOOPS = """
@@ -99,10 +102,11 @@ def github_job(checkout, url, **context):
         "github.token": OWN_TOKEN,
         "github.server_url": url,
         "github.repository": "course",
+        "github.event_name": "schedule",
         "github.event.repository.visibility": "private",
     } | context
     for step in yaml.safe_load((checkout / WORKFLOW).read_text())["jobs"]["feedback"]["steps"]:
-        if "run" in step:
+        if "run" in step and not step["run"].startswith("gh "):
             assert "${{" not in step["run"]
             variables = re.sub(r"\$\{\{ (\S+) \}\}", lambda m: context[m[1]], json.dumps(step.get("env", {})))
             yield step["run"], json.loads(variables)
@@ -111,8 +115,9 @@ def github_job(checkout, url, **context):
 def gitlab_job(checkout, url):
     """One script, which has every variable from its start."""
     (included,) = yaml.safe_load((checkout / ".gitlab-ci.yml").read_text())["include"]
-    job = yaml.safe_load(next(checkout.glob(included["local"])).read_text())["mutagrade-bank"]
+    job = yaml.safe_load(next(checkout.glob(included["local"])).read_text())["mutagrade-feedback"]
     given = {"CI_PROJECT_URL": f"{url}/course", "CI_PROJECT_VISIBILITY": "private", "MUTAGRADE_TOKEN": TOKEN}
+    given["CI_PIPELINE_SOURCE"] = "schedule"
     variables = {name: Template(value).substitute(given) for name, value in job["variables"].items()}
     yield "\n".join(job["script"]), given | variables
 
@@ -140,6 +145,7 @@ def test_a_student_reads_a_hint_and_sees_the_mark_rise(installer, server, tmp_pa
     with (course / "reference/bank/assignment.toml").open("a") as settings:
         settings.write("\n[policy]\nresults_per_day = 2\n")
     roster = write_tree(course, {"the class.csv": "id\nimproves\nnot-begun\n"}) / "the class.csv"
+    write_tree(course, {".gitignore": "__pycache__/\n"})
     for options in (
         ("--for=student", "--out", kit),
         ("--for=staff", "--out", course, "--roster", roster, "--url", f"{server.url}/{{id}}.git"),
@@ -188,6 +194,27 @@ def test_a_student_reads_a_hint_and_sees_the_mark_rise(installer, server, tmp_pa
     stored = [path for path in checkout.rglob("*") if path.is_file() and TOKEN.encode() in path.read_bytes()]
     assert stored == []
 
+    def news(**last_run):
+        note, output = checkout / "staff/bank/work/last-run.json", tmp_path / "output"
+        before = note.read_text()
+        note.write_text(json.dumps(json.loads(before) | last_run))
+        output.write_text("")
+        first = next(github_job(checkout, server.url))
+        status, log = run_job([first], checkout, runner | {"GITHUB_OUTPUT": str(output)})
+        note.write_text(before)
+        assert status == 0, log
+        return output.read_text().split()
+
+    assert news() == ["ended=false"]
+    assert news(again=[1]) == ["new=true", "ended=false"]
+    commit(write_tree(checkout, {"reference/other/README.md": ""}))
+    assert news() == ["ended=false"]
+    commit(write_tree(desk, {"notes.txt": ""}))
+    git(desk, "push")
+    assert (news(), news(ends=1)) == (["new=true", "ended=false"], ["ended=true"])
+    commit(write_tree(checkout, {"staff/bank/extensions.csv": "student,days\n"}))
+    assert news(ends=1) == ["new=true", "ended=false"]
+
     bugs = [mutant for mutant in load_assignment(course, "bank").mutants if mutant.set == "graded"]
     secrets = [text for bug in bugs for text in (bug.id, bug.title, *bug.hints[1:])]
     secrets += [TOKEN, OWN_TOKEN, (course / "staff/bank/seed").read_text().strip(), "test_any_order"]
@@ -202,8 +229,8 @@ def test_a_student_reads_a_hint_and_sees_the_mark_rise(installer, server, tmp_pa
         ({"secrets.MUTAGRADE_TOKEN": "expired"}, "Collected 0 of 2"),
     ):
         shutil.rmtree(checkout / "staff/bank/work", ignore_errors=True)
-        steps = list(github_job(checkout, server.url, **context))
-        status, log = run_job(steps if "Make" in said else steps[1:], checkout, runner)
+        steps = (step for step in github_job(checkout, server.url, **context) if "install" not in step[0])
+        status, log = run_job(steps, checkout, runner)
         assert (status != 0, said in log) == (True, True), log
 
 
@@ -216,16 +243,22 @@ def test_the_workflows_fit_their_schemas_and_packing_again_keeps_edits(make_cour
     course = make_course()
     pack(course)
     for schema, *paths in (
-        ("github-workflows", ".github/workflows/mutagrade-counter.yml"),
-        ("gitlab-ci", ".gitlab-ci.yml", "staff/counter/gitlab-ci.yml"),
+        ("github-workflows", WORKFLOW, ".github/workflows/mutagrade-resume.yml"),
+        ("github-actions", "staff/mutagrade/action.yml"),
+        ("gitlab-ci", ".gitlab-ci.yml", "staff/mutagrade/gitlab-ci.yml"),
     ):
         command = [sys.executable, "-m", "check_jsonschema", "--builtin-schema", f"vendor.{schema}", *paths]
         done = subprocess.run(command, cwd=course, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stdout + done.stderr
-    edited = {".gitlab-ci.yml": "mine: {}\n", ".github/workflows/mutagrade-counter.yml": "# Mine\n"}
+    edited = {
+        ".gitlab-ci.yml": "mine: {}\n",
+        WORKFLOW: "# Mine\n",
+        ".github/workflows/mutagrade-counter.yml": "",
+    }
     edited["staff/counter/seed"] = (course / "staff/counter/seed").read_text()
     notes = pack(write_tree(course, edited), "git@git.example:$(touch ran) '{id}'.git")
     assert {path: (course / path).read_text() for path in edited} == edited
+    assert any("Delete .github/workflows/mutagrade-counter.yml" in note for note in notes)
     assert any("include staff/*/gitlab-ci.yml" in note for note in notes)
     done = subprocess.run(["bash", "staff/counter/run.sh"], cwd=course, capture_output=True, check=False)
     assert (done.returncode, b"Give one of" in done.stderr, (course / "ran").exists()) == (2, True, False)
@@ -245,3 +278,34 @@ def test_pack_refuses_what_would_lose_the_token_or_never_run(make_course, url, o
     with pytest.raises(UsageError, match=said):
         pack(course, url, course / out)
     assert not (course / out / "staff").exists()
+
+
+def march(day):
+    return datetime.fromisoformat(f"2030-03-{day}Z")
+
+
+@pytest.mark.parametrize(
+    ("part", "late", "extended", "ends"),
+    [
+        ("another", {}, {}, None),
+        ("", {}, {}, "01T12:00"),
+        ("code", {"grace_minutes": 30}, {}, "01T12:30"),
+        ("", {"percent_per_day": 5}, {}, "15T12:00"),
+        ("", {"percent_per_day": 5, "window_days": 2}, {"s001": {"code": march("08T12:00")}}, "10T12:00"),
+    ],
+)
+def test_the_schedule_ends_when_no_commit_can_count(part, late, extended, ends):
+    deadlines = Deadlines(
+        zone=None, policy={"late": late}, usual={part: march("01T12:00")}, extended=extended
+    )
+    assert end_of(deadlines, ["code"]) == (ends and march(ends).timestamp())
+
+
+def test_a_fault_in_one_assignment_holds_up_no_other(make_course):
+    course = make_course()
+    pack(course)
+    script = 'if [ $1 = news ]; then echo new; else echo "{0} $1"; [ {0}-$1 != broken-collect ]; fi'
+    for name in ("broken", "counter"):
+        write_tree(course / "staff" / name, {"run.sh": script.format(name), "schedule.json": ""})
+    status, log = run_job(github_job(course, "unused"), course, dict(os.environ))
+    assert (status, "counter publish" in log, "broken grade" in log) == (1, True, False), log

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from mutagrade.classroom.handins.git import FEEDBACK_BRANCH, OWN_FEEDBACK_BRANCH
 from mutagrade.classroom.output.exports import PUBLISHED
 from mutagrade.classroom.publishing.branch import without_password
 from mutagrade.classroom.publishing.publish import Delivery, Publication, publish
@@ -27,7 +28,7 @@ _COUNTS = {
 
 @click.command("publish")
 @click.argument("out", metavar="DIR", type=click.Path(path_type=Path))
-@click.option("--push", is_flag=True, help="Commit each page to the branch `feedback` of its repository.")
+@click.option("--push", is_flag=True, help="Commit each page to a feedback branch of its repository.")
 @click.option(
     "--release",
     is_flag=True,
@@ -52,8 +53,17 @@ def command(*, out: Path, push: bool, release: bool, before_deadline: bool, ledg
         before_deadline=before_deadline,
         ledger=ledger,
         now=time.time(),
-        notice=lambda text: notice(_line(text)),
+        notice=inert_notice,
     )
+    return tell(done, out, push=push, release=release)
+
+
+def inert_notice(text: str) -> None:
+    notice(_line(text))
+
+
+def tell(done: Publication, out: Path, *, push: bool, release: bool) -> int:
+    """Print what became of each page, and give the exit status."""
     click.echo("\n".join(map(_line, _lines(done, out, push=push, release=release))))
     states = {delivery.choice.state for delivery in done.deliveries}
     return 3 if "error" in states else 1 if "unreachable" in states else 0
@@ -84,10 +94,12 @@ def _lines(done: Publication, out: Path, *, push: bool, release: bool) -> Iterat
 def _said(delivery: Delivery, *, push: bool) -> str:
     audience, choice = delivery.audience, delivery.choice
     sent, address = "sent" if push else "would send", without_password(delivery.address)
+    is_usual = delivery.file is None or delivery.file.branch == FEEDBACK_BRANCH
+    branch = "" if is_usual else f", on the branch {OWN_FEEDBACK_BRANCH}"
     told = f" ({sent} a notice of that)" if choice.page else ""
     match choice.state:
         case "result":
-            return f"{sent} {feedback.total(audience.report, audience.standing)} to {address}"
+            return f"{sent} {feedback.total(audience.report, audience.standing)} to {address}{branch}"
         case "waiting":
             return f"has had its ration, and waits until {choice.detail}{told}"
         case "error":

@@ -13,14 +13,16 @@ import subprocess
 import tempfile
 import threading
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from mutagrade.errors import MachineError
 from mutagrade.storage import digest
+from mutagrade.text import shorten
 
-# Marks are published on this branch, so it is never a student's work.
-FEEDBACK_BRANCH = "feedback"
+# Marks are published on one of these branches, so neither is ever a student's work.
+FEEDBACK_BRANCH, OWN_FEEDBACK_BRANCH = FEEDBACK_BRANCHES = "feedback", "mutagrade-feedback"
 _BRANCH = re.compile(r"refs/(?:heads|remotes/[^/]+)/(.+)")
 _SECONDS = 120
 _MOST_OUTPUT = 64 << 20
@@ -132,7 +134,7 @@ def refs(repository: Path) -> Refs:
         sha, marked, ref, target = line.split("\0")
         if ref.startswith("refs/collected/"):
             collected.append(sha)
-        elif (named := _BRANCH.fullmatch(target or ref)) and named[1] != FEEDBACK_BRANCH:
+        elif (named := _BRANCH.fullmatch(target or ref)) and named[1] not in FEEDBACK_BRANCHES:
             branches[ref] = named[1], sha
             current = ref if marked == "*" else current
     usual = ["refs/heads/main", "refs/heads/master"]
@@ -189,7 +191,7 @@ def unpushed(repository: Path) -> int:
     """How many commits a clone has that its origin never had. They are no part of the default branch."""
     if not _git(repository, "for-each-ref", "--count=1", "refs/remotes/origin"):
         return 0
-    own = (f"--exclude={FEEDBACK_BRANCH}", "--branches")
+    own = (*(f"--exclude={name}" for name in FEEDBACK_BRANCHES), "--branches")
     return int(_git(repository, "rev-list", "--count", *own, "--not", "--remotes", "--glob=refs/collected"))
 
 
@@ -248,10 +250,18 @@ def _git(repository: Path, *arguments: str, stdin: bytes = b"", most: int = _MOS
 
 
 def complaint(stderr: bytes) -> str:
-    """The most informative line of git's error output."""
+    """The most informative line of git's error output, with whatever the host said."""
     lines = stderr.decode("utf-8", "replace").strip().splitlines()
+    # Of a refused push, git's own last word is only that it failed.
+    refusals = (
+        f"the push was refused: {line.partition('(')[2].removesuffix(')')}"
+        for line in lines
+        if "rejected]" in line
+    )
     fatal = (line for line in lines if line.startswith(("fatal:", "error:", "ssh:", "ERROR:")))
-    return next(fatal, lines[-1] if lines else "").removeprefix("fatal: ")
+    said = [line.removeprefix("remote:").strip() for line in lines if line.startswith("remote:")]
+    own = next(chain(refusals, fatal), lines[-1] if lines else "").removeprefix("fatal: ")
+    return f"{own} (the host says: {shorten(' '.join(filter(None, said)), 600)})" if any(said) else own
 
 
 def require_git() -> None:

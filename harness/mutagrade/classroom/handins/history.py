@@ -118,5 +118,5 @@ def _with_merged(nodes: Mapping[str, git.Node], oldest_first: Sequence[str]) -> 
                 waiting += nodes[other].parents
                 times += [nodes[other].time] if len(nodes[other].parents) < 2 else []
         merge = _MERGE.fullmatch(nodes[sha].subject)
-        is_feedback = merge and merge["branch"].removeprefix("origin/") == git.FEEDBACK_BRANCH
+        is_feedback = merge and merge["branch"].removeprefix("origin/") in git.FEEDBACK_BRANCHES
         yield Revision(sha, nodes[sha].time, [] if is_feedback else times)

@@ -12,8 +12,12 @@ from pathlib import Path
 from mutagrade.classroom.handins import git
 from mutagrade.classroom.handins.collect import run_git
 
+FEEDBACK_SUBJECT = "Feedback on "
 _MOST_BYTES = 8 << 20
-_AUTHOR = ("-c", "user.name=mutagrade", "-c", "user.email=mutagrade@mutagrade.invalid")
+_EMAIL = "mutagrade@mutagrade.invalid"
+_AUTHOR = ("-c", "user.name=mutagrade", "-c", f"user.email={_EMAIL}")
+# Classroom 50 puts this file in each repository, and later makes a `feedback` branch that must never move.
+_CLASSROOM_50 = ".classroom50.yaml"
 # A push to a path runs the receiving side as us. These are the settings by which it could start a program.
 _RECEIVER = (
     f"core.hooksPath={os.devnull}",
@@ -62,25 +66,61 @@ class BranchFile:
     @classmethod
     def fetch(cls, address: str, branch: str, name: str, scratch: Path) -> "BranchFile":
         """Raises GitError if the repository cannot be reached, or a commit there could pass for work."""
-        file, ref = cls(address, branch, name, scratch), f"refs/heads/{branch}"
-        listing = run_git(None, "ls-remote", "--symref", "--", address, "HEAD", "refs/heads/*")
-        links = re.findall(r"^ref: (\S+)\t(\S+)$", listing, re.MULTILINE)
-        tips = {head: sha for sha, head in re.findall(r"^(\w+)\t(refs/heads/\S+)$", listing, re.MULTILINE)}
-        if (ref, "HEAD") in links:
-            raise git.GitError(f"{branch} is its default branch, which is for work")
-        if any(ref in link for link in links):
-            raise git.GitError(f"{branch} and another of its branches are two names for one")
-        if not tips.keys() - {ref}:
-            raise git.GitError(f"it has no other branch, so {branch} would become its default")
-        hashes = "sha256" if len(next(iter(tips.values()))) == 64 else "sha1"
-        run_git(None, "init", "--bare", "--template=", f"--object-format={hashes}", str(scratch / ".git"))
-        if ref in tips:
-            file._read()
+        file = cls(address, branch, name, scratch)
+        file._open(*file._list())
         return file
 
-    def _read(self) -> None:
-        options = ("--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules")
+    @classmethod
+    def for_feedback(cls, address: str, repository: Path, name: str, scratch: Path) -> "BranchFile":
+        """The file on `feedback` if we began that branch or may, and otherwise on a branch of our own."""
+        file = cls(address, git.FEEDBACK_BRANCH, name, scratch)
+        links, tips = file._list()
+        if f"refs/heads/{git.OWN_FEEDBACK_BRANCH}" in tips:
+            is_ours = False
+        elif f"refs/heads/{git.FEEDBACK_BRANCH}" in tips:
+            is_ours = file._began_with_us()
+        else:
+            tip = git.default_tip(repository)
+            is_ours = not (tip and any(blob.path == _CLASSROOM_50 for blob in git.tree(repository, tip)[0]))
+        file.branch = git.FEEDBACK_BRANCH if is_ours else git.OWN_FEEDBACK_BRANCH
+        file._open(links, tips)
+        return file
+
+    def _list(self) -> tuple[list[tuple[str, str]], dict[str, str]]:
+        """The repository's symbolic references, as (target, name), and the tip of each branch."""
+        listing = run_git(None, "ls-remote", "--symref", "--", self.address, "HEAD", "refs/heads/*")
+        tips = {head: sha for sha, head in re.findall(r"^(\w+)\t(refs/heads/\S+)$", listing, re.MULTILINE)}
+        hashes = "sha256" if any(len(sha) == 64 for sha in tips.values()) else "sha1"
+        run_git(
+            None, "init", "--bare", "--template=", f"--object-format={hashes}", str(self.scratch / ".git")
+        )
+        return re.findall(r"^ref: (\S+)\t(\S+)$", listing, re.MULTILINE), tips
+
+    def _began_with_us(self) -> bool:
+        """Whether the branch's first commit is ours. Others may have added to it, or merged into it."""
+        self._fetch()
+        first = ("--first-parent", "--max-parents=0", "--no-show-signature", "--no-mailmap", "FETCH_HEAD")
+        who, _, subject = self._git("log", "--format=%ae %s", *first).partition(" ")
+        # In a CI job, git's variables may have named another author.
+        return who == _EMAIL or subject.startswith(FEEDBACK_SUBJECT)
+
+    def _open(self, links: list[tuple[str, str]], tips: dict[str, str]) -> None:
+        ref = f"refs/heads/{self.branch}"
+        if (ref, "HEAD") in links:
+            raise git.GitError(f"{self.branch} is its default branch, which is for work")
+        if any(ref in link for link in links):
+            raise git.GitError(f"{self.branch} and another of its branches are two names for one")
+        if not tips.keys() - {ref}:
+            raise git.GitError(f"it has no other branch, so {self.branch} would become its default")
+        if ref in tips:
+            self._read()
+
+    def _fetch(self, *options: str) -> None:
+        options += ("--quiet", "--no-tags", "--no-recurse-submodules")
         self._git("fetch", *options, "--", self.address, f"refs/heads/{self.branch}")
+
+    def _read(self) -> None:
+        self._fetch("--depth=1")
         self.tip = self._git("rev-parse", "--verify", "FETCH_HEAD^{commit}").strip()
         entries = self._git("ls-tree", "-z", self.tip).split("\0")[:-1]
         self.others = tuple(entry for entry in entries if entry.partition("\t")[2] != self.name)
@@ -96,7 +136,7 @@ class BranchFile:
         entries = (*self.others, f"100644 blob {blob}\t{self.name}")
         tree = self._git("mktree", "-z", stdin="".join(f"{entry}\0" for entry in entries)).strip()
         parent = ("-p", self.tip) if self.tip else ()
-        # A branch that somebody else began may hold a workflow. GitHub and GitLab both heed this.
+        # A student may have added a workflow to the branch. GitHub and GitLab both heed this.
         message = f"{subject}\n\n[skip ci]\n"
         commit = self._git(*_AUTHOR, "commit-tree", *parent, tree, stdin=message).strip()
         options = ["--quiet"]

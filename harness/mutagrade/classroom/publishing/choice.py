@@ -23,6 +23,8 @@ class Choice:
     detail: str = ""
     page: Page | None = None
     account: Account | None = None
+    # When a result that waits for its ration can be sent.
+    until: float | None = None
 
 
 def choose(audience: Audience, there: Page, account: Account, ration: Ration | None, now: float) -> Choice:
@@ -41,7 +43,7 @@ def choose(audience: Audience, there: Page, account: Account, ration: Ration | N
         notice = (
             f"Your newest commit is waiting, and its result comes after {ration.show(due)}. {ration.rule()}"
         )
-        return Choice("waiting", ration.show(due), _with_notice(there, notice))
+        return Choice("waiting", ration.show(due), _with_notice(there, notice), until=due)
     if audience.report.has_error:
         notice = f"Your newest commit could not be marked. {wording.OUR_FAULT}"
         has_result = bool(there.body) and there.work == audience.work

@@ -15,7 +15,7 @@ from mutagrade.classroom.output.folder import settings_path
 from mutagrade.classroom.policy.deadlines import Deadlines
 from mutagrade.classroom.policy.lateness import Deadline
 from mutagrade.classroom.publishing.audience import Audience, audiences
-from mutagrade.classroom.publishing.branch import BranchFile, origin, without_password
+from mutagrade.classroom.publishing.branch import FEEDBACK_SUBJECT, BranchFile, origin, without_password
 from mutagrade.classroom.publishing.choice import Choice, choose, failed_parts, page_for
 from mutagrade.classroom.publishing.ledger import Account, Ledger
 from mutagrade.classroom.publishing.page import Page
@@ -151,7 +151,7 @@ def _visit(deliveries: Sequence[Delivery], name: str, scratch: Path) -> None:
 
     def visit(number: int, delivery: Delivery) -> None:
         audience = delivery.audience
-        if not delivery.address:
+        if not (delivery.address and audience.repository):
             return
         if owners[_plain(delivery.address)] > 1:
             delivery.fail("another submission has the same origin, so it may be no private place")
@@ -159,8 +159,8 @@ def _visit(deliveries: Sequence[Delivery], name: str, scratch: Path) -> None:
             delivery.choice = Choice("empty")
         else:
             try:
-                delivery.file = BranchFile.fetch(
-                    delivery.address, git.FEEDBACK_BRANCH, name, scratch / str(number)
+                delivery.file = BranchFile.for_feedback(
+                    delivery.address, audience.repository, name, scratch / str(number)
                 )
             except git.GitError as error:
                 delivery.fail(error)
@@ -185,7 +185,9 @@ def _send(deliveries: Sequence[Delivery], ledger: Ledger) -> None:
             if choice.state == "result":
                 said = feedback.total(audience.report, audience.standing)
             try:
-                delivery.file.push(choice.page.text(), f"Feedback on {audience.report.assignment}: {said}")
+                delivery.file.push(
+                    choice.page.text(), f"{FEEDBACK_SUBJECT}{audience.report.assignment}: {said}"
+                )
             except git.GitError as error:
                 delivery.fail(error)
 

@@ -18,7 +18,7 @@ from mutagrade.languages.source.cutting import Cutter
 # The releases that Debian and Ubuntu package for longer than a few months.
 _LONG_TERM = (17, 21, 25)
 _GITHUB_STEP = """\
-      - uses: actions/setup-java@v5
+      - uses: actions/setup-java@v6
         with:
           distribution: temurin
           java-version: "{}"

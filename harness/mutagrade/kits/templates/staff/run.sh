@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# One step of marking @NAME@: install, collect, grade or publish.
+# One step of marking @NAME@: news, install, collect, grade or publish.
 # `mutagrade pack --for staff` writes this file afresh each time.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -13,10 +13,6 @@ host=@HOST@
 parts=(@PARTS@)
 
 install() {
-    if [ "${MUTAGRADE_VISIBILITY:-private}" != private ]; then
-        echo "This repository holds the answers, and is $MUTAGRADE_VISIBILITY. Make it private." >&2
-        exit 1
-    fi
     local packages=(@PACKAGES@) libraries=(@LIBRARIES@) as_root=()
 @COMPILERS@    if ! dpkg --status "${packages[@]}" > /dev/null 2>&1; then
         [ "$EUID" = 0 ] || as_root=(sudo)
@@ -25,7 +21,7 @@ install() {
     fi
     # A runner that is used again may have another build with the same version number.
     ! command -v mutagrade > /dev/null || python -P -m pip uninstall --quiet --yes mutagrade
-    python -P -m pip install --quiet "$here/@WHEEL@" "${libraries[@]}"
+    python -P -m pip install --quiet staff/mutagrade/mutagrade-*.whl "${libraries[@]}"
 }
 
 # Have git answer one address with the token in one variable. The token is in no file and no command line.
@@ -45,6 +41,11 @@ trust_students_host() {
     trust "$host" MUTAGRADE_TOKEN
 }
 
+news() {
+    trust_students_host
+    python3 -I staff/mutagrade/news.py @NAME@ "$work"
+}
+
 collect() {
     trust_students_host
     # Some students have no repository yet. If nobody has, the address or the token is wrong.
@@ -57,7 +58,7 @@ grade() {
     [ ! -f "$here/extensions.csv" ] || options+=(--extensions "$here/extensions.csv")
     [ ! -f "$here/policy.toml" ] || options+=(--policy "$here/policy.toml")
     mkdir -p "$work/marks"
-    rm -f "$work/marks/marks.csv" "$work/marks/.run/desk.json"
+    rm -f "$work/marks/marks.csv" "$work/marks/.run/"{class.jsonl,run.json}
     [ ! -f "$here/marks.csv" ] || cp "$here/marks.csv" "$work/marks/"
     # Without Landlock, student code runs as another user. GitLab keeps its own token in these folders.
     chmod go= .
@@ -71,7 +72,7 @@ grade() {
         "${options[@]}" > "$work/grade.txt" 2>&1 && return
     echo "Grading met a fault. Its cause is in grade.txt, among this job's artifacts." >&2
     # If the class was graded all the same, the others get their results, and publishing fails the job.
-    [ -f "$work/marks/.run/desk.json" ]
+    [ -f "$work/marks/.run/class.jsonl" ]
 }
 
 publish() {
@@ -79,10 +80,10 @@ publish() {
     : "${MUTAGRADE_LEDGER:?is not set. It is the address of this repository.}"
     # Without a token of its own, the ledger must be on the students' host.
     [[ $MUTAGRADE_LEDGER != http* ]] || trust "$MUTAGRADE_LEDGER" MUTAGRADE_LEDGER_TOKEN
-    mutagrade publish "$work/marks" --push --ledger "$MUTAGRADE_LEDGER"
+    python -P -m mutagrade.cli.schedule "$work" "$roster" "$url" "$MUTAGRADE_LEDGER"
 }
 
 case ${1:-} in
-    install | collect | grade | publish) "$1" ;;
-    *) echo "Give one of install, collect, grade and publish." >&2 && exit 2 ;;
+    news | install | collect | grade | publish) "$1" ;;
+    *) echo "Give one of news, install, collect, grade and publish." >&2 && exit 2 ;;
 esac
