@@ -57,6 +57,20 @@ class CoinTest {{
         assertEquals('2', coin.getInputStream().read());
         coin.destroyForcibly().waitFor();
     }}
+    @Test void server() throws Exception {{
+        try (var server = new java.net.ServerSocket(0); var client = new java.net.Socket("localhost", server.getLocalPort())) {{
+            assertThrows(java.net.BindException.class, () -> new java.net.ServerSocket(server.getLocalPort()));
+            client.setSoTimeout(5);
+            assertThrows(java.net.SocketTimeoutException.class, () -> client.getInputStream().read());
+            client.setSoTimeout(0);
+            var served = server.accept();
+            new Thread(() -> {{ try (var out = served.getOutputStream()) {{ out.write(new byte[900_000]); }} catch (IOException e) {{ }} }}).start();
+            assertEquals(900_000, client.getInputStream().readAllBytes().length);
+            assertTrue(served.getInetAddress().isLoopbackAddress() && java.net.InetAddress.getLocalHost().isLoopbackAddress());
+            server.close();
+            assertThrows(java.net.ConnectException.class, () -> new java.net.Socket("localhost", server.getLocalPort()));
+        }}
+    }}
     @Test @Tag("slow") void leftOut() {{ fail(); }}
 }}"""
 
@@ -76,7 +90,7 @@ def test_tests_find_the_surroundings_that_their_own_build_gives_them():
         excluded_tags = ["slow"]
         includes = ["**/*Test.java"]"""
     outcomes = JavaProject(files, java, 'environment.SHOP = "open"').run()
-    assert (failures(outcomes), len(outcomes.tests)) == ({}, 7)
+    assert (failures(outcomes), len(outcomes.tests)) == ({}, 8)
 
 
 SHAPES = {

@@ -1,6 +1,7 @@
 """Start confined JVMs, each in the slot of its role."""
 
 import os
+import platform
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -96,6 +97,7 @@ class Jvms:
         slot = self.slot(role)
         scratch = self.argument(role, slot.folder)
         command = [*self.command(role, path), f"-Xmx{limits.memory_mb}m"]
+        command += [f"-Djdk.net.hosts.file={self.argument(role, self.shelf.put('hosts', _hosts))}"]
         command += [f"-Djava.io.tmpdir={scratch}", f"-Duser.home={scratch}", *arguments]
         recipe = Recipe(
             command=tuple(command),
@@ -111,3 +113,8 @@ class Jvms:
     @cached_property
     def _linked_files(self) -> list[str]:
         return self.jdk.linked_files()
+
+
+def _hosts() -> bytes:
+    """The only names that a JVM knows. The sandbox hides the machine's own table."""
+    return f"127.0.0.1 localhost {platform.node()}\n".encode()

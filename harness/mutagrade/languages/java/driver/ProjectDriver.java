@@ -36,6 +36,7 @@ public final class ProjectDriver implements Runnable {
         for (Map.Entry<String, Object> property : Json.map(plan.get("properties")).entrySet()) {
             System.setProperty(property.getKey(), (String) property.getValue());
         }
+        Loopback.install();
         Steps steps = new Steps(channel, space, plan, request);
         new Thread(null, new ProjectDriver(plan, steps), "main", (Long) plan.get("stack")).start();
         Thread.currentThread().setName("mutagrade");

@@ -1,5 +1,6 @@
 package mutagrade.driver;
 
+import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,13 +37,14 @@ final class Suite extends Run {
     }
 
     @Override
-    void perform() throws ReflectiveOperationException {
+    void perform() throws ReflectiveOperationException, IOException {
         List<Class<?>> classes = new ArrayList<>();
         for (String entry : space.entries) {
             gather(Class.forName(entry, false, space.loader()), classes);
         }
         Watch.called = false;
         Launch.serve(space);
+        Loopback.install();
         for (Object library : Json.list(request.get("libraries"))) {
             if (FRAMEWORKS.containsKey(library) && !shouldStop()) {
                 String name = "mutagrade.driver." + FRAMEWORKS.get(library);
