@@ -49,7 +49,7 @@ def test_a_disguised_copy_is_shown_to_staff_alone_and_changes_no_mark(room):
     room.grade("--no-similarity")
     assert [file.read_bytes() for file in marks] == before
     assert not list(room.out.glob("similarity*"))
-    assert "similarity.html" not in (room.out / "index.html").read_text()
+    assert not any("similar" in (room.out / name).read_text() for name in ("index.html", "staff/author.html"))
 
 
 def test_a_rerun_compares_again_only_when_something_has_changed(room):
@@ -138,6 +138,11 @@ def test_the_list_has_names_search_groups_and_each_pair_once(room, browser):
         page.goto((room.out / "similarity.html").as_uri())
         assert page.locator("tbody tr").count() == 2
         assert "A group of 3: ring0, ring1, ring2" in page.inner_text("tbody")
+        page.click("text=Second Copier")
+        assert page.url.endswith("staff/two.html")
+        page.click("text=one, in code")
+        page.click("text=Søren First")
+        page.click("text=All similar work")
         page.fill("input", "soren")
         (row,) = page.locator("tbody tr:visible").all_inner_texts()
         assert all(

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from mutagrade.course.model import Disclosure
-from mutagrade.reports import page, terminal
-from mutagrade.reports.dashboard import insights, mistakes
+from mutagrade.reports import mistakes, page, terminal
+from mutagrade.reports.dashboard import insights
 from mutagrade.reports.settled import as_settled
 from mutagrade.reports.standing import Adjustment, Standing
 from mutagrade.results import Verdict

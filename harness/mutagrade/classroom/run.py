@@ -12,7 +12,7 @@ from mutagrade.classroom.handins.supplied import Supplied
 from mutagrade.classroom.inputs import RunInputs, read_inputs
 from mutagrade.classroom.names import some_of
 from mutagrade.classroom.opening import open_folder
-from mutagrade.classroom.output import exports, settling
+from mutagrade.classroom.output import exports, settling, teaching
 from mutagrade.classroom.output.folder import RunFolder
 from mutagrade.classroom.output.outline import Outline
 from mutagrade.classroom.output.results import (
@@ -85,9 +85,12 @@ def grade_class(assignment: Assignment, request: Request, display: Display) -> R
             # The seed has to outlive a kill, or the reports under it would be lost.
             folder.save_settings()
             students, graded = _grade(tasks, writer, runner, folder, display, again=bool(request.only))
+            if not request.only:
+                teaching.study_bugs(assignment, list(students.values()), runner, folder, display.track)
         if request.only:
             students = _with_the_rest(students, run, writer, folder)
         _compare(assignment, tasks, past, request, folder, display.notice)
+        students = writer.with_similar_pairs(students)
         results = _finish(assignment, run, students, folder)
         files = exports.export(results, last, run.gradebook, folder)
         evidence = (

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from dataclasses import dataclass, field
 from sys import intern
 from typing import Literal
@@ -12,7 +11,6 @@ from mutagrade.results import PartReport, Report, Verdict, tidy
 from mutagrade.text import shorten
 
 SUMMARY_LENGTH = 300
-_UNDECIDED = (Verdict.SKIPPED, Verdict.PENDING)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,16 +81,11 @@ class PartRow:
     max_score: float
     # Why the part stopped, where it has no results or no score.
     message: str = ""
-    # The names of the checks and files, by outcome. Skipped and pending ones are in neither.
-    passed: tuple[str, ...] = ()
-    failed: tuple[str, ...] = ()
     # For each bug: its id, name, title, and whether it was caught.
     bugs: tuple[tuple[str, str, str, bool], ...] = ()
     review: tuple[str, ...] = ()
     # Whether staff gave the mark.
     by_staff: bool = False
-    # A digest of the first counterexample: equal where two submissions give the same wrong answer.
-    symptom: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,11 +132,6 @@ def part_rows(report: Report, standing: Standing) -> tuple[PartRow, ...]:
 
 
 def _part_row(part: PartReport, *, by_staff: bool) -> PartRow:
-    checks = [r for r in part.results if r.kind != "bug" and r.verdict not in _UNDECIDED]
-    # A student's own tests have names that mean nothing across the class.
-    checks = [r for r in checks if r.kind != "test" or part.kind != "tests"]
-    example = next((r.counterexample for r in checks if r.counterexample), None)
-    symptom = repr((example.calls, example.actual)).encode(errors="replace") if example else b""
     explained = part.score is None or not part.results or part.verdict is Verdict.REFUSED
     return PartRow(
         id=intern(part.id),
@@ -152,8 +140,6 @@ def _part_row(part: PartReport, *, by_staff: bool) -> PartRow:
         score=part.score,
         max_score=part.max_score,
         message=shorten(part.message, SUMMARY_LENGTH) if explained else "",
-        passed=tuple(intern(r.name) for r in checks if r.verdict is Verdict.PASSED),
-        failed=tuple(intern(r.name) for r in checks if r.verdict is not Verdict.PASSED),
         bugs=tuple(
             (intern(r.id), intern(r.name), intern(r.title), r.verdict is Verdict.PASSED)
             for r in part.results
@@ -161,5 +147,4 @@ def _part_row(part: PartReport, *, by_staff: bool) -> PartRow:
         ),
         review=tuple(shorten(line, 4 * SUMMARY_LENGTH) for line in part.review),
         by_staff=by_staff,
-        symptom=hashlib.sha256(symptom).hexdigest()[:12] if symptom else "",
     )

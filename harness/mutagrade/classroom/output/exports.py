@@ -1,14 +1,12 @@
 """The class's files: grades.csv, the marks sheet, the gradebook, the zip of pages and the dashboard."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from mutagrade.classroom import converter
 from mutagrade.classroom.files import save, signature
 from mutagrade.classroom.names import file_name
-from mutagrade.classroom.output import checkouts
+from mutagrade.classroom.output import checkouts, teaching
 from mutagrade.classroom.output.feedback import feedback_lines, write_archive
 from mutagrade.classroom.output.folder import RunFolder
 from mutagrade.classroom.output.results import ClassResults, StudentResult, student_files, write_results
@@ -17,8 +15,8 @@ from mutagrade.classroom.sheets.gradebooks import GRADEBOOK_FILES, Grade, Gradeb
 from mutagrade.classroom.sheets.marks import MARKS_HEADER, MARKS_SHEETS
 from mutagrade.classroom.sheets.tables import Cell, safe_csv
 from mutagrade.classroom.similar import stored
-from mutagrade.reports import json_format, wording
-from mutagrade.results import Report, tidy
+from mutagrade.reports import wording
+from mutagrade.results import tidy
 from mutagrade.storage import digest
 
 GRADES, ARCHIVE, DASHBOARD = "grades.csv", "feedback.zip", "index.html"
@@ -91,9 +89,12 @@ def _write_pages(results: ClassResults, folder: RunFolder) -> None:
     """The dashboard and the zip take a while for a large class, so they are made only after a change."""
     out = folder.path
     compared = stored.read(out)
-    similar = len(compared.matches) if compared else None
+    similar = len({frozenset(match[:2]) for match in compared.matches}) if compared else None
     made_from = digest(
-        converter.to_json(results.outline), str(similar), *(r.made_from + r.written for r in results.students)
+        converter.to_json(results.outline),
+        str(similar),
+        repr(teaching.known(out)),
+        *(r.made_from + r.written for r in results.students),
     )
     if folder.settings.exported != (made_from, signature(out / DASHBOARD, out / ARCHIVE)):
         save(out / DASHBOARD, _dashboard(results, out, similar))
@@ -152,13 +153,7 @@ def _blank_marks(results: ClassResults) -> Iterator[Sequence[Cell]]:
 def _dashboard(results: ClassResults, out: Path, similar: int | None) -> str:
     from mutagrade.reports import dashboard
 
-    stems, out_of = {one.student: one.inputs.stem for one in results.students}, results.out_of
-
-    def report_of(student: str) -> Report | None:
-        with suppress(OSError, ValueError, KeyError):
-            return json_format.from_data(json.loads((out / student_files(stems[student])[0]).read_bytes()))
-        return None
-
+    students, out_of = {one.student: one for one in results.students}, results.out_of
     # An absent student to whom staff have given a mark has an ordinary row.
     rows = [
         one.row(out_of) for one in results.students if one.status != "no submission" or one.score is not None
@@ -169,5 +164,7 @@ def _dashboard(results: ClassResults, out: Path, similar: int | None) -> str:
         absent=absentees(one for one in results.students if one.score is None),
         unmatched=results.outline.unmatched,
         similar=similar,
-        report_of=report_of,
+        report_of=lambda student: teaching.settled_report(out, students[student]),
+        code_of=lambda student: teaching.code_of(out, students[student]),
+        known=teaching.known(out),
     )

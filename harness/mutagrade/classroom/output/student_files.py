@@ -1,6 +1,6 @@
 """Settle each student's marks, write their report and pages, and give the result to store."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mutagrade.classroom import converter
@@ -14,9 +14,11 @@ from mutagrade.classroom.output.work import anchored, graded_text, keep_work
 from mutagrade.classroom.policy.student import StudentInputs
 from mutagrade.classroom.runners.jobs import Job
 from mutagrade.classroom.sheets.history import History
+from mutagrade.classroom.similar import stored
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 from mutagrade.grading.inputs import harness_version
+from mutagrade.languages.registry import SUFFIXES
 from mutagrade.reports import causes, json_format, wording
 from mutagrade.reports.settled import as_settled
 from mutagrade.reports.standing import Standing, part_rows
@@ -37,9 +39,31 @@ class StudentWriter:
     ) -> None:
         self._assignment, self._history, self._folder, self._earlier = assignment, history, folder, earlier
         self._shared = digest(harness_version(), converter.to_json(Outline.of(assignment, ())))
+        self._similar = self._read_similar()
+
+    def _read_similar(self) -> dict[str, list[stored.Match]]:
+        compared = stored.read(self._folder.path)
+        return stored.by_author(compared.matches) if compared else {}
+
+    def _pairs(self, inputs: StudentInputs) -> list[stored.Match]:
+        return self._similar.get(inputs.team or inputs.student, [])
+
+    def with_similar_pairs(self, results: Mapping[str, StudentResult]) -> dict[str, StudentResult]:
+        """After a comparison, write again for each student whose similar pairs it changed."""
+        before = {student: self._pairs(one.inputs) for student, one in results.items()}
+        self._similar = self._read_similar()
+        changed = (
+            one.inputs for student, one in results.items() if before[student] != self._pairs(one.inputs)
+        )
+        return {
+            **results,
+            **{i.student: self.write(i) for i in changed if self._folder.fetch_all(i.plan.keys)},
+        }
 
     def _made_from(self, inputs: StudentInputs) -> str:
-        return digest(self._shared, repr((inputs, self._history.bearing_on(inputs.student))))
+        return digest(
+            self._shared, repr((inputs, self._history.bearing_on(inputs.student), self._pairs(inputs)))
+        )
 
     def _signature(self, inputs: StudentInputs) -> str:
         return signature(*(f"{self._folder.path}/{name}" for name in student_files(inputs.stem)))
@@ -97,14 +121,24 @@ class StudentWriter:
             for_student,
             page.render(report, standing=standing, disclosure=self._assignment.release, code=code),
         )
-        shown = _worth_reading(code, report, standing)
-        save(for_staff, page.render(report, standing=standing, staff=True, code=shown, back="../index.html"))
+        shown = _worth_reading(code, report, standing, self._assignment.tree("starter").values())
+        pairs = self._pairs(inputs)
+        save(
+            for_staff,
+            page.render(
+                report, standing=standing, staff=True, code=shown, back="../index.html", similar=pairs
+            ),
+        )
 
 
-def _worth_reading(code: dict[str, str], report: Report, standing: Standing) -> dict[str, str]:
-    """The files that were graded or commented on. Where there are none, staff need to see what came."""
-    wanted = [path for part in report.parts for path in part.files]
+def _worth_reading(
+    code: dict[str, str], report: Report, standing: Standing, starter: Collection[str]
+) -> dict[str, str]:
+    """The files with errors, the graded ones, and the student's other code. Without any, all that came."""
+    wanted = [diagnostic.file for part in report.parts for diagnostic in part.diagnostics]
+    wanted += [path for part in report.parts for path in part.files]
     wanted += [comment.file for comment in standing.line_comments]
+    wanted += [path for path, text in code.items() if path.endswith(tuple(SUFFIXES)) and text not in starter]
     return {path: code[path] for path in wanted if path in code} or code
 
 

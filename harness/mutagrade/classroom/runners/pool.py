@@ -9,6 +9,7 @@ import threading
 from collections.abc import Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from functools import partial
 
 from mutagrade.classroom.runners.jobs import Job, failed
 from mutagrade.course.model import Assignment
@@ -148,7 +149,8 @@ class LocalRunner:
         cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set()
         self._workers = workers or len(cores) or os.cpu_count() or 1
         # With cores to spare, two runs could crowd onto the same ones.
-        self._pool = WorkerPool(assignment, level, cores if self._workers == len(cores) else ())
+        self._new_pool = partial(WorkerPool, assignment, level, cores if self._workers == len(cores) else ())
+        self._pool = self._new_pool()
 
     def inputs(self) -> dict[str, str]:
         return self._pool.inputs()
@@ -169,3 +171,4 @@ class LocalRunner:
         finally:
             self._pool.close()
             threads.shutdown(cancel_futures=True)
+            self._pool = self._new_pool()

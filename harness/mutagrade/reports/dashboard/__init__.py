@@ -2,14 +2,13 @@
 
 import statistics
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache, partial
 
-from mutagrade.reports import templating, wording
-from mutagrade.reports.dashboard import insights, mistakes
+from mutagrade.reports import mistakes, templating, wording
+from mutagrade.reports.dashboard import insights
 from mutagrade.reports.excerpts import excerpt
 from mutagrade.reports.standing import ClassRow
-from mutagrade.results import Report, Result, Verdict
+from mutagrade.results import Report, Result
 
 # A browser lays out this many rows at once. The others are in the file, for searching and sorting.
 _PAGE_ROWS = 50
@@ -34,7 +33,7 @@ def render(
     """
     spread = insights.spread(rows)
     attention = insights.needs_a_person(rows)
-    reports = (_as_on(row, report_of(row.student)) if _lost_marks(row) else None for row in rows)
+    reports = (report_of(row.student) if _lost_marks(row) else None for row in rows)
     return templating.render(
         "dashboard.html",
         title=title,
@@ -64,19 +63,6 @@ def render(
         scores=_scores,
         notes=insights.notes,
     )
-
-
-def _as_on(row: ClassRow, report: Report | None) -> Report | None:
-    """The report without the failures that staff have waived or marked."""
-    if report is None:
-        return None
-    parts = (
-        replace(
-            part, verdict=Verdict(now.verdict), results=tuple(r for r in part.results if r.name in now.failed)
-        )
-        for part, now in zip(report.parts, row.parts, strict=False)
-    )
-    return replace(report, parts=tuple(parts))
 
 
 def _lost_marks(row: ClassRow) -> bool:
