@@ -17,10 +17,10 @@ with atheris.instrument_imports(include=["mutagrade"]):
     from mutagrade.course.load import find_course, load_assignment
     from mutagrade.errors import Stopped
     from mutagrade.intake.limits import IntakeLimits
-    from mutagrade.intake.pool import decode_source
     from mutagrade.intake.read import submission_from
     from mutagrade.intake.select import select
     from mutagrade.sandbox.frames import BadReply, Frames, parse_reply
+    from mutagrade.text import decode_source
 
 Target = tuple[Callable[[bytes], None], list[bytes]]
 

@@ -1,45 +1,43 @@
 """Small helpers for text that people wrote or will read."""
 
 import difflib
+import io
 import re
+import tokenize
 from collections.abc import Iterable
-from contextlib import suppress
 
 # Control characters, surrogates, and the marks that reorder or break the text around them.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]",
 )
-_USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_CODING_LINE = re.compile(
-    rb"(?:[^\r\n]{0,200}(?:\r\n?|\n))??[ \t]{0,40}#[^\r\n]{0,200}?coding[:=][ \t]*([-\w.]+)"
-)
+# The choice is narrow, because a few accented words fit dozens of code pages equally well.
+_USUAL_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# Half of a character in these may be a backslash, so source code that is misread could break.
+_DOUBLE_BYTE = ("gb18030", "cp932", "cp949", "big5hkscs")
 
 
-def encoding_of(data: bytes, others: Iterable[str] = ()) -> str:
-    """The encoding of a file: Unicode, Windows-1252, what its coding line names, or one of `others`.
-
-    The choice is narrow, because a few accented words fit dozens of code pages equally well.
-    """
-    # Nearly every file is UTF-8, and is spared the 50 ms that chardet takes to import.
-    if 0 not in data[:2]:
-        with suppress(UnicodeDecodeError):
-            data.decode("utf-8")
-            return "utf-8"
-    import chardet
-    from chardet.registry import lookup_encoding
-
-    line = _CODING_LINE.match(data)
-    declared = lookup_encoding(line[1].decode()) if line else None
-    choices = [*_USUAL_ENCODINGS, *others, *([declared] if declared else [])]
-    found = chardet.detect(data, max_bytes=len(data), prefer_superset=True, include_encodings=choices)
-    return found["encoding"] or "Windows-1252"
-
-
-def decode(data: bytes, encoding: str | None = None) -> str:
+def decode(data: bytes) -> str:
     """The text of a file as editors save it, with plain line ends and no byte-order mark."""
-    text = data.decode(encoding or encoding_of(data), "replace")
-    # Old Windows tools end a file with Ctrl-Z.
-    return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return _decoded(data, _USUAL_ENCODINGS)[0]
+
+
+def decode_source(data: bytes) -> tuple[str, str]:
+    """A source file's text, and its encoding, which may also be an East Asian one or its coding line's."""
+    start = io.BytesIO(data[:1000].decode("ascii", "ignore").encode())
+    try:
+        return _decoded(data, (*_USUAL_ENCODINGS, *_DOUBLE_BYTE, tokenize.detect_encoding(start.readline)[0]))
+    except (SyntaxError, ValueError):  # The coding line names no encoding of text.
+        return _decoded(data, (*_USUAL_ENCODINGS, *_DOUBLE_BYTE))
+
+
+def _decoded(data: bytes, choices: Iterable[str]) -> tuple[str, str]:
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=choices)
+    encoding = found["encoding"] or "utf-8"
+    # Old Windows tools end a file with Ctrl-Z, and may pad it.
+    text = data.decode(encoding, "replace").lstrip("\ufeff").rstrip("\x1a\0")
+    return text.replace("\r\n", "\n").replace("\r", "\n"), encoding
 
 
 def printable(text: str) -> str:

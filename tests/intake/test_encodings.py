@@ -5,9 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mutagrade.course.load import load_assignment
-from mutagrade.intake.pool import decode_source
 from mutagrade.intake.read import submission_from
-from mutagrade.text import decode
+from mutagrade.text import decode, decode_source
 from support import grade, write_tree
 
 CODE = {
@@ -41,7 +40,7 @@ def test_a_literal_is_read_as_it_was_saved(name, encoding, word):
 def test_a_coding_line_is_obeyed(start, encoding, word):
     text = f"{start.format(encoding)}\nword = '{word}'\n"
     data = text.replace("\n", "\r\n").encode(encoding)
-    assert decode_source(data)[0] == decode(data) == text
+    assert decode_source(data)[0] == text
 
 
 @pytest.mark.parametrize("declared", ["utf-8", "ascii", "utf-16", "rot13", "nonsense"])
@@ -49,6 +48,11 @@ def test_a_coding_line_that_does_not_fit_is_passed_over(declared):
     for encoding, word in (("cp1252", "Größe"), ("gbk", "返回当前的值")):
         text = CODE["words.py"].format(comment=f"coding: {declared}", word=word)
         assert decode_source(text.encode(encoding))[0] == text
+
+
+@given(st.text(st.characters(exclude_categories=("Cs", "Cc"), exclude_characters="\ufeff")))
+def test_utf8_is_never_taken_for_another_encoding(text):
+    assert decode(text.encode()) == decode_source(text.encode())[0] == text
 
 
 @pytest.mark.parametrize("ending", ["", "\x1a"])

@@ -9,11 +9,10 @@ from hypothesis import strategies as st
 
 from mutagrade.errors import Stopped
 from mutagrade.intake.names import safe_path
-from mutagrade.intake.pool import decode_source
 from mutagrade.intake.select import select
 from mutagrade.languages.python.source.scan import Outline
 from mutagrade.results import Verdict
-from mutagrade.text import printable
+from mutagrade.text import decode_source, printable
 
 seeded = settings(derandomize=True, deadline=None, max_examples=120, database=None)
 

@@ -12,8 +12,8 @@ from mutagrade.checks.judging import Judge
 from mutagrade.checks.outcomes import Interrupted, Mismatch
 from mutagrade.checks.proxy import Code
 from mutagrade.checks.script import Batch, Script, Step, steps_of
-from mutagrade.checks.sides import Recorded, Running, Side
-from mutagrade.checks.values import first_format, reading
+from mutagrade.checks.sides import Running, Side
+from mutagrade.checks.values import reading
 from mutagrade.checks.values.likeness import MOST_ITEMS, TOLERANCE, Likeness, alike
 from mutagrade.errors import CourseError, Stopped
 from mutagrade.languages.faults import Fault
@@ -37,6 +37,10 @@ class Standard:
     exceptions: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     generated: dict[tuple[str, int], list[Script]] = field(default_factory=dict)
     exact_types: bool = False
+    # What the student's code is seen through, where the reference's answers tell less than code can.
+    view: Callable[[Side], Side] = lambda side: side
+    # Whether a result that cannot be compared is the course's fault.
+    refuses_unseen: bool = True
     # By a script's text, and the number of items that are taken from an iterator.
     expected: dict[tuple[str, int], reading.Expected] = field(default_factory=dict)
 
@@ -45,7 +49,8 @@ class Compare:
     """Call it with scripts. It fails the check at the first value that differs from the reference's."""
 
     def __init__(self, student: Running, standard: Standard, rng_seed: str, *, shrink: bool = True) -> None:
-        self._student = student
+        self._session = student.session
+        self._student = standard.view(student)
         self._standard = standard
         self._seed = rng_seed
         self._shrink = shrink and standard.can_shrink
@@ -54,7 +59,6 @@ class Compare:
         self._seconds_left = _SHRINK_SECONDS
         # Languages do not share their types.
         self._exact_types = standard.exact_types and student.language == standard.reference.language
-        self._first_format = isinstance(standard.reference, Recorded) and standard.reference.is_first_format
 
     def __call__(
         self,
@@ -70,12 +74,10 @@ class Compare:
             raise ValueError("compare was given no calls, so it could never fail")
         if items < 1:
             raise ValueError("compare must take at least one item from an iterator")
-        if self._first_format:
-            printed = arguments = objects = False
-        rules = Likeness(exact_types=self._exact_types and not self._first_format, tolerance=tolerance)
+        rules = Likeness(exact_types=self._exact_types, tolerance=tolerance)
         judge = Judge(rules, self._exceptions, items=items, printed=printed, arguments=arguments)
         for steps in filter(None, map(steps_of, scripts)):
-            self._compare(first_format.calls(steps) if self._first_format else steps, judge, shrink, objects)
+            self._compare(steps, judge, shrink, objects)
 
     def generated(self, make: Callable[[random.Random, Code], Iterable[Script]], **options: Any) -> None:
         """Compare the scripts that `make(rng, reference)` gives. They are made once for each seed."""
@@ -84,13 +86,13 @@ class Compare:
         if key not in self._standard.generated:
             rng = random.Random(f"{self._seed} {self._generations}")
             reference = Code(self._standard.reference)
-            reference._exact_types, reference._first_format = self._standard.exact_types, self._first_format
+            reference._exact_types = self._standard.exact_types
             self._standard.generated[key] = list(make(rng, reference))
         self(*self._standard.generated[key], **options)
 
     def _compare(self, steps: Batch, judge: Judge, shrink: bool, objects: bool) -> None:
         expected = self._expected(steps, judge.items)
-        if objects:
+        if objects and self._standard.refuses_unseen:
             self._refuse_unseen(steps, expected)
         try:
             actual = self._actual(steps, expected, judge)
@@ -123,8 +125,7 @@ class Compare:
         return known[key]
 
     def _actual(self, steps: Sequence[Step], expected: reading.Expected, judge: Judge) -> list[Any]:
-        values = reading.evaluate(self._student, steps, expected.read, judge.items, expected.shapes)
-        return first_format.value(values) if self._first_format else values
+        return reading.evaluate(self._student, steps, expected.read, judge.items, expected.shapes)
 
     def _refuse_unseen(self, steps: Sequence[Step], expected: reading.Expected) -> None:
         """Raise CourseError if any object at all would pass for a result of the reference."""
@@ -178,7 +179,7 @@ class Compare:
         if any(_form(value) != _form(before[step.id]) for step, value in pairs):
             return None
         found = judge.first_difference(steps, self._actual(steps, expected, judge), expected)
-        self._seconds_left -= self._student.session.seconds_used
+        self._seconds_left -= self._session.seconds_used
         if found is None or len(found.steps or ()) != len(steps):
             return None
         for side in self._standard.latitude:

@@ -25,7 +25,7 @@ class Bench:
 
     def __post_init__(self) -> None:
         for code in (self.student, self.reference):
-            code._exact_types, code._first_format = self.compare._exact_types, self.compare._first_format
+            code._exact_types = self.compare._exact_types
 
 
 class Fixtures:

@@ -8,7 +8,6 @@ from typing import Any
 from mutagrade.checks.outcomes import Missing, Raised
 from mutagrade.checks.script import Caller, Handle, Script, Step, encode_all, renumber, steps_of
 from mutagrade.checks.sides import Remembered, Side
-from mutagrade.checks.values import first_format
 from mutagrade.checks.values.likeness import MOST_ITEMS
 from mutagrade.checks.values.live import Readable, as_native
 from mutagrade.checks.values.natives import as_value
@@ -44,7 +43,7 @@ class Code(Caller):
         self._fault_at: int | None = None
         # What each call printed, by its id, if it printed.
         self._printed: dict[int, str] = {}
-        self._exact_types = self._first_format = False
+        self._exact_types = False
 
     @property
     def language(self) -> str:
@@ -110,7 +109,6 @@ class Code(Caller):
 
     def _evaluate(self, steps: Sequence[Step]) -> list[Any]:
         fresh, self._fault_at = not self._steps, None
-        steps = first_format.calls(steps) if self._first_format else steps
         self._steps += steps
         try:
             values = self._side.evaluate(steps, fresh=fresh)
@@ -120,7 +118,6 @@ class Code(Caller):
             pairs = zip(steps, values, strict=True)
             self._printed |= {step.id: value.printed for step, value in pairs if type(value) is Effects}
             values = list(map(without_effects, values))
-        values = first_format.value(values) if self._first_format else values
         self._values += values
         return values
 

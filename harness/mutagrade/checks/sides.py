@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 from mutagrade.checks.script import Step, as_batch
-from mutagrade.course.kit import FirstFormatAnswers
 from mutagrade.errors import CourseError, MachineError, Stopped
 from mutagrade.languages.protocol import RunOptions
 from mutagrade.languages.runtime import Build
@@ -22,10 +21,12 @@ _OUTPUT_KEPT = 2000
 
 class Side(Protocol):
     language: str
-    # Rises with each fresh start, after which earlier handles mean nothing.
-    epoch: int
     # The last fault of the machine, which is kept in case a check has caught it.
     fault: MachineError | None
+
+    @property
+    def epoch(self) -> int:
+        """Rises with each fresh start, after which earlier handles mean nothing."""
 
     def evaluate(self, steps: Sequence[Step], *, fresh: bool) -> list[Any]:
         """Each step's value, as `languages.values` has it. A `program` step stands alone."""
@@ -153,7 +154,6 @@ class Recorded:
         self.language = language
         self.epoch = 0
         self.fault: MachineError | None = None
-        self.is_first_format = isinstance(answers, FirstFormatAnswers)
         self._answers = answers
         self._key = ""
 

@@ -20,10 +20,6 @@ TWIN = "twin"
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, zipfile.BadZipFile, zlib.error)
 
 
-class FirstFormatAnswers(dict[str, list[Any]]):
-    """The answers of a kit of format 1, which knew only JSON's own kinds of value, and no effects."""
-
-
 def with_kit(assignment: Assignment, files: Mapping[str, bytes]) -> Assignment:
     """The assignment as a kit's, if its files are those of one."""
     if MANIFEST not in files:
@@ -45,9 +41,9 @@ def _read(assignment: Assignment, files: Mapping[str, bytes]) -> Assignment:
             f"formats 1 and {KIT_FORMAT}, not {manifest['format']!r}. "
             "Install the version that your instructor names."
         )
-    table = FirstFormatAnswers if manifest["format"] == 1 else dict
     kit = Kit(
-        answers={part: table(answers) for part, answers in manifest["answers"].items()},
+        format=manifest["format"],
+        answers={part: dict(answers) for part, answers in manifest["answers"].items()},
         hidden={part: int(count) for part, count in manifest["hidden"].items()},
         withheld=dict(manifest["withheld"]),
         lacking=frozenset(manifest["lacking"]) if "lacking" in manifest else None,

@@ -23,7 +23,7 @@ from mutagrade.course.rubrics import take_rubrics
 from mutagrade.course.whole_files import whole_file_edits
 from mutagrade.errors import CourseError, UsageError
 from mutagrade.storage import digest, digest_tree
-from mutagrade.text import decode, natural_order, suggestion
+from mutagrade.text import decode_source, natural_order, suggestion
 
 _BEFORE_DEADLINE = {"bugs": "hints", "hidden_checks": "names"}
 
@@ -81,7 +81,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
         parts=tuple(_part(index, settings, path, files) for index in range(len(settings["part"]))),
         mutants=tuple(_mutant(file, table) for file, table in mutants.items()),
         texts={
-            path: decode(data)
+            path: decode_source(data)[0]
             for path, data in files.items()
             if path.startswith(source_folders) and is_text(data)
         },

@@ -87,6 +87,8 @@ class Packed:
 class Kit:
     """What a student kit has in place of the reference. The first three tables are by part id."""
 
+    # Only `checks.old_kits` reads it.
+    format: int
     # The reference's answers, by the key of the calls that asked for them.
     answers: Mapping[str, Mapping[str, list[Any]]]
     # How many hidden checks the full course has.

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from mutagrade.checks.differential import Standard
+from mutagrade.checks.old_kits import upgraded
 from mutagrade.checks.sides import Recorded, Remembered, Running
 from mutagrade.course.kit import TWIN
 from mutagrade.course.model import Assignment, Mutant
@@ -79,9 +80,9 @@ def standard(grader: Grader, part_id: str) -> Standard:
     exceptions = {name: dialect.exceptions for name, dialect in assignment.languages.items()}
     if assignment.kit:
         recorded = Recorded(language, assignment.kit.answers.get(part_id, {}))
-        return Standard(
-            reference=recorded, can_shrink=False, exceptions=exceptions, exact_types=assignment.exact_types
-        )
+        exact = assignment.exact_types
+        plain = Standard(reference=recorded, can_shrink=False, exceptions=exceptions, exact_types=exact)
+        return upgraded(plain, assignment.kit)
 
     def side(mutant: Mutant | None) -> Remembered:
         return Remembered(language, partial(_open, grader, part_id, mutant))

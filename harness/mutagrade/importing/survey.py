@@ -14,7 +14,7 @@ from mutagrade.intake.names import listed
 from mutagrade.languages.base import Language
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source.model import Source, is_inside
-from mutagrade.text import decode
+from mutagrade.text import decode, decode_source
 
 AUTOGRADER = "run_autograder"
 
@@ -42,7 +42,7 @@ class Tree:
         importer, suffix = self.importer, self.language.syntax.suffix
         paths = [path for path in self.files if path.endswith(suffix) and not importer.is_tooling(path)]
         return [
-            Source(path=path, name=posixpath.basename(path), text=decode(self.files[path]))
+            Source(path=path, name=posixpath.basename(path), text=decode_source(self.files[path])[0])
             for path in sorted(paths, key=lambda path: path.count("/"))
         ]
 

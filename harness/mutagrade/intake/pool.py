@@ -16,13 +16,11 @@ from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source.model import MAX_SOURCE_MB, Layout, Source
 from mutagrade.languages.source.seal import is_sealed
 from mutagrade.languages.source.syntax import Syntax
-from mutagrade.text import decode, encoding_of
+from mutagrade.text import decode_source
 
 # The most text of one language that is read. Past it, the largest files are left unread.
 MAX_LANGUAGE_MB = 8
-# Half of a character in these may be a backslash, so a wrong guess could break the code.
-_DOUBLE_BYTE = ("gb18030", "cp932", "cp949", "big5hkscs")
-_FAMILIAR_NAMES = {"GB18030": "GBK", "CP932": "Shift JIS"}
+_FAMILIAR_NAMES = {"ASCII": "UTF-8", "GB18030": "GBK", "CP932": "Shift JIS"}
 
 
 @dataclass(frozen=True)
@@ -136,16 +134,12 @@ def _notebooks(files: Mapping[str, bytes], syntax: Syntax) -> Iterator[Source]:
                 yield source
 
 
-def decode_source(data: bytes) -> tuple[str, str]:
-    """A source file's text, and the encoding in which it was read."""
-    encoding = encoding_of(data, _DOUBLE_BYTE)
-    return decode(data, encoding).rstrip("\x1a\0"), encoding
-
-
 def _read_source(path: str, name: str, data: bytes) -> Source:
     text, encoding = decode_source(data)
-    is_unicode = encoding.upper().startswith("UTF")
-    label = encoding.upper() if is_unicode else _FAMILIAR_NAMES.get(encoding.upper(), encoding)
+    label = _FAMILIAR_NAMES.get(
+        encoding.upper(), encoding.upper() if encoding[:3].upper() == "UTF" else encoding
+    )
+    is_unicode = label.startswith("UTF")
     changes = []
     if data.startswith(codecs.BOM_UTF8):
         changes.append("without its byte-order mark")

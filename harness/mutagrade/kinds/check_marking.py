@@ -127,7 +127,7 @@ class CheckMarker:
         seed = self._workbench.seed if check.marking.hidden else 0
         rng_seed = f"{seed} {self._part.id} {check.id}"
         bench = Bench(
-            student=Code(self.code),
+            student=Code(self._standard.view(self.code)),
             reference=Code(self._standard.reference),
             compare=Compare(self.code, self._standard, rng_seed, shrink=self._explain),
             seed=rng_seed,

@@ -17,7 +17,7 @@ from mutagrade.intake.scope.layout import is_called
 from mutagrade.languages.project import Project, Runner
 from mutagrade.languages.registry import LANGUAGES, SUFFIXES
 from mutagrade.languages.source.model import Source, is_inside, upwards
-from mutagrade.text import decode
+from mutagrade.text import decode_source
 
 _SUITE_FOLDER = "suite/"
 
@@ -47,7 +47,7 @@ class ProjectTree:
     def sources(self) -> dict[str, str]:
         suffix = LANGUAGES[self.language].syntax.suffix
         files = {**self.defaults, **self.files}
-        return {path: decode(content) for path, content in files.items() if path.endswith(suffix)}
+        return {path: decode_source(content)[0] for path, content in files.items() if path.endswith(suffix)}
 
     def has_room_for(self, path: str) -> bool:
         """Whether a student's file can lie here, and neither hide nor block one of the instructor's."""
@@ -97,7 +97,9 @@ def with_work(tree: ProjectTree, work: PlacedWork) -> Project:
 def solution_of(tree: ProjectTree, version: Mapping[str, str] | None = None) -> PlacedWork:
     """The reference as work. `version` holds the sources of a mutant of it."""
     suffix = LANGUAGES[tree.language].syntax.suffix
-    sources = {path: decode(content) for path, content in tree.solution.items() if path.endswith(suffix)}
+    sources = {
+        path: decode_source(content)[0] for path, content in tree.solution.items() if path.endswith(suffix)
+    }
     data = {path: content for path, content in tree.solution.items() if path not in sources}
     for path, text in (version or {}).items():
         if path.endswith(suffix) and path not in tree.withheld and text != tree.sources.get(path):
