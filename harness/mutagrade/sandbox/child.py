@@ -26,6 +26,9 @@ class Recipe:
 class Child(Protocol):
     """A running process and its three pipes."""
 
+    # The number by which it knows the link that it was started with.
+    link: int
+
     def send(self, data: bytes) -> None:
         """Queue bytes for its standard input. Never blocks."""
 
@@ -52,7 +55,8 @@ class Child(Protocol):
 class Starter(Protocol):
     """Starts processes in one scratch folder, one at a time."""
 
-    def start(self, recipe: Recipe) -> Child: ...
+    def start(self, recipe: Recipe, link: int | None = None) -> Child:
+        """`link` is one more descriptor for the child, which leads to another process. Not for Windows."""
 
     def works(self) -> bool:
         """False once it can start no more."""

@@ -53,7 +53,7 @@ class ConfinedStarter:
                 start_new_session=True,
             )
 
-    def start(self, recipe: Recipe) -> "ConfinedChild":
+    def start(self, recipe: Recipe, link: int | None = None) -> "ConfinedChild":
         if self._recipe is not recipe and self._recipe != recipe:
             self._tell(json.dumps(self._order(recipe)))
             self._recipe = recipe
@@ -62,7 +62,7 @@ class ConfinedStarter:
         )
         theirs = [their_input, their_output, their_errors]
         try:
-            self._tell("start", theirs)
+            self._tell("start", theirs if link is None else [*theirs, link])
         finally:
             for pipe in theirs:
                 os.close(pipe)
@@ -136,6 +136,8 @@ class ConfinedStarter:
 
 class ConfinedChild:
     """A child of the launcher."""
+
+    link = 3
 
     def __init__(self, starter: ConfinedStarter, pid: int, pipes: tuple[int, int, int], forks: bool) -> None:
         self._starter = starter

@@ -1,6 +1,6 @@
 """The process that confined processes are forked from. It is a script, and uses only the standard library.
 
-It never sees a course or a submission: it is told only what to allow, and passes on three pipes. With a
+It never sees a course or a submission: it is told only what to allow, and passes on its pipes. With a
 driver's folder as its argument it loads that driver once, and its children start warm. The standard
 library is all it may import, because its children inherit every module; so Landlock's three calls are
 made through ctypes, which also lets one set of rules serve many children.
@@ -118,7 +118,7 @@ class _Cell:
             os.chdir(order["folder"])
             self._confine(order["user"])
             # A ruleset left open could be widened for the next student.
-            os.closerange(3, 1024)
+            os.closerange(len(pipes), 1024)
             if order["command"]:
                 os.execve(order["command"][0], order["command"], order["environment"])
             driver.serve()
@@ -155,7 +155,7 @@ def _end(pid: int) -> int:
 
 
 def _serve(channel: socket.socket, driver: Any) -> None:
-    """A message is an order in JSON, three pipes to start a child on, or the id of a child to end."""
+    """A message is an order in JSON, the pipes to start a child on, or the id of a child to end."""
     cell: _Cell | None = None
     children = set()
     with open("/proc/self/statm") as memory:  # noqa: PTH123
@@ -167,7 +167,7 @@ def _serve(channel: socket.socket, driver: Any) -> None:
             if not length:
                 break
             if enclosed and cell:
-                pipes = struct.unpack("3i", enclosed[0][2])
+                pipes = tuple(memoryview(enclosed[0][2]).cast("i"))
                 if (pid := os.fork()) == 0:
                     channel.detach()
                     cell.enter(pipes, driver)

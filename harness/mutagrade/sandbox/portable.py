@@ -29,7 +29,7 @@ class PortableStarter:
         self._python = (sys.executable, "-S", "-P", "-X", "utf8", "-c", _RUN_DRIVER, *driver)
         self._environment = environment
 
-    def start(self, recipe: Recipe) -> "PortableChild":
+    def start(self, recipe: Recipe, link: int | None = None) -> "PortableChild":
         try:
             process = subprocess.Popen(
                 recipe.command or self._python,
@@ -40,10 +40,11 @@ class PortableStarter:
                 cwd=self._folder,
                 env=self._environment | dict(recipe.environment),
                 start_new_session=True,
+                pass_fds=() if link is None else (link,),
             )
         except OSError as error:
             raise MachineError(f"Cannot start {error.filename}: {error.strerror}") from None
-        return PortableChild(process)
+        return PortableChild(process, link or 0)
 
     def works(self) -> bool:
         return True
@@ -55,7 +56,8 @@ class PortableStarter:
 class PortableChild:
     """A plain subprocess. Threads serve its pipes, as Windows cannot poll them. Time is wall time."""
 
-    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+    def __init__(self, process: subprocess.Popen[bytes], link: int) -> None:
+        self.link = link
         self._process = process
         self._ended = False
         self._pipe_closed = False

@@ -6,6 +6,7 @@ import signal
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, NoReturn
 
 from mutagrade.errors import MachineError, Stopped
@@ -13,6 +14,7 @@ from mutagrade.results import Verdict
 from mutagrade.sandbox.child import Child, Recipe
 from mutagrade.sandbox.frames import BadReply, Excerpt, Frames, parse_reply
 from mutagrade.sandbox.scratch import Scratch
+from mutagrade.sandbox.usage import Usage
 from mutagrade.text import counted, shorten
 
 _MB = 2**20
@@ -65,6 +67,9 @@ class Process:
         self._open_streams = {1, 2}
         self._ready = False
         self.alive = True
+        self.link = child.link
+        # A process that works for this one. It is held to its own limits, and its time counts here.
+        self.partner: Process | None = None
         self.seconds_used = 0.0
         child.send(mark.encode() + b"\n")
 
@@ -176,13 +181,11 @@ class Process:
                 now = time.monotonic()
                 if now - looked < _TICK or self._frames.replies:
                     continue
-                usage = self._child.usage()
+                usage = self._checked_usage()
                 # A process with output on its way is waiting for us, and that is not its sleep.
                 if not usage.busy and not self._take_in(0):
                     asleep += min(now - looked, 2 * _TICK)
                 looked = now
-                self._enforce(usage.threads, usage.children, usage.resident)
-                self._enforce_disk(usage.unlinked)
                 cpu_before = usage.cpu if cpu_before is None else cpu_before
                 self.seconds_used = usage.cpu - cpu_before + asleep
                 if self.seconds_used > seconds:
@@ -198,6 +201,16 @@ class Process:
         if self._ready and self.seconds_used > _QUICK:
             self._enforce_disk(0)
         return reply
+
+    def _checked_usage(self) -> Usage:
+        """Raises Stopped if this process or its partner is over a limit."""
+        usage = self._child.usage()
+        self._enforce(usage.threads, usage.children, usage.resident)
+        self._enforce_disk(usage.unlinked)
+        if self.partner is None:
+            return usage
+        other = self.partner._checked_usage()
+        return replace(usage, cpu=usage.cpu + other.cpu, busy=usage.busy or other.busy)
 
     def _locate(self, output_mb: int) -> str:
         """Ask by an empty line and by a signal, as a driver may be able to notice only one of them.

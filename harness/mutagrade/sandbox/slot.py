@@ -50,12 +50,12 @@ class Slot:
         """False once its launcher has died. Its owner then closes it, and makes another."""
         return self._starter.works()
 
-    def start(self, recipe: Recipe) -> Process:
+    def start(self, recipe: Recipe, link: int | None = None) -> Process:
         """End the slot's last process, and start another."""
         if self._process:
             self._process.end()
         require_allowance(recipe)
-        self._process = Process(self._starter.start(recipe), recipe, self._scratch)
+        self._process = Process(self._starter.start(recipe, link), recipe, self._scratch)
         return self._process
 
     def close(self) -> None:
