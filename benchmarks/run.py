@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import breakdown, classes, commands, desk, imported, rival
+from benchmarks import breakdown, classes, commands, desk, imported, rival, term
 from benchmarks.bench import Bench, Sizes, note
 from benchmarks.copies import accuracy, crowd
 from benchmarks.meter import BenchmarkError
@@ -32,6 +32,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "copies": accuracy.against_copydetect,
     "crowd": crowd.large_class,
     "desk": desk.opening,
+    "term": term.twelve_assignments,
     "extras": breakdown.extras,
     "games": breakdown.games,
 }

@@ -20,6 +20,7 @@ SCHEMA_PAGES = {
         "Mutants and examples",
         {"mutant": "A mutant", "expected": "Expected marks", "survivors": "Accepted survivors"},
     ),
+    "term.md": ("term.toml", {"term": "The top level"}),
     "report.md": ("The JSON report", {"report": "The top level"}),
 }
 

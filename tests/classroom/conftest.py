@@ -9,6 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from mutagrade.classroom.output import summary
+from mutagrade.classroom.request import Request
+from mutagrade.classroom.run import grade_class
 from mutagrade.course.load import load_assignment
 from support import mutagrade, write_tree
 
@@ -56,6 +59,15 @@ def test_negate(student):
 '''
 
 
+class Notices(list):
+    """Stands in for the terminal."""
+
+    notice = list.append
+
+    def track(self, items, total, label):
+        return items
+
+
 @dataclass
 class Room:
     """A course, a folder for submissions and one for the output."""
@@ -100,6 +112,12 @@ class Room:
         done = mutagrade(*self.arguments(*jobs, *options, work=work), env=env)
         assert done.returncode == status, done.stdout + done.stderr
         return done
+
+    def run(self, work=None, **options):
+        """Grade in this process, which is quicker than the command. Returns all that it would print."""
+        request, notices = Request(submissions=work, out=self.out, jobs=1, **options), Notices()
+        done = grade_class(load_assignment(self.course, "sums"), request, notices)
+        return "\n".join([*notices, *summary.lines(done)])
 
     def rows(self):
         with (self.out / "grades.csv").open(encoding="utf-8-sig", newline="") as stream:

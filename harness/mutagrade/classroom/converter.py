@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -36,7 +37,8 @@ def from_json(text: str | bytes, kind: type[T]) -> T:
 def _exactly(value: Any, kind: type) -> Any:
     if type(value) is not kind:
         raise ValueError(f"{value!r} is no {kind.__name__}")
-    return value
+    # A term holds many copies of each test's name.
+    return sys.intern(value) if isinstance(value, str) else value
 
 
 def _number(value: Any, kind: type) -> Any:

@@ -115,7 +115,9 @@ def read_inputs(
     if listing and book:
         roster, id_kind = _roster(listing, book, layouts, options, notice), settings.id_kind or listing.kind
         if id_kind != listing.kind:
-            roster = enrolment.keeping_ids(roster, _known(last, id_kind), request.out)
+            roster = enrolment.keeping_ids(
+                roster, [enrolment.as_known(one.inputs.person, id_kind) for one in last], request.out
+            )
     gathered = gather(found, roster)
     staying = [
         one for one in last if one.student not in removed and _is_kept(one, request, found, settings.places)
@@ -173,12 +175,6 @@ def _roster(
     return enrolment.divided(roster, options.teams, options.individual, notice)
 
 
-def _known(last: Sequence[StudentResult], id_kind: str) -> list[Student]:
-    """The last run's class. The ids of these two systems are also the numbers in their downloads."""
-    numbered = id_kind in ("Canvas", "Moodle")
-    return [replace(one.inputs.person, team="", account=one.student if numbered else "") for one in last]
-
-
 def _discover(
     assignment: Assignment,
     request: Request,
@@ -212,7 +208,7 @@ def _discover(
             notice(str(error))
             continue
         system = _SYSTEMS.get(layout.system, f"a {layout.system} download")
-        where = "" if place.path == named else f" from an earlier run, {shown(place.path)}"
+        where = "" if place.path == named else f", at {shown(place.path)}"
         notice(f"Found {counted(len(layout.hand_ins), 'submission')} in {system}{where}.")
         found.append((place, layout))
     return found

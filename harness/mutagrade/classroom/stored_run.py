@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from mutagrade.classroom.files import signature
@@ -26,7 +26,7 @@ from mutagrade.classroom.policy.resolution import Resolution, resolve
 from mutagrade.classroom.policy.settle import Settled
 from mutagrade.classroom.policy.student import StudentInputs
 from mutagrade.classroom.sheets.decisions import Decision
-from mutagrade.classroom.sheets.gradebooks import open_gradebook
+from mutagrade.classroom.sheets.gradebooks import Gradebook, open_gradebook
 from mutagrade.classroom.sheets.history import History
 from mutagrade.classroom.sheets.roster import Directory, read_roster
 from mutagrade.course.model import Assignment
@@ -63,6 +63,11 @@ class StoredRun:
         self.history = History(
             folder.path, self.assignment, self.parts, self.people, folder.settings.blank_sheet
         )
+
+    @cached_property
+    def gradebook(self) -> Gradebook | None:
+        copy, column = self.folder.gradebook_copy, self.folder.settings.options.column
+        return open_gradebook(read_roster(copy), self.assignment, column) if copy.exists() else None
 
     def is_outdated(self) -> bool:
         """Whether work has been graded since this was read."""
@@ -130,10 +135,8 @@ class StoredRun:
             days = one.inputs.late_days if late_days is None else late_days.get(one.student, 0)
             inputs = one.inputs if days == one.inputs.late_days else replace(one.inputs, late_days=days)
             students.append(writer.unchanged(inputs) or writer.write(inputs))
-        roster = read_roster(folder.gradebook_copy) if folder.gradebook_copy.exists() else None
-        gradebook = open_gradebook(roster, self.assignment, folder.settings.options.column)
         results = ClassResults(self.outline, students)
-        return results, export(results, self.stored, gradebook, folder)
+        return results, export(results, self.stored, self.gradebook, folder)
 
 
 def resettle(out: Path, notice: Callable[[str], None]) -> tuple[ClassResults, list[Path]]:

@@ -20,6 +20,7 @@ COMMANDS = {
     "mark": "Mark a graded class by hand, in the browser.",
     "collect": "Clone or fetch the repositories of a roster.",
     "publish": "Push each student's result to their repository.",
+    "term": "Combine graded assignments into one gradebook.",
     "verify": "Prove that an assignment is sound.",
     "validate": "Check recorded games.",
     "play": "Play a game's reference in the terminal.",

@@ -5,9 +5,7 @@ from pathlib import Path
 import click
 
 from mutagrade.classroom.files import locked
-from mutagrade.classroom.handins.collect import addresses, collect, write_list
-from mutagrade.classroom.sheets.enrolment import divided
-from mutagrade.classroom.sheets.roster import read_roster
+from mutagrade.classroom.handins.collect import LIST_FORMAT, Collection, collect, write_list
 from mutagrade.cli.options import notice
 from mutagrade.reports import inert
 from mutagrade.text import counted
@@ -43,10 +41,11 @@ even if the student rewrites their history.
 def command(roster: Path, url: str, out: Path, teams: Path | None, individual: bool) -> int:
     """Clone or fetch the repositories of a roster, and list the commits that were there.
 
-    Run it at each deadline, extended ones too, and give the lists to `grade --commits`. The exit status is
+    Run it at each deadline, extended ones too: `grade` reads the lists beside the clones. The exit status is
     1 if a repository could not be reached.
     """
-    urls = addresses(divided(read_roster(roster), teams, individual, notice), url)
+    collection = Collection(LIST_FORMAT, roster, url, teams, individual)
+    urls = collection.addresses(notice)
     sightings = []
     with locked(out, notice):
         for sighting in collect(urls, out.resolve()):
@@ -54,6 +53,7 @@ def command(roster: Path, url: str, out: Path, teams: Path | None, individual: b
             found = "not reached" if sighting.problem else sighting.commit[:12] or "no commits"
             notice(inert.plain(f"[{len(sightings)}/{len(urls)}] {sighting.repository}: {found}"))
         listed = write_list(sightings, out)
+        collection.remember(out)
     missed = [sighting for sighting in sightings if sighting.problem]
     lines = [f"Collected {len(urls) - len(missed)} of {counted(len(urls), 'repository', 'repositories')}."]
     lines += [f"Could not reach {sighting.repository}: {sighting.problem}" for sighting in missed]

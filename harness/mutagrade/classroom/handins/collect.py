@@ -7,23 +7,26 @@ import re
 import shutil
 import subprocess
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from mutagrade.classroom.files import save
+from mutagrade.classroom import converter
+from mutagrade.classroom.files import locked, save
 from mutagrade.classroom.handins import git
 from mutagrade.classroom.handins.sources import Commit
 from mutagrade.classroom.names import file_name
-from mutagrade.classroom.sheets.roster import Roster, Student
+from mutagrade.classroom.sheets.enrolment import divided
+from mutagrade.classroom.sheets.roster import Roster, Student, read_roster
 from mutagrade.classroom.sheets.tables import Headings, Row, read_sheet, safe_csv, squash
 from mutagrade.errors import Stopped, UsageError
 
 LIST_FORMAT = 1
+_REMEMBERED = ".collect.json"
 _HEADINGS: Headings = {name: (name,) for name in ("repository", "commit", "seen", "problem", "format")}
 _FIELD = re.compile(r"\{([^{}]+)\}")
 _SECONDS = 600
@@ -92,6 +95,43 @@ def collect(urls: Mapping[str, str | None], out: Path) -> Iterator[Sighting]:
         yield from pool.map(lambda name: _visit(out / name, urls[name]), urls)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@dataclass(frozen=True)
+class Collection:
+    """The arguments of `collect`, which its folder remembers."""
+
+    format: int
+    roster: Path
+    url: str
+    teams: Path | None = None
+    individual: bool = False
+
+    def addresses(self, notice: Callable[[str], None]) -> dict[str, str | None]:
+        return addresses(divided(read_roster(self.roster), self.teams, self.individual, notice), self.url)
+
+    def remember(self, out: Path) -> None:
+        lasting = replace(self, roster=self.roster.resolve(), teams=self.teams and self.teams.resolve())
+        if not _FIELD.fullmatch(self.url):
+            lasting = replace(lasting, url=_anchored(self.url))
+        save(out / _REMEMBERED, converter.to_json(lasting))
+
+
+def collect_again(out: Path, notice: Callable[[str], None]) -> None:
+    """Repeat the last `collect` into a folder, if there was one."""
+    if not (out / _REMEMBERED).exists():
+        if lists_beside(out):
+            notice(f"{out}: does not remember its roster and address. Run `mutagrade collect` there once.")
+        return
+    try:
+        collection = converter.from_json((out / _REMEMBERED).read_bytes(), Collection)
+    except ValueError:
+        raise UsageError(f"{out / _REMEMBERED}: is damaged. Run `mutagrade collect` again.") from None
+    with locked(out, notice):
+        sightings = list(collect(collection.addresses(notice), out))
+        write_list(sightings, out)
+    for sighting in (one for one in sightings if one.problem):
+        notice(f"Could not reach {sighting.repository}: {sighting.problem}")
 
 
 def write_list(sightings: list[Sighting], out: Path) -> Path:

@@ -69,7 +69,7 @@ def lines(run: RunSummary) -> Iterator[str]:
             yield from ("", f"{title}:", *listed)
     yield ""
     yield from warnings if len(shown(run)) > _SCREENFUL else ()
-    yield _totals(run)
+    yield totals(run)
     if waiting := sum(result.status == "pending" for result in shown(run)):
         yield f"Marks sheet: {_line(str(run.files[0].with_name('marks.csv')))} ({waiting} pending)"
         yield f"Or mark in a browser: mutagrade mark {_line(shlex.quote(str(run.files[0].parent)))}"
@@ -167,6 +167,12 @@ def _notes(students: Sequence[StudentResult]) -> Iterator[str]:
         yield f"{some_of(names)}: Later commits were ignored. grades.csv lists them."
 
 
+def changes(run: RunSummary) -> Iterator[str]:
+    """In short, for a run that nobody watches: the signs of a misread class, and the marks that moved."""
+    yield from (f"Warning: {sign}" for sign in (*run.warnings, *_mostly_missing(run.results)))
+    yield from _moved(run)
+
+
 def _moved(run: RunSummary) -> Iterator[str]:
     """The marks that differ from the last run's. Lowered ones come first, as they need explaining."""
     earlier = {one.student: one.standing for one in run.earlier}
@@ -192,7 +198,7 @@ def _moved(run: RunSummary) -> Iterator[str]:
     yield from (f"removed  {one.student}: {_mark(one.score)}" for one in earlier.values())
 
 
-def _totals(run: RunSummary) -> str:
+def totals(run: RunSummary) -> str:
     scores = [result.score for result in run.results.students if result.score is not None]
     spread = f", mean {statistics.fmean(scores):.1f}, median {statistics.median(scores):g}" if scores else ""
     students = counted(len(run.results.students), "student")

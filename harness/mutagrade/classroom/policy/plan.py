@@ -63,6 +63,12 @@ class Plan:
     last_upload: str = ""
     commits: int | None = None
     flags: tuple[str, ...] = ()
+    # Where there is work after the late window: the number of late days that the candidates allow for.
+    allows_late_days: int | None = None
+
+    def has_later_work(self, late_days: int) -> bool:
+        """Whether so many late days may let in work that has not been graded."""
+        return self.allows_late_days is not None and self.allows_late_days < late_days
 
     @property
     def keys(self) -> list[str]:
@@ -170,6 +176,7 @@ class Planner:
             plan = Plan(
                 candidates=candidates,
                 marked_late=uploads.marked_late,
+                allows_late_days=self.late_days if last not in states else None,
                 last_upload=job(last).inputs["submission"],
                 flags=(*flags, *notes),
             )
@@ -310,6 +317,7 @@ class Planner:
                 for each in line[: oldest + 1]
             ),
             newest_commit=newest,
+            allows_late_days=self.late_days if self.deadlines.late and newest not in ("", *jobs) else None,
             commits=None if counting.cut else counting.commits,
             flags=tuple(dict.fromkeys(flag for choice in choices for flag in choice.flags)),
         )

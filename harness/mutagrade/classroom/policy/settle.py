@@ -18,11 +18,12 @@ _NO_EXAM = "The exam sheet has no mark for this student, so nothing was redeemed
 
 
 class Settled(NamedTuple):
-    """The raw report of the work that counts, the marks after policy, and the decisions behind those."""
+    """The raw report of the work that counts, the marks after policy, and what those were worked out from."""
 
     report: Report
     standing: Standing
     decided: Resolution
+    chosen: Mapping[str, Marked]
 
 
 class _Totals(NamedTuple):
@@ -76,7 +77,7 @@ def settle(
             *decided.flags,
         ),
     )
-    return Settled(report, standing, decided)
+    return Settled(report, standing, decided, chosen)
 
 
 def _work(chosen: Mapping[str, Marked], reports: Mapping[str, Report]) -> dict[str, str]:

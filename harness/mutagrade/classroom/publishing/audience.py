@@ -64,7 +64,7 @@ def _audience(
         inputs, decisions = replace(inputs, exam_share=None), [one for one in decisions if one.kind in _EARLY]
     if (settled := run.settle(inputs, decisions)) is None:
         raise UsageError(f"{run.folder.path}: the result of {name} is missing. Run `mutagrade grade` again.")
-    raw, standing, _ = settled
+    raw, standing = settled.report, settled.standing
     code = graded_text(run.folder.path, raw, standing.work) if standing.line_comments else {}
     standing = replace(standing, flags=(), line_comments=anchored(standing.line_comments, code))
     if not released:

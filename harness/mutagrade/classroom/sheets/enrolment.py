@@ -42,7 +42,7 @@ def with_groups(worksheet: Roster, folders: Collection[Student]) -> Roster:
 
 def joined(roster: Roster, gradebook: Roster, notice: Callable[[str], None]) -> Roster:
     """The roster's students, with their ids, and with what the gradebook knows of each."""
-    pairs = _pairs(gradebook.students, roster.students)
+    pairs = paired(gradebook.students, roster.students)
     # A worksheet's groups are those of this very assignment.
     grouped = any(student.group for student in gradebook.students)
     timed = "submitted" in gradebook.sheet.columns
@@ -61,8 +61,8 @@ def joined(roster: Roster, gradebook: Roster, notice: Callable[[str], None]) -> 
                 sheet_id=listed.id,
                 row=listed.row if timed else student.row,
             )
-    paired = {listed.id for listed in pairs.values()}
-    if strangers := [listed for listed in gradebook.students if listed.id not in paired]:
+    placed = {listed.id for listed in pairs.values()}
+    if strangers := [listed for listed in gradebook.students if listed.id not in placed]:
         notice(
             f"{gradebook.sheet.path}: no one student of the roster fits {_some(strangers)}. "
             "Give the roster an id, a login or an email that this sheet has."
@@ -111,14 +111,19 @@ def divided(roster: Roster, teams: Path | None, individual: bool, notice: Callab
     return with_teams(roster, teams, notice) if teams else roster
 
 
+def as_known(student: Student, id_kind: str) -> Student:
+    """A student of an earlier run. The ids of these two systems are their own numbers, and no student's."""
+    return replace(student, team="", account=student.id if id_kind in ("Canvas", "Moodle") else "")
+
+
 def keeping_ids(roster: Roster, known: Sequence[Student], out: Path) -> Roster:
     """The class under the ids that another kind of roster gave it, which marks and pages already bear."""
-    pairs, people = _pairs(known, roster.students), Directory(roster.students)
-    paired = {before.id for before in pairs.values()}
+    pairs, people = paired(known, roster.students), Directory(roster.students)
+    placed = {before.id for before in pairs.values()}
     for before in known:
         for now in people.by_id(before.id):
             unnamed = not (before.name and now.name)
-            if now.id not in pairs and before.id not in paired and unnamed:
+            if now.id not in pairs and before.id not in placed and unnamed:
                 pairs[now.id] = before
             if pairs.get(now.id) is not before:
                 raise UsageError(
@@ -133,7 +138,7 @@ def keeping_ids(roster: Roster, known: Sequence[Student], out: Path) -> Roster:
     return replace(roster, students=tuple(students))
 
 
-def _pairs(others: Sequence[Student], students: Sequence[Student]) -> dict[str, Student]:
+def paired(others: Sequence[Student], students: Sequence[Student]) -> dict[str, Student]:
     """By each student's id, the one of `others` who is certainly the same person."""
     people = Directory(
         replace(student, id=f"#{index}#", aliases=_lasting_ids(student))

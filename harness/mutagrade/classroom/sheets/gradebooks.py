@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mutagrade.classroom.names import fold
 from mutagrade.classroom.sheets.roster import Roster, as_id
 from mutagrade.classroom.sheets.systems import BLACKBOARD_COLUMN, canvas_note
-from mutagrade.classroom.sheets.tables import Row, csv_text, safe_cell, squash
+from mutagrade.classroom.sheets.tables import Row, Sheet, csv_text, safe_cell, squash
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 from mutagrade.results import tidy
@@ -48,6 +48,7 @@ class Grade(NamedTuple):
     mark: float | None
     feedback: str = ""
     band: str = ""
+    is_excused: bool = False
 
 
 # By each student's id in the sheet.
@@ -82,12 +83,12 @@ class Gradebook:
 
     def files(self, marks: Marked, out_of: float) -> dict[str, str]:
         """The text of each file, by its name. The one to upload comes last."""
-        if self.roster.kind == "Moodle":
-            return {self.file: self.filled(marks, out_of)}
-        if self.roster.kind == "Canvas":
-            narrow = _text(list(self._for_canvas(marks, out_of)), self.roster.sheet.separator)
-            return dict(zip(self.names, (self.filled(marks, out_of), narrow), strict=True))
-        return {self.file: _text(list(self._for_others(marks, out_of)), ",")}
+        whole = {self.file: self.filled(marks, out_of)} if self.roster.kind == "Canvas" else {}
+        return whole | {self.names[-1]: upload_text([(self, marks, out_of)])}
+
+    @property
+    def is_new(self) -> bool:
+        return self.column == len(self.roster.sheet.header)
 
     def scaling(self, out_of: float) -> str:
         """What the user must know if the sheet's maximum is not ours."""
@@ -99,11 +100,11 @@ class Gradebook:
         """The whole sheet. The cell of a student who has no mark stays as it was."""
         sheet = self.roster.sheet
         grid = [list(cells) for cells in sheet.grid]
-        if self.column == len(sheet.header):
+        if self.is_new:
             grid = [[*cells, *[""] * (self.column + 1 - len(cells))] if cells else cells for cells in grid]
             grid[sheet.top][self.column] = self.heading
             if points := _points_row(self.roster):
-                grid[points.number - 1][self.column] = self._number(out_of)
+                grid[points.number - 1][self.column] = self.number(out_of)
         for row, mark, feedback in self._marked(marks, out_of):
             cells = grid[row.number - 1]
             cells += [""] * (len(sheet.header) - len(cells))
@@ -116,7 +117,7 @@ class Gradebook:
     def _marked(self, marks: Marked, out_of: float) -> Iterator[tuple[Row, str, str]]:
         for student in self.roster.students:
             assert student.row is not None
-            mark, feedback, band = marks.get(student.id, Grade(None))
+            mark, feedback, band, _ = marks.get(student.id, Grade(None))
             if mark is None or student.row.at(self.column).upper() in ("EX", "EXEMPT"):
                 continue
             if self.labels:
@@ -126,7 +127,7 @@ class Gradebook:
             scaled = tidy(mark * most / out_of)
             # Moodle skips a mark above the maximum without a word. Elsewhere only rounding must not make one.
             extra = mark > out_of and self.roster.kind != "Moodle"
-            yield student.row, self._number(scaled if extra else min(scaled, most)), feedback
+            yield student.row, self.number(scaled if extra else min(scaled, most)), feedback
 
     def above_maximum(self, students: Sequence[str]) -> str:
         """What the person who uploads must know of these students' extra credit, if anything."""
@@ -134,35 +135,65 @@ class Gradebook:
             return ""
         return f"{self.file}: {_ABOVE_MAXIMUM[self.roster.kind]}: {', '.join(students)}."
 
-    def _for_canvas(self, marks: Marked, out_of: float) -> Iterator[list[str]]:
-        """Canvas takes every cell that differs for a change, so only the cells that we filled go back."""
-        sheet = self.roster.sheet
-        ids = {name: found[0] for name in _CANVAS_IDS if (found := sheet.where({squash(name)}))}
-        yield ["Student", "ID", *ids, "Section", self.heading]
-        yield ["    Points Possible", *[""] * (len(ids) + 2), self._number(self.out_of or out_of)]
-        for row, mark, _ in self._marked(marks, out_of):
-            name = safe_cell(row["name"] or f"{row['last']}, {row['first']}")
-            yield [
-                name,
-                as_id(row["id"]),
-                *(as_id(row.at(index)) for index in ids.values()),
-                safe_cell(row["section"]),
-                mark,
-            ]
+    def cells(self, marks: Marked, out_of: float) -> dict[int, str]:
+        """What we put in our column, by the number of the row."""
+        excused = (one for one in self.roster.students if one.id in marks and marks[one.id].is_excused)
+        cells = {one.row.number: "EX" for one in excused if one.row and self.roster.kind == "Canvas"}
+        return cells | {row.number: mark for row, mark, _ in self._marked(marks, out_of)}
 
-    def _for_others(self, marks: Marked, out_of: float) -> Iterator[list[str]]:
-        """Blackboard's or Brightspace's ids and our column, for the same reason."""
-        sheet, bright = self.roster.sheet, self.roster.kind == "Brightspace"
-        wanted = ("org", "username") if bright else ("last", "first", "username", "number")
-        keys = [key for key in wanted if key in sheet.columns]
-        last = ["End-of-Line Indicator"] if bright else []
-        yield [*(sheet.header[sheet.columns[key]] for key in keys), self.heading, *last]
-        for row, mark, _ in self._marked(marks, out_of):
-            cells = (safe_cell(row[key]) if key in ("last", "first") else as_id(row[key]) for key in keys)
-            yield [*cells, mark, *("#" for _ in last)]
-
-    def _number(self, value: float) -> str:
+    def number(self, value: float) -> str:
         return str(value).replace(".", ",") if self.decimal_comma else str(value)
+
+
+def upload_text(columns: Sequence[tuple[Gradebook, Marked, float]]) -> str:
+    """The ids and our columns of one sheet, each with its marks and what those are out of.
+
+    A system takes every cell that differs for a change, so other columns and unmarked students are left out.
+    """
+    first = columns[0][0]
+    roster, sheet = first.roster, first.roster.sheet
+    if roster.kind == "Moodle":
+        return first.filled(*columns[0][1:])
+    filled = [(book, book.cells(marks, out_of)) for book, marks, out_of in columns]
+    rows = [
+        one.row for one in roster.students if one.row and any(one.row.number in cells for _, cells in filled)
+    ]
+    headings, ids = _canvas_ids(sheet, rows) if roster.kind == "Canvas" else _other_ids(roster, rows)
+    last = ["End-of-Line Indicator"] if roster.kind == "Brightspace" else []
+    table = [[*headings, *(book.heading for book, _ in filled), *last]]
+    if roster.kind == "Canvas":
+        maxima = (book.number(book.out_of or out_of) for book, _, out_of in columns)
+        table.append(["    Points Possible", *[""] * (len(headings) - 1), *maxima])
+    for row, identity in zip(rows, ids, strict=True):
+        marks = (cells.get(row.number, safe_cell(row.at(book.column))) for book, cells in filled)
+        table.append([*identity, *marks, *("#" for _ in last)])
+    return _text(table, sheet.separator if roster.kind == "Canvas" else ",")
+
+
+def _canvas_ids(sheet: Sheet, rows: Sequence[Row]) -> tuple[list[str], list[list[str]]]:
+    """The leading headings, in the order that Canvas needs, and each row's cells under them."""
+    ids = {name: found[0] for name in _CANVAS_IDS if (found := sheet.where({squash(name)}))}
+    cells = [
+        [
+            safe_cell(row["name"] or f"{row['last']}, {row['first']}"),
+            as_id(row["id"]),
+            *(as_id(row.at(index)) for index in ids.values()),
+            safe_cell(row["section"]),
+        ]
+        for row in rows
+    ]
+    return ["Student", "ID", *ids, "Section"], cells
+
+
+def _other_ids(roster: Roster, rows: Sequence[Row]) -> tuple[list[str], list[list[str]]]:
+    """The same for Blackboard and Brightspace."""
+    sheet = roster.sheet
+    wanted = ("org", "username") if roster.kind == "Brightspace" else ("last", "first", "username", "number")
+    keys = [key for key in wanted if key in sheet.columns]
+    cells = [
+        [safe_cell(row[key]) if key in ("last", "first") else as_id(row[key]) for key in keys] for row in rows
+    ]
+    return [sheet.header[sheet.columns[key]] for key in keys], cells
 
 
 def _text(rows: Sequence[Sequence[str]], separator: str) -> str:
@@ -172,14 +203,25 @@ def _text(rows: Sequence[Sequence[str]], separator: str) -> str:
 
 def open_gradebook(roster: Roster | None, assignment: Assignment, column: str | None) -> Gradebook | None:
     """Find where the marks will go, so that a sheet that cannot take them is refused before grading."""
-    bands = [band["name"] for band in assignment.policy.get("bands", ())]
+    stated = assignment.policy.get("bands", ())
+    bands = [band["name"] for band in stated]
+    if stated and (stated[0].get("min_percent") or stated[0].get("needs")):
+        bands.insert(0, f"Below {bands[0]}")
     return gradebook_for(roster, (assignment.title, assignment.name), column, bands)
 
 
 def gradebook_for(
-    roster: Roster | None, titles: Sequence[str], column: str | None, bands: Sequence[str]
+    roster: Roster | None,
+    titles: Sequence[str],
+    column: str | None,
+    bands: Sequence[str],
+    *,
+    may_add: bool = False,
 ) -> Gradebook | None:
-    """`titles` may head our column, and the first heads a new one. `bands` go from the lowest up."""
+    """`titles` may head our column, and the first heads a new one. `bands` go from the lowest up.
+
+    With `may_add`, a column that no heading names is a new one, and is never guessed.
+    """
     if column and (roster is None or roster.kind not in _COLUMNS):
         raise UsageError(
             "--column names a column of a gradebook from Canvas, Blackboard or Brightspace. "
@@ -188,7 +230,11 @@ def gradebook_for(
     if roster is None or roster.kind == "plain":
         return None
     sheet = roster.sheet
-    index = sheet.columns["grade"] if roster.kind == "Moodle" else _column(roster, titles, column)
+    index = (
+        sheet.columns["grade"]
+        if roster.kind == "Moodle"
+        else _column(roster, titles, column, may_add=may_add)
+    )
     new = (column or titles[0]) + (" Points Grade" if roster.kind == "Brightspace" else "")
     heading = sheet.header[index] if index < len(sheet.header) else new
     if roster.kind in ("Blackboard", "Brightspace"):
@@ -216,12 +262,14 @@ def _scale_labels(roster: Roster, bands: Sequence[str]) -> dict[str, str]:
     scale = {fold(label): label.strip() for label in re.split("[\n,]", cell) if label.strip()}
     labels = {band: scale[fold(band)] for band in bands if fold(band) in scale}
     lowest = next(iter(scale.values()), "")
-    if not bands or len(labels) < len(bands) or labels[bands[0]] == lowest:
+    if bands and bands[0].startswith("Below ") and lowest not in labels.values():
+        labels.setdefault(bands[0], lowest)
+    if not bands or len(labels) < len(bands):
         raise UsageError(
             f"{roster.sheet.path}: takes the labels of a scale, and no points: {', '.join(scale.values())}. "
             "Name a band after each label but the lowest, or grade this by points in Moodle."
         )
-    return {f"Below {bands[0]}": lowest} | labels
+    return labels
 
 
 def _maximum(row: Row, text: str) -> float | None:
@@ -254,7 +302,7 @@ def _points_row(roster: Roster) -> Row | None:
     return next((row for row in roster.sheet.rows() if canvas_note(row) == "pointspossible"), None)
 
 
-def _column(roster: Roster, ours: Sequence[str], wanted: str | None) -> int:
+def _column(roster: Roster, ours: Sequence[str], wanted: str | None, *, may_add: bool) -> int:
     header = roster.sheet.header
     columns = {
         index: found
@@ -275,6 +323,8 @@ def _column(roster: Roster, ours: Sequence[str], wanted: str | None) -> int:
         within = re.compile("|".join(name + r"(?!\d)" if name[-1].isdigit() else name for name in names))
         fits = [index for index, title in titles.items() if title in names]
         fits = fits or [index for index, title in titles.items() if names and within.search(title)]
+        if not fits and may_add:
+            return len(header)
         if not fits and len(columns) == 1:
             # The only assignment is taken to be ours, unless it already has marks.
             marks = (student.row.at(min(columns)) for student in roster.students if student.row)
@@ -284,6 +334,5 @@ def _column(roster: Roster, ours: Sequence[str], wanted: str | None) -> int:
     if not columns:
         return len(header)
     choices = ", ".join(header[index] for index in fits or columns)
-    raise UsageError(
-        f"{roster.sheet.path}: say which column takes the marks, with --column. It has: {choices}"
-    )
+    how = "gradebook_column" if may_add else "--column"
+    raise UsageError(f"{roster.sheet.path}: say which column takes the marks, with {how}. It has: {choices}")

@@ -36,7 +36,7 @@ _MARKS: Headings = {
 }
 # As `Mark (/5)`, `Marks out of 5` or `Score /5`.
 _MARK_OUT_OF = re.compile(
-    r"(?:marks?|score|points|grade) ?[(\[]? ?(?:/|out of|of|max\.?)? ?(\d+(?:[.,]\d+)?) ?[)\]]?",
+    r"(?:marks?|score|points|grade) ?(?:[(\[] ?(?:/|out of|of|max\.?)?|/|out of) ?(\d+(?:[.,]\d+)?) ?[)\]]?",
     re.IGNORECASE,
 )
 _DECIDING = ("mark", "days late", "hours late", "waive", "comment")
@@ -124,11 +124,20 @@ def is_about(row: Row, assignment: Assignment) -> bool:
     return squash(row["assignment"]) in ("", "all", squash(assignment.name), squash(assignment.title))
 
 
-def _filled_rows(path: Path, assignment: Assignment) -> list[Row]:
-    sheet = read_sheet(path, _MARKS)
+def with_mark_column(sheet: Sheet) -> Sheet:
+    """The sheet, with a heading such as `Mark (/5)` taken for `mark` if it has no plainer one."""
     headed = [index for index, heading in enumerate(sheet.header) if _MARK_OUT_OF.fullmatch(heading)]
-    if headed and "mark" not in sheet.columns:
-        sheet = replace(sheet, columns={**sheet.columns, "mark": headed[0]})
+    return replace(sheet, columns={"mark": headed[0], **sheet.columns}) if len(headed) == 1 else sheet
+
+
+def check_stated_maximum(row: Row, what: str, most: float) -> None:
+    heading = row.sheet.header[row.sheet.columns["mark"]]
+    if (stated := _MARK_OUT_OF.fullmatch(heading)) and float(stated[1].replace(",", ".")) != most:
+        raise row.fault(f"the column is headed {heading!r}, but {what} is out of {most:g}")
+
+
+def _filled_rows(path: Path, assignment: Assignment) -> list[Row]:
+    sheet = with_mark_column(read_sheet(path, _MARKS))
     sheet.require(_MARKS, "student")
     sheet.require(_MARKS, *_DECIDING)
     _refuse_unread_columns(sheet)
@@ -186,9 +195,7 @@ def _mark(row: Row, part: str, assignment: Assignment, parts: Sequence[Part]) ->
     # A decimal comma that was typed into a CSV file pushes every later cell along by one.
     if row.amount("out of", 1e9) not in (None, most):
         raise row.fault(f"out of: {part or 'the total'} is out of {most:g}, not {row['out of']}")
-    heading = row.sheet.header[row.sheet.columns["mark"]]
-    if (stated := _MARK_OUT_OF.fullmatch(heading)) and float(stated[1].replace(",", ".")) != most:
-        raise row.fault(f"the column is headed {heading!r}, but {part or 'the total'} is out of {most:g}")
+    check_stated_maximum(row, part or "the total", most)
     extra = 0 if part else sum(each.points for each in assignment.parts if each.extra_credit)
     return tidy(row.amount("mark", most + extra) or 0)
 
