@@ -7,8 +7,7 @@ import tomllib
 import pytest
 
 from mutagrade.errors import UsageError
-from mutagrade.importing.draft import Request, draft
-from mutagrade.importing.languages import Notes
+from mutagrade.importing.draft import Request, drafts
 from support import mutagrade, write_tree
 
 SOLVED = "def double(n):\n    return 2 * n\n\n\ndef is_odd(n):\n    return n % 2 == 1\n"
@@ -68,14 +67,18 @@ def imported(tmp_path, files, *options):
     return mutagrade("import", "project", "--name", "lab", "--course", "course", *options, cwd=tmp_path)
 
 
-def drafted(tmp_path, files, **apart):
+def drafted(tmp_path, files, write=(), **apart):
     write_tree(tmp_path / "project", files)
     paths = {role: tmp_path / "project" / path for role, path in apart.items()}
-    notes = Notes()
-    made = draft(
-        Request(project=tmp_path / "project", name="lab", course=tmp_path / "course", **paths), notes
+    request = Request(
+        project=tmp_path / "project", name="lab", course=tmp_path / "course", write=write, **paths
     )
-    return made, "\n".join([*notes.guessed, *notes.left_out])
+    made = next(drafts(request))
+    return made, "\n".join([*made.notes.guessed, *made.notes.left_out])
+
+
+def inside(made, folder):
+    return {path.removeprefix(f"{folder}/") for path in made.files if path.startswith(f"{folder}/")}
 
 
 def score(tmp_path, files):
@@ -88,11 +91,13 @@ def score(tmp_path, files):
 def test_a_python_project_marks_a_class(tmp_path):
     done = imported(tmp_path, PYTHON)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "gets 1/3" in done.stdout
+    assert "would get 1/3" in done.stdout
+    assert "Both ran 3 tests, with the same outcomes." in done.stdout
     assert (score(tmp_path, PYTHON), score(tmp_path, {"maths.py": ""})) == (3, 0)
+    assert score(tmp_path, {"maths.py": f"# To do\n\n{STUB}"}) == 0
     assert score(tmp_path, {"maths.py": SOLVED.replace("2 * n", "n")}) == 2
     assert mutagrade("verify", "--course", "course", cwd=tmp_path).returncode == 0
-    # The allowance covers that starter, and not one that gives the answer away.
+    # A starter may pass some tests, but not give the answer away.
     write_tree(tmp_path / "course/reference/lab/starter/python", {"maths.py": SOLVED})
     assert mutagrade("verify", "--course", "course", cwd=tmp_path).returncode == 1
 
@@ -104,7 +109,7 @@ def test_a_maven_project_with_a_starter_that_does_not_compile(tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
     assert "does not build" in done.stdout
     settings = tomllib.loads((tmp_path / "course/reference/lab/assignment.toml").read_text())
-    assert (settings["part"][0]["points"], settings["part"][0]["starter_points"]) == (2, 0)
+    assert settings["part"][0]["points"] == 2
     assert score(tmp_path, {path: text for path, text in MAVEN.items() if "/main/" in path}) == 2
 
 
@@ -113,6 +118,31 @@ def test_a_solution_that_fails_is_reported(tmp_path):
     assert done.returncode == 1
     assert "test_double" in done.stdout
     assert "--solution" in done.stderr
+
+
+def test_a_test_that_fails_on_the_solution_is_named_and_can_be_left_out(tmp_path):
+    files = PYTHON | {"test_old.py": "import maths\n\ndef test_stale():\n    assert maths.double(1) == 3\n"}
+    done = imported(tmp_path, files)
+    assert done.returncode == 1
+    assert "python/test_old.py: does not pass on the reference: test_old.py::test_stale" in done.stdout
+    with (tmp_path / "course/reference/lab/assignment.toml").open("a") as settings:
+        settings.write("tests.test_stale.leave_out = true\n")
+    assert score(tmp_path, PYTHON) == 3
+    shutil.rmtree(tmp_path / "course")
+    assert "no test called test_stall" in imported(tmp_path, files, "--leave-out=test_stall").stderr
+    assert imported(tmp_path, files, "--leave-out=test_old.py").returncode == 0
+
+
+def test_variables_are_set_by_name_and_never_read_from_a_file(tmp_path):
+    test = "import os, maths\n\ndef test_base():\n    assert maths.double(int(os.environ['BASE'])) == 42\n"
+    done = imported(
+        tmp_path, {"maths.py": SOLVED, "test_maths.py": test, ".env": "TOKEN=hush"}, "--env=BASE=21"
+    )
+    assert done.returncode == 0, done.stdout
+    assert ".env may hold secrets" in done.stdout
+    assert not any(
+        b"hush" in path.read_bytes() for path in (tmp_path / "course").rglob("*") if path.is_file()
+    )
 
 
 def test_a_solution_that_needs_more_memory_gets_it(tmp_path):
@@ -138,19 +168,20 @@ def test_nothing_is_written_over(tmp_path):
     assert [path.read_text() for path in (tmp_path / "course").rglob("*.*")] == ["mine"]
 
 
-def test_each_file_of_a_maven_project_gets_its_place(tmp_path):
-    made, notes = drafted(tmp_path, MAVEN)
-    code = ["shop/Cart.java", "shop/money/Price.java", "src/main/resources/rates.txt"]
-    assert set(made.files) == {
-        "README.md",
-        *(f"{top}/{path}" for top in ("java", "starter/java") for path in code),
-        "suite/shop/CartTest.java",
-        "suite/shop/Carts.java",
-        "suite/src/test/resources/answers.txt",
+def test_a_maven_project_stays_whole(tmp_path):
+    price = "src/main/java/shop/money/Price.java"
+    made, _ = drafted(tmp_path, MAVEN, write=("src/main/java/shop/*.java",))
+    assert inside(made, "java") == MAVEN.keys() - {"README.md", "target/classes/rates.txt"}
+    assert inside(made, "starter/java") == {
+        "pom.xml",
+        "src/main/java/shop/Cart.java",
+        price,
+        "src/main/resources/rates.txt",
     }
-    assert (made.part_files["files"], made.part_files["provide"]) == (["Cart.java"], ["Price.java"])
-    assert b"+=" not in made.files["starter/java/shop/Cart.java"]
-    assert "Window.java" in notes
+    assert made.part_files["suite"] == ["src/test/"]
+    assert made.part_files["path"] == ["src/test/resources", "src/main/resources"]
+    assert b"+=" not in made.files["starter/java/src/main/java/shop/Cart.java"]
+    assert made.files[f"starter/java/{price}"].decode() == MAVEN[price]
 
 
 def test_a_package_under_src_keeps_its_modules_and_data(tmp_path):
@@ -161,14 +192,66 @@ def test_a_package_under_src_keeps_its_modules_and_data(tmp_path):
         "src/maths/table.csv": "1",
         "tests/conftest.py": "",
         "tests/test_maths.py": TESTS,
-        "marks.csv": "private",
+        "notes.json": "private",
     }
-    made, notes = drafted(tmp_path, files)
-    assert {"python/maths/__init__.py", "python/maths/sums.py", "python/maths/table.csv"} <= set(made.files)
-    assert made.part_files["files"] == ["sums.py"]
-    assert made.part_files["suite"] == ["suite/tests/test_maths.py", "suite/tests/conftest.py"]
-    assert b"private" not in made.files.values()
-    assert "marks.csv" in notes
+    made, _ = drafted(tmp_path, files)
+    assert inside(made, "python") == files.keys()
+    assert inside(made, "starter/python") == {path for path in files if path.startswith(("src/", "setup"))}
+    assert (made.part_files["suite"], made.part_files["path"]) == (["notes.json", "tests/"], ["src"])
+
+
+HELPER = "def same(a, b):\n    return a == b\n"
+SHAPES = "def area(side):\n    return side * side\n"
+USES_SHAPES = {"maths.py": f"import shapes\n{SOLVED}"}
+
+
+@pytest.mark.parametrize(
+    ("other", "test", "is_work"),
+    [
+        (
+            {"compare.py": HELPER},
+            "from compare import same\ndef test_more():\n    assert same(double(1), 2)",
+            False,
+        ),
+        (
+            {"kit/tools.py": HELPER},
+            "from kit.tools import same\ndef test_same():\n    assert same(1, 1)",
+            False,
+        ),
+        ({"compare.py": HELPER, "maths.py": f"'''\n>>> import compare\n'''\n{SOLVED}"}, "", False),
+        ({"shapes.py": SHAPES}, "import shapes\ndef test_square():\n    assert shapes.area(2) == 4", True),
+        ({"shapes.py": SHAPES} | USES_SHAPES, "", True),
+        ({"shapes.py": f"# Do not edit this file.\n{SHAPES}"} | USES_SHAPES, "", False),
+    ],
+)
+def test_what_only_serves_the_tests_is_never_the_students(tmp_path, other, test, is_work):
+    made, _ = drafted(tmp_path, PYTHON | other | {"test_maths.py": TESTS + test})
+    assert made.part_files["write"] == ["maths.py", *[next(iter(other))] * is_work]
+
+
+@pytest.mark.parametrize("place", ["maths", "../maths", "../answers/maths"])
+def test_the_solution_may_be_the_folder_of_a_package(tmp_path, place):
+    files = {f"{place}/__init__.py": "", f"{place}/sums.py": SOLVED}
+    made, _ = drafted(tmp_path, files | {"test_it.py": TESTS.replace("maths", "maths.sums")}, solution=place)
+    assert "maths/sums.py" in made.part_files["write"]
+    assert made.files["python/maths/sums.py"].decode() == SOLVED
+
+
+@pytest.mark.parametrize(
+    ("files", "solution", "test"),
+    [
+        ({"one/maths.py": SOLVED, "one/test_maths.py": TESTS}, "one", "test_maths.py"),
+        (
+            {"right/maths.py": SOLVED, "todo/maths.py": STUB, "test_one.py": TESTS},
+            "right/maths.py",
+            "test_one.py",
+        ),
+    ],
+)
+def test_one_task_of_several_takes_its_own_tests(tmp_path, files, solution, test):
+    others = {f"two/test_{name}.py": "import shapes\ndef test_area(): shapes.area(1)" for name in "ab"}
+    made, _ = drafted(tmp_path, files | others | {"two/shapes.py": SHAPES}, solution=solution)
+    assert {path for path in inside(made, "python") if "test_" in path or "shapes" in path} == {test}
 
 
 @pytest.mark.parametrize(
@@ -195,7 +278,7 @@ def test_a_package_called_solution_is_the_code(tmp_path):
     assert "python/solution/maths.py" in made.files
 
 
-def test_the_solution_is_never_supplied_for_an_absent_file(tmp_path):
+def test_a_file_that_the_starter_lacks_is_the_students_to_write(tmp_path):
     files = {
         "test_maths.py": f"import extra\n{TESTS}",
         "solution/maths.py": SOLVED,
@@ -203,7 +286,10 @@ def test_the_solution_is_never_supplied_for_an_absent_file(tmp_path):
         "starter/maths.py": STUB,
     }
     made, _ = drafted(tmp_path, files)
-    assert (made.part_files["files"], made.part_files["provide"]) == (["extra.py", "maths.py"], ["maths.py"])
+    assert (made.part_files["write"], inside(made, "starter/python")) == (
+        ["extra.py", "maths.py"],
+        {"maths.py"},
+    )
 
 
 @pytest.mark.parametrize(
@@ -212,7 +298,7 @@ def test_the_solution_is_never_supplied_for_an_absent_file(tmp_path):
 def test_tests_go_into_kits_only_if_students_have_them_all(tmp_path, handed, is_public):
     made, _ = drafted(tmp_path, PYTHON | {"starter/maths.py": STUB, "starter/test_maths.py": handed})
     assert tomllib.loads(made.settings())["part"][0]["kit"] is is_public
-    assert "starter/python/test_maths.py" not in made.files
+    assert made.files["starter/python/test_maths.py"].decode() == handed
 
 
 def test_a_zipped_autograder_keeps_its_secrets(tmp_path):
@@ -226,11 +312,13 @@ def test_a_zipped_autograder_keeps_its_secrets(tmp_path):
     }
     write_tree(tmp_path / "project", files)
     archive = shutil.make_archive(tmp_path / "autograder", "zip", tmp_path / "project")
-    made = draft(Request(project=tmp_path / archive, name="lab", course=tmp_path / "course"), Notes())
-    assert (made.part_files["files"], made.part_files["replace"]) == (["maths.py"], ["tables.py"])
-    assert [path for path in made.files if "oracle" in path] == ["suite/oracle.py"]
+    made = next(drafts(Request(project=tmp_path / archive, name="lab", course=tmp_path / "course")))
+    assert (made.part_files["write"], inside(made, "starter/python")) == (
+        ["maths.py"],
+        {"maths.py", "tables.py"},
+    )
+    assert "oracle.py" in made.part_files["suite"]
     assert b"staff" not in made.files["README.md"]
-    assert made.limits["processes"]
 
 
 @pytest.mark.parametrize(

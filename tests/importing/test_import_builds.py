@@ -1,5 +1,7 @@
 """What `mutagrade import` reads from a Python project's lists of requirements."""
 
+import sysconfig
+
 import pytest
 
 from mutagrade.errors import UsageError
@@ -35,7 +37,16 @@ def setup(language, files, code="", save=str.encode, **supplies):
 def test_python_gets_what_it_imports(files, save):
     code = "import os, yaml, pytest\nfrom fancy_maths import root\nfrom gradescope_utils.x import weight"
     libraries = ["fancy-maths", "gradescope-utils", "pyyaml"]
-    assert setup("python", files, code, SAVES[save]) == ({"libraries": libraries}, "")
+    assert setup("python", files, code, SAVES[save])[0]["libraries"] == libraries
+
+
+@pytest.mark.parametrize(
+    ("asked", "written"), [(">=3.6", sysconfig.get_python_version()), (">=3.99", "3.99")]
+)
+def test_the_version_is_the_projects_own_or_the_machines(asked, written):
+    assert setup("python", {"pyproject.toml": f'[project]\nrequires-python = "{asked}"'})[0] == {
+        "version": written
+    }
 
 
 def test_a_broken_file_is_named():
