@@ -49,19 +49,19 @@ def lay_out(found: Survey, write: Sequence[str], notes: Notes, without: Collecti
     written = _written(found, tree, base.files | handed, solved, write)
     if found.solved_at or (len(written) < len(_code(tree)) and (write or found.solution)):
         tree = _only_its_tests(tree, written, found.solved_at, notes)
-        written = [source for source in tree.sources if source.path in {each.path for each in written}]
-    _require_use(found, tree, written, solved)
     tree = tree.without(path for path in tree.files if is_only_for_reading(path, tree))
     paths = {source.path for source in written}
+    written = [source for source in tree.sources if source.path in paths]
+    _require_use(found, tree, written, solved)
     stubs = _stubs(found, tree, written, handed, notes)
     given = _given(found, tree, written, handed)
-    patterns = list(write) or sorted(paths)
+    patterns = list(write) or sorted(source.path for source in written)
     ours = set(tree.files) - set(matching(tree.files, patterns))
     return Layout(
         tree=tree,
         starter={path: tree.files[path] for path in given & ours} | stubs | handed,
         write=patterns,
-        written=[source for source in tree.sources if source.path in paths],
+        written=written,
         suite=_shortest(ours - given, tree.files.keys()),
     )
 

@@ -130,6 +130,7 @@ def _whole_project(assignment: Assignment, wanted: PartFiles, language: str) -> 
     withheld = {path: data for path, data in ours.items() if path not in public and solved.is_in(path, data)}
     provided = [name.removeprefix("./") for name in wanted.provide]
     unchanged = [path for path, data in starter.items() if solution.get(path) == data and path not in code]
+    ours |= {path: assignment.texts[prefix + path].encode() for path in suite}
     kept = {path: data for path, data in ours.items() if path not in withheld}
     return ProjectTree(
         language=language,
@@ -178,7 +179,7 @@ def _from_suite_folder(assignment: Assignment, wanted: PartFiles, language: str)
     command, test_roots = LANGUAGES[language].runner_of_files(suite)
     return ProjectTree(
         language=language,
-        files=ours | given | {path: assignment.files[path] for path in suite},
+        files=ours | given | {path: assignment.texts[path].encode() for path in suite},
         suite=tuple(suite),
         required=tuple(path for path in required if path not in given),
         # An empty data file is there for the student to fill.

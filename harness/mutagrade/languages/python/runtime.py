@@ -77,6 +77,10 @@ class PythonRuntime:
         # This Python reads more than the assignment's does, and a mark must not depend on the machine.
         if is_stricter and (faults := too_new(project, version, set(project.origins.values()))):
             raise Stopped(Verdict.BUILD_ERROR, faults[0].message, faults)
+        if is_stricter and project.runner:
+            # Nor may a test import a file that was set aside for that.
+            aside = dict.fromkeys(set(project.runner.work) - project.sources.keys(), b"raise SyntaxError")
+            return replace(build, data={**build.data, **aside})
         return build
 
     def _build_as_asked(self, project: Project, assignment: Assignment, suite: bool) -> Build:

@@ -145,11 +145,11 @@ class _Result(unittest.TestResult):
         super().__init__()
         self._steps = steps
         self._error: BaseException | None = None
-        self._is_skipped = False
+        self._has_passed = self._is_skipped = False
 
     def startTest(self, test: unittest.TestCase) -> None:
         super().startTest(test)
-        self._error, self._is_skipped = None, False
+        self._error, self._has_passed, self._is_skipped = None, False, False
 
     def stopTest(self, test: unittest.TestCase) -> None:
         self._mirrorOutput = self._error is not None
@@ -160,9 +160,15 @@ class _Result(unittest.TestResult):
             if self._error:
                 steps.broken(steps.current, self._error)
             return
-        outcome = "failed" if self._error else "skipped" if self._is_skipped else "passed"
+        if not (self._error or self._has_passed or self._is_skipped):
+            # It was interrupted, which ends the whole run.
+            return
+        outcome = "failed" if self._error else "passed" if self._has_passed else "skipped"
         function = getattr(type(test), name, None) if "::" in steps.current else None
         steps.end(steps.current, outcome, self._error, details(steps, function, name))
+
+    def addSuccess(self, test: unittest.TestCase) -> None:
+        self._has_passed = True
 
     def addError(self, test: Any, err: Any) -> None:
         if isinstance(test, unittest.TestCase):
