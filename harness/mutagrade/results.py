@@ -80,6 +80,8 @@ class Result:
     penalty: float = 0
     # What a test scored above its weight, or below 0, in units of weight.
     bonus: float = 0
+    # The results of one group earn their weights only together.
+    group: str = ""
     message: str = ""
     hidden: bool = False
     counterexample: Counterexample | None = None

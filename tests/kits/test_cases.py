@@ -212,6 +212,7 @@ def test_the_first_difference_that_counts(keys, actual, expected, offsets):
     [
         ("exact", str),
         ("trailing", lambda text: [line.rstrip() for line in text.rstrip().split("\n")]),
+        ("ends", str.strip),
         ("any", str.split),
     ],
 )

@@ -13,7 +13,7 @@ from mutagrade.results import Verdict
 
 _NUMBER = r"(?P<number>[-+]?(?:[0-9]+\.[0-9]+|\.?[0-9]+)(?:[eE][-+]?[0-9]+)?)"
 # Each takes a whole run of white space at once, so that a long run is read only once.
-_SPACE = {"exact": r"\s+", "trailing": r"(?P<blank>[^\S\n]+)|\n", "any": r"(?P<gap>\s+)"}
+_SPACE = {"exact": r"\s+", "ends": r"\s+", "trailing": r"(?P<blank>[^\S\n]+)|\n", "any": r"(?P<gap>\s+)"}
 _OTHER = r"[^\s0-9.+-]+|."
 
 # A search can take time that grows with the square of the text, and runs outside the sandbox's limits.
@@ -30,6 +30,7 @@ def rest_after(how: str, expected: str, actual: str, tolerance: Tolerance) -> st
     if how == "numbers":
         pairs = zip_longest(re.finditer(_NUMBER, actual), re.finditer(_NUMBER, expected))
         return "" if all(a and b and _same_number(a[0], b[0], tolerance) for a, b in pairs) else None
+    actual = actual.strip() if tolerance.spaces == "ends" else actual
     if how == "matches" and len(actual) > _LONGEST_SEARCH:
         raise Stopped(Verdict.OVER_LIMIT, f"Your program printed over {_LONGEST_SEARCH:,} characters.")
     pattern = expected if how == "matches" else _phrase(expected, tolerance)
@@ -39,8 +40,8 @@ def rest_after(how: str, expected: str, actual: str, tolerance: Tolerance) -> st
 
 def _phrase(text: str, tolerance: Tolerance) -> str:
     """A pattern for a text, but for the white space that does not count."""
-    if tolerance.spaces == "exact":
-        return re.escape(text)
+    if tolerance.spaces in ("exact", "ends"):
+        return re.escape(text if tolerance.spaces == "exact" else text.strip())
     if tolerance.spaces == "any":
         return r"\s++".join(map(re.escape, text.split()))
     *lines, last = text.lstrip("\n").split("\n")
@@ -78,7 +79,7 @@ def _surplus(longer: str, start: int, shorter: str, tolerance: Tolerance) -> tup
 
 
 def _pieces(text: str, tolerance: Tolerance) -> Iterator[_Piece]:
-    start = len(text) - len(text.lstrip()) if tolerance.spaces == "any" else 0
+    start = len(text) - len(text.lstrip()) if tolerance.spaces in ("any", "ends") else 0
     end = len(text) if tolerance.spaces == "exact" else len(text.rstrip())
     for found in re.compile(f"{_NUMBER}|{_SPACE[tolerance.spaces]}|{_OTHER}").finditer(text, start, end):
         if found.lastgroup == "blank" and text.startswith("\n", found.end()):

@@ -13,7 +13,7 @@ from mutagrade.cli.options import confine, notice
 from mutagrade.cli.verify import show_proof
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
-from mutagrade.importing.draft import PART, Draft, Request
+from mutagrade.importing.draft import Draft, Request
 from mutagrade.importing.install import installed
 from mutagrade.importing.tests_part import with_tests_part
 from mutagrade.intake.names import listed
@@ -78,7 +78,8 @@ def command(
 ) -> int:
     """Make an assignment of a project or a Gradescope autograder that has a solution and tests.
 
-    PROJECT is a folder or a zip. Its build files are read, and never run.
+    PROJECT is a folder or a zip. Its tests may be a suite, doctests or GitHub Classroom's, and its solution
+    a notebook. Its build files are read, and never run.
     """
     if not course:
         raise UsageError("Name your course's folder with --course DIR. It need not exist yet.")
@@ -127,12 +128,21 @@ def _variable(setting: str) -> tuple[str, str]:
 
 
 def _describe(folder: Path, assignment: Assignment, drafted: Draft) -> None:
-    wanted, notes = assignment.part(PART).languages[drafted.language], drafted.notes
+    notes, parts = drafted.notes, [part.languages[drafted.language] for part in assignment.parts]
+    given = dict.fromkeys(
+        name.removeprefix("./") for each in parts for name in (*each.replace, *each.provide)
+    )
+    written = dict.fromkeys(
+        name.removeprefix("./") for each in parts for name in each.files if name not in each.replace
+    )
     roles = {
-        "Students write": listed(name.removeprefix("./") for name in wanted.files),
-        "They are given": listed(name.removeprefix("./") for name in (*wanted.replace, *wanted.provide)),
-        "The suite": listed(drafted.part_files["suite"]),
-        "Its command": shorten(shlex.join(wanted.command), 100),
+        "Students write": listed(written),
+        "They are given": listed(name for name in given if name not in written),
+        "The suite": listed(drafted.part_files.get("suite", ())),
+        "Its command": shorten(shlex.join(parts[0].command), 100),
+        "The parts": ", ".join(
+            f"{each.id} ({each.points:g})" for each in assignment.parts if drafted.other_parts
+        ),
     }
     lines = [f"Wrote {folder}", *(f"  {title + ':':16}{names}" for title, names in roles.items() if names)]
     sections = {

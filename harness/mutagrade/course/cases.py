@@ -137,7 +137,7 @@ def _value(key: str, path: Path, text: str) -> str | list[str]:
 
 def _all_expected(own: Mapping[str, Any], compare: str, where: Path) -> tuple[Expected, ...]:
     """Exit status 0 alone shows nothing, so such a case is compared with the reference too."""
-    stated = tuple(_expected(how, own[how], where) for how in _COMPARISONS if how in own)
+    stated = tuple(expected_output(how, own[how], where) for how in _COMPARISONS if how in own)
     if stated or own.get("dialogue") or own.get("writes") or own.get("status") not in (None, 0, "any"):
         return stated
     if compare == "matches":
@@ -145,7 +145,8 @@ def _all_expected(own: Mapping[str, Any], compare: str, where: Path) -> tuple[Ex
     return (Expected(compare, None),)
 
 
-def _expected(how: str, text: str, where: Path) -> Expected:
+def expected_output(how: str, text: str, where: Path) -> Expected:
+    """Raises CourseError for what is no regular expression, or what any output would fit."""
     try:
         is_idle = {
             "contains": not text.strip(),
@@ -167,7 +168,7 @@ def _dialogue(own: Mapping[str, Any], where: Path) -> tuple[Expected | Typed | A
     steps: list[Expected | Typed | Asks] = []
     for ((key, value),) in (step.items() for step in own.get("dialogue", ())):
         if key in _COMPARISONS:
-            steps.append(_expected(key, value, where))
+            steps.append(expected_output(key, value, where))
         elif Typed(None) in steps:
             raise CourseError(f"{where}: dialogue: {key} cannot come after end_input.")
         elif key == "type":

@@ -59,7 +59,7 @@ class Scale:
 class Tolerance:
     """How a program's output may differ from what a case expects."""
 
-    spaces: Literal["exact", "trailing", "any"] = "trailing"
+    spaces: Literal["exact", "ends", "trailing", "any"] = "trailing"
     ignore_case: bool = False
     ignore_prompts: bool = False
     float_tolerance: float | None = None

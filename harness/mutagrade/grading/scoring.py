@@ -17,7 +17,8 @@ _STAFF_LOOK = (
 
 def points(part: Part, results: Sequence[Result]) -> float:
     """Between 0 and the part's points with any bonus, and never lower for a result with more credit."""
-    earned = math.fsum(result.weight * result.credit for result in results)
+    spoilt = _spoilt_groups(results)
+    earned = math.fsum(result.weight * result.credit for result in results if result.group not in spoilt)
     total = math.fsum(result.weight for result in results)
     if part.scale.thresholds:
         reached = (step.points for step in part.scale.thresholds if earned >= step.caught - 1e-9)
@@ -32,6 +33,10 @@ def points(part: Part, results: Sequence[Result]) -> float:
     return tidy(max(0, part.points * share - penalties))
 
 
+def _spoilt_groups(results: Sequence[Result]) -> set[str]:
+    return {result.group for result in results if result.group and result.credit < 1}
+
+
 def scored(part: Part, results: Sequence[Result], message: str = "") -> PartReport:
     """The part's report for these results. One result without a score leaves the part without one."""
     report = replace(stopped(part, Verdict.FAILED, message), results=tuple(results))
@@ -42,6 +47,9 @@ def scored(part: Part, results: Sequence[Result], message: str = "") -> PartRepo
         if unscored := next((result for result in results if result.verdict is verdict), None):
             return replace(report, verdict=verdict, score=None, message=unscored.message)
     score = points(part, results)
+    if idle := sorted(_spoilt_groups(results) & {result.group for result in results if result.credit}):
+        together = f"These groups of tests earn marks only when all their tests pass: {', '.join(idle)}."
+        report = replace(report, message=f"{message} {together}".strip())
     if score > 0:
         verdict = Verdict.PASSED if score >= tidy(part.points) else Verdict.PARTIAL
         return replace(report, verdict=verdict, score=score)

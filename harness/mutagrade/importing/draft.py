@@ -1,6 +1,6 @@
 """An imported assignment before it is on disk, and the text of its assignment.toml."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -56,23 +56,29 @@ class Draft:
     is_public: bool = False
     # This is known only once the suite has run.
     points: float = 100
+    tests: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    # The tables of further parts. With no `part_files`, they are all that there is.
+    other_parts: Sequence[Mapping[str, object]] = ()
 
     def settings(self) -> str:
         lines = ["format = 1", _line("title", self.title), _line("languages", [self.language])]
         for header, table in ((self.language, self.dialect), ("limits", self.limits)):
             if table:
                 lines += ["", f"[{header}]", *(_line(key, value) for key, value in table.items())]
-        part = {
+        for part in [*([self.suite_part()] if self.part_files else []), *self.other_parts]:
+            lines += ["", "[[part]]", *(_line(key, value) for key, value in part.items() if value != {})]
+        return "\n".join([*lines, ""])
+
+    def suite_part(self) -> dict[str, object]:
+        return {
             "id": PART,
             "kind": "implementation",
             "points": self.points,
             "kit": self.is_public,
             self.language: {key: names for key, names in self.part_files.items() if names},
             "environment": dict(self.environment),
-            "tests": {test: {"leave_out": True} for test in self.leave_out},
+            "tests": {test: {"leave_out": True} for test in self.leave_out} | dict(self.tests),
         }
-        lines += ["", "[[part]]", *(_line(key, value) for key, value in part.items() if value != {})]
-        return "\n".join([*lines, ""])
 
 
 def drafts(request: Request) -> Iterator[Draft]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mutagrade.errors import Stopped, UsageError
+from mutagrade.importing.notebooks import with_notebooks_as_sources
 from mutagrade.intake import archives
 from mutagrade.intake.clutter import VENV_MARK, is_clutter
 from mutagrade.intake.limits import MB, Budget
@@ -25,6 +26,11 @@ def read_files(path: Path, skip: tuple[Path, ...] = ()) -> Files:
     except OSError as error:
         raise UsageError(f"{error.filename or path}: {error.strerror}") from None
     return _read_archive(path, data) if archives.is_archive(path.name, data) else {path.name: data}
+
+
+def read_project(path: Path, skip: tuple[Path, ...] = ()) -> Files:
+    """The same, with each notebook that holds the project's code as a source file."""
+    return with_notebooks_as_sources(read_files(path, skip))
 
 
 def read_jars(path: Path) -> Files:

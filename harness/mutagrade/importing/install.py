@@ -14,8 +14,10 @@ from mutagrade.grading.grader import Grader
 from mutagrade.grading.suites.catalogue import SuiteTest, catalogue, unknown_keys
 from mutagrade.grading.suites.outcomes import Outcome
 from mutagrade.grading.suites.reference import failures, on_reference
+from mutagrade.importing.classroom.suite import weighed_as_on_classroom
 from mutagrade.importing.comparing import note_differences
 from mutagrade.importing.draft import PART, Draft, Request, drafts
+from mutagrade.importing.without_suite import draft_without_suite
 from mutagrade.intake.names import listed
 from mutagrade.results import Verdict, tidy
 from mutagrade.text import counted
@@ -44,7 +46,7 @@ class _Try:
 @contextmanager
 def installed(request: Request, level: str) -> Iterator[tuple[Grader, Draft]]:
     """The assignment, written and measured. Its folder is taken away if the import is cut short."""
-    readings = drafts(request)
+    readings = iter([plain]) if (plain := draft_without_suite(request)) else drafts(request)
     first = next(readings)
     folder = request.course / "reference" / request.name
     folder.mkdir(parents=True)
@@ -54,8 +56,7 @@ def installed(request: Request, level: str) -> Iterator[tuple[Grader, Draft]]:
             grader = stack.enter_context(
                 Grader(load_assignment(find_course(request.course), request.name), level)
             )
-            best = _best(grader, chain([first], readings))
-            yield _finished(best)
+            yield (grader, plain) if plain else _finished(_best(grader, chain([first], readings)), request)
     except BaseException:
         shutil.rmtree(folder)
         raise
@@ -101,10 +102,12 @@ def _tried(grader: Grader, draft: Draft) -> _Try:
         return _Try(draft, grader)
 
 
-def _finished(best: _Try) -> tuple[Grader, Draft]:
+def _finished(best: _Try, request: Request) -> tuple[Grader, Draft]:
     """The points are those of the tests that pass, so they are right once the others are left out."""
     draft, notes = best.draft, best.draft.notes
-    if points := tidy(sum(test.weight for test in best.passed)):
+    if best.passed and (weighed := weighed_as_on_classroom(draft, best.passed, request)):
+        draft = weighed
+    elif points := tidy(sum(test.weight for test in best.passed)):
         is_even = all(test.weight == 1 for test in best.passed)
         basis = "one for each test that the solution passes" if is_even else "as the suite weighs its tests"
         notes.guessed.append(f"The work is worth {counted(points, 'point')}, {basis}.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from mutagrade.importing.commands import Command
 from mutagrade.languages.base import unsupported
 from mutagrade.languages.source.model import Source
 
@@ -49,6 +50,20 @@ class ProjectRunner:
     notes: Notes = field(default_factory=Notes)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Examples:
+    """Tests in documentation, such as one docstring's doctests. `source` is the file that they are about."""
+
+    source: Source
+    name: str
+    text: str
+    # The examples' statements alone, as a file beside the source.
+    code: Source
+    # Whether they lie in the source, and so see its names.
+    is_inside: bool
+    is_hidden: bool = False
+
+
 class Importer(Protocol):
     """Reads an instructor's project, and runs none of it."""
 
@@ -69,6 +84,21 @@ class Importer(Protocol):
 
     def examples(self, sources: Sequence[Source]) -> list[Source]:
         """The tests that lie in the sources' documentation, each as a file beside its source."""
+
+    def find_examples(self, sources: Sequence[Source], files: Mapping[str, bytes]) -> list[Examples]:
+        """The tests in the documentation, in a language that has such. Raises UsageError."""
+        return []
+
+    def example_checks(
+        self, parts: Mapping[str, Sequence[Examples]], files: Mapping[str, bytes]
+    ) -> dict[str, bytes]:
+        """The files of an assignment that mark each part by these examples."""
+        return {}
+
+    def command(
+        self, words: Sequence[str], sources: Sequence[Source], tests: Sequence[Source]
+    ) -> Command | None:
+        """What a shell command does to the project, or None if that cannot be told."""
 
     def uses(self, source: Source, among: Sequence[Source]) -> list[Source]:
         """The files that `source` needs directly. Of two that would serve, the earlier does."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from mutagrade.errors import UsageError
-from mutagrade.importing.folders import Files, read_files, under
+from mutagrade.importing.folders import Files, read_project, under
 from mutagrade.importing.languages import Importer, Notes, importer_for
 from mutagrade.intake.names import listed
 from mutagrade.languages.base import Language
@@ -112,18 +112,18 @@ def survey(
 ) -> Survey:
     """`skipped` are folders that may lie in the project, and are no part of it."""
     named = tuple(path for path in (starter, *skipped) if path)
-    files = read_files(project, named)
+    files = read_project(project, named)
     scripts = [path for path in files if posixpath.basename(path) == AUTOGRADER]
     if len(scripts) > 1 and AUTOGRADER not in scripts:
         raise UsageError(f"{project} holds several autograders: {listed(scripts)}. Name the folder of one.")
-    solved, handed = (read_files(path, named) if path else None for path in (solution, starter))
+    solved, handed = (read_project(path, named) if path else None for path in (solution, starter))
     whole = Tree(files, _language(project, files, solved or {}))
     found = Survey(project=whole, folder=project)
     if solution and solved is not None:
         found = _with_solution(found, solution, _tree_at(solution, solved, whole.language), notes)
     if starter and handed is not None:
         found = replace(found, starter=_tree_at(starter, handed, whole.language))
-    found = _with_named_folders(found, notes, has_solution=bool(solution))
+    found = with_named_folders(found, notes, has_solution=bool(solution))
     inner = posixpath.dirname(next(iter(scripts), ""))
     if inner and AUTOGRADER not in scripts and Tree(under(found.project.files, inner), whole.language).tests:
         found = replace(found, project=replace(whole, files=under(found.project.files, inner)))
@@ -178,7 +178,7 @@ def _with_solution(found: Survey, path: Path, solution: Tree, notes: Notes) -> S
     return replace(found, project=rest, solution=solution)
 
 
-def _with_named_folders(found: Survey, notes: Notes, *, has_solution: bool) -> Survey:
+def with_named_folders(found: Survey, notes: Notes, *, has_solution: bool) -> Survey:
     """Take out the folders that are called a solution, a starter or another version of the code."""
     whole, taken = found.project, []
     for role, pattern, is_known in (
@@ -209,7 +209,9 @@ def _language(project: Path, *folders: Files) -> Language:
     )
     if not counts[best]:
         hints = ", or ".join(language.syntax.suite_hint for language in LANGUAGES.values())
-        raise UsageError(f"{project}: holds no tests. A suite is {hints}.")
+        raise UsageError(
+            f"{project}: holds no tests. A suite is {hints}. Doctests and GitHub Classroom's tests serve too."
+        )
     return best
 
 

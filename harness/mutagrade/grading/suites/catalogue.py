@@ -37,6 +37,7 @@ class SuiteTest:
     is_bounded: bool = True
     # What is said in place of the reason for a failure.
     failure: str = ""
+    group: str = ""
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ def catalogue(part: SuitePart, outcomes: Outcomes, where: str) -> tuple[SuiteTes
                 out_of=own.weight if own.partial and (own.weight or not is_bounded) else None,
                 is_bounded=is_bounded,
                 failure=own.failure,
+                group=row.get("group", ""),
             )
         )
     if not any(test.weight for test in tests):

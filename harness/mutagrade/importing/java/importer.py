@@ -4,6 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from mutagrade.importing.commands import Command
+from mutagrade.importing.java.commands import read_command
 from mutagrade.importing.java.setup import java_setup
 from mutagrade.importing.languages import Importer, Notes, ProjectRunner, Setup, Supplies
 from mutagrade.languages.java.source.scan import Outline
@@ -54,6 +56,11 @@ class JavaImporter(Importer):
         outline = source.scanned(Outline)
         public = [f"{item.name}.java" for item in outline.types if item.public is not None]
         return posixpath.join(outline.package.replace(".", "/"), public[0] if public else source.name)
+
+    def command(
+        self, words: Sequence[str], sources: Sequence[Source], tests: Sequence[Source]
+    ) -> Command | None:
+        return read_command(words, sources, tests)
 
     def uses(self, source: Source, among: Sequence[Source]) -> list[Source]:
         outline = source.scanned(Outline)

@@ -6,7 +6,10 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import metadata
 
-from mutagrade.importing.languages import Importer, Notes, ProjectRunner, Setup, Supplies
+from mutagrade.importing.commands import Command
+from mutagrade.importing.languages import Examples, Importer, Notes, ProjectRunner, Setup, Supplies
+from mutagrade.importing.python import doctests
+from mutagrade.importing.python.commands import read_command
 from mutagrade.importing.python.requirements import libraries, python_version
 from mutagrade.importing.python.runners import runners
 from mutagrade.languages.python.source.scan import Outline
@@ -52,6 +55,19 @@ class PythonImporter(Importer):
     def examples(self, sources: Sequence[Source]) -> list[Source]:
         texts = {source: "\n".join(_EXAMPLE.findall(source.text)) for source in sources}
         return [Source(path=f"{each.path}>>>", name=">>>", text=text) for each, text in texts.items() if text]
+
+    def find_examples(self, sources: Sequence[Source], files: Mapping[str, bytes]) -> list[Examples]:
+        return list(doctests.find_examples(sources, files))
+
+    def example_checks(
+        self, parts: Mapping[str, Sequence[Examples]], files: Mapping[str, bytes]
+    ) -> dict[str, bytes]:
+        return doctests.check_files(parts, files)
+
+    def command(
+        self, words: Sequence[str], sources: Sequence[Source], tests: Sequence[Source]
+    ) -> Command | None:
+        return read_command(words, sources, tests)
 
     def uses(self, source: Source, among: Sequence[Source]) -> list[Source]:
         packages = {other.folder for other in among if other.name == "__init__.py"}

@@ -3,9 +3,11 @@
 import __future__
 
 import importlib
+import os
 import sys
-from collections.abc import Iterator
-from types import CodeType
+from collections.abc import Iterator, Mapping
+from importlib.machinery import SourceFileLoader
+from types import CodeType, ModuleType
 from typing import Any
 
 
@@ -26,6 +28,25 @@ def execute(code: CodeType, path: str, names: dict[str, Any]) -> list[tuple[int,
     return []
 
 
+def import_notebooks_as_jupyter_runs_them(files: Mapping[str, bytes]) -> None:
+    """Have Python's own loader pass over a failing statement, in those of these files that were notebooks."""
+    notebooks = {path for path, source in files.items() if _is_notebook(source)}
+    usual = SourceFileLoader.exec_module
+
+    def exec_module(loader: SourceFileLoader, module: ModuleType) -> None:
+        if os.path.abspath(loader.path) in notebooks and (code := loader.get_code(module.__name__)):  # noqa: PTH100
+            execute(code, loader.path, vars(module))
+        else:
+            usual(loader, module)
+
+    if notebooks:
+        SourceFileLoader.exec_module = exec_module  # type: ignore[method-assign,assignment]
+
+
+def _is_notebook(source: bytes) -> bool:
+    return source[:500].partition(b"\n")[0].endswith(b"# notebook")
+
+
 def _resume(
     code: CodeType, path: str, names: dict[str, Any], error: BaseException
 ) -> Iterator[tuple[int, BaseException]]:
@@ -35,7 +56,7 @@ def _resume(
     with open(path, "rb") as file:  # noqa: PTH123
         source = file.read()
     body = ast.parse(source).body
-    is_notebook = source.partition(b"\n")[0].endswith(b"# notebook")
+    is_notebook = _is_notebook(source)
     trace = error.__traceback__
     while trace and trace.tb_frame.f_code is not code:
         trace = trace.tb_next

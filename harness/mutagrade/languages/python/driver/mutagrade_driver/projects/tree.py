@@ -11,6 +11,8 @@ import sys
 from types import CodeType
 from typing import Any
 
+from ..script_lines import import_notebooks_as_jupyter_runs_them
+
 _AUTOGRADER = b"/autograder"
 _NO_HISTORY = {"id": 0, "users": [], "previous_submissions": [], "assignment": {}}
 
@@ -57,6 +59,7 @@ class Tree:
         # pytest looks for settings in every folder above the project, and this ends its search.
         _write(os.path.join(self._scratch, "pytest.ini"), b"")
         os.chdir(self.root)
+        import_notebooks_as_jupyter_runs_them({self.path(path): data for path, data in self._files.items()})
         sys.path[:0] = self._roots
         sys.path_importer_cache.pop(self.root, None)
         os.environ.update({"PYTHONPATH": os.pathsep.join(self._roots)} | self._environment)

@@ -1,0 +1,1 @@
+"""Take over the tests of GitHub Classroom."""
