@@ -7,11 +7,12 @@ from dataclasses import replace
 from mutagrade.classroom.sheets.decisions import Decision
 from mutagrade.course.parts import Part
 from mutagrade.grading.scoring import scored
+from mutagrade.languages.registry import SUFFIXES
 from mutagrade.results import PartReport, Result, Verdict
 
 # These say that the part as a whole earned nothing, whatever its results are.
 BEYOND_WAIVERS = (Verdict.FALSE_ALARM, Verdict.BUILD_ERROR, Verdict.REFUSED)
-_PUNCTUATION = re.compile(r"\.py\b|\.java\b|[/\\:.#$]+")
+_PUNCTUATION = re.compile("|".join([*(rf"{re.escape(suffix)}\b" for suffix in SUFFIXES), r"[/\\:.#$]+"]))
 
 
 def fitting(waiver: Decision, parts: Iterable[PartReport]) -> list[tuple[str, Result]]:
