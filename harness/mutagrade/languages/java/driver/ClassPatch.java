@@ -4,9 +4,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
 
 /**
- * Points a class's calls of System.exit at Run.exit, and adds a salt to its constant pool.
+ * Points a class's calls of System.exit and IO.readln at Run's, and adds a salt to its constant pool.
  *
  * <p>Runtime.exit and halt are left alone: they end the JVM, which the harness takes as the same ending.
  */
@@ -14,6 +15,7 @@ final class ClassPatch {
     static final int UTF8 = 1;
     static final int CLASS = 7;
     static final int METHOD = 10;
+    private static final List<String> REDIRECTED = List.of("java/lang/System.exit", "java/lang/IO.readln");
     /** The size of a constant after its tag, by tag. */
     private static final int[] SIZES = {0, 2, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
 
@@ -30,8 +32,7 @@ final class ClassPatch {
         int end = offsets[count];
         for (int offset : Arrays.copyOf(offsets, count)) {
             if (offset > 0 && original[offset] == METHOD
-                    && name(file, offsets, offset + 3).equals("exit")
-                    && name(file, offsets, offset + 1).equals("java/lang/System")) {
+                    && REDIRECTED.contains(name(file, offsets, offset + 1) + "." + name(file, offsets, offset + 3))) {
                 file.putChar(offset + 1, (char) (count + 1));
             }
         }

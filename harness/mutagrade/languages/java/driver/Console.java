@@ -1,10 +1,13 @@
 package mutagrade.driver;
 
+import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOError;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -15,6 +18,8 @@ final class Console {
     private static volatile InputStream input;
     private static volatile boolean inputRanOut;
     private static volatile OutputStream copy;
+    private static InputStream linesSource;
+    private static BufferedReader lines;
 
     private Console() { }
 
@@ -90,6 +95,19 @@ final class Console {
             }
         };
         System.setIn(input);
+    }
+
+    /** The next line of standard input, or null. What was read ahead goes with the input that it came from. */
+    static synchronized String readLine() {
+        if (linesSource != System.in) {
+            linesSource = System.in;
+            lines = new BufferedReader(new InputStreamReader(linesSource, StandardCharsets.UTF_8));
+        }
+        try {
+            return lines.readLine();
+        } catch (IOException error) {
+            throw new IOError(error);
+        }
     }
 
     static InputStream input() {

@@ -41,6 +41,17 @@ public abstract class Run implements Runnable {
         }
     }
 
+    /** Stands in for Java 25's IO.readln, which would keep to the standard input of the JVM's first run. */
+    public static String readln() {
+        return Console.readLine();
+    }
+
+    public static String readln(String prompt) {
+        System.out.print(prompt);
+        System.out.flush();
+        return Console.readLine();
+    }
+
     static int parked() {
         return parked;
     }

@@ -26,8 +26,12 @@ class Outline:
     @cached_property
     def _members(self) -> dict[str, list[Member]]:
         found = read_members(self.code, self.kinds)
-        is_compact = self.main and not self.types
-        return found if is_compact else found | {"": []}
+        return found if self.is_compact else found | {"": []}
+
+    @property
+    def is_compact(self) -> bool:
+        """Whether it is a program whose methods lie in no class, as Java 25 allows."""
+        return self.main is not None and not self.types
 
     @property
     def package(self) -> str:

@@ -185,13 +185,17 @@ def _repair(
     edits += name_edits(source, uses, homes, renames)
     head = _head(source, links, superseded)
     name = f"{renames.get(head.name, head.name)}.java" if head else source.name
+    if is_misnamed := outline.is_compact and not source.stem.replace("$", "_").isidentifier():
+        # Its class is named after the file.
+        name = "Program_" + "".join(filter(str.isalnum, source.stem))[:40] + ".java"
+        notes.append(f"Read {source.path} as {name}, since no class can have that name.")
     notes += [
         f"Renamed class {old} in {source.path} to {old}_, since our tests use another {old}."
         for old in sorted(hiding.get(source, ()))
     ]
     if head and head.name in links.renames:
         notes.append(f"Renamed class {head.name} in {source.path} to {links.renames[head.name]}.")
-    elif name != source.name and not hiding.get(source):
+    elif name != source.name and not is_misnamed and not hiding.get(source):
         notes.append(f"Read {source.path} as {name}, after the class in it.")
     if head and head.public is None:
         edits += [(item.public, item.public + 6, "") for item in outline.types if item.public is not None]
