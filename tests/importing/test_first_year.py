@@ -157,6 +157,9 @@ def test_steps_that_run_a_suite_keep_their_points(tmp_path):
     files = {"lab.py": LAB + MAIN, "test_lab.py": SUITE, ".github/workflows/classroom.yml": WORKFLOW}
     assignment, _ = imported(tmp_path, files)
     assert [part.score for part in mark(assignment, {"lab.py": LAB + MAIN}).parts] == [6, 3, 1]
+    floors = mark(assignment, {"lab.py": LAB.replace("/", "//") + MAIN})
+    assert [part.score for part in floors.parts] == [0, 2, 0]
+    assert "only when all their tests pass: Halves" in floors.parts[0].message
 
 
 def test_a_notebook_is_the_solution(tmp_path):

@@ -59,6 +59,7 @@ def result_of(test: SuiteTest, verdict: Verdict, message: str = "", *, credit: f
         credit=credit,
         message=message,
         hidden=test.hidden,
+        group=test.group,
     )
 
 
