@@ -187,6 +187,7 @@ def action(run, language="python", output=""):
         ("sudo -H pip3 install x; python -u a.py 'b c' < in.txt", "1", {"args": ["b c"], "input": "7\n"}),
         ("echo -e '1\\n2' | timeout 5 python3 ./a.py", "1", {"input": "1\n2\n", "contains": "1"}),
         ("python a.py | grep -iq 'a+\\|b' && echo 'OK' || echo NO", "OK", {"matches": r"(?m:a\+|b)"}),
+        ("python a.py | grep -q -e 1 -e '*'", "", {"matches": r"(?m:1|\*)"}),
         ("python a.py | grep 1 && python a.py | grep 2", "", {"matches": r"\A(?=[\s\S]*?1)(?=[\s\S]*?2)"}),
     ],
 )
@@ -200,6 +201,7 @@ def test_a_shell_line_is_read(run, output, case):
         "python a.py || true",
         "python a.py > out; diff out in.txt",
         "python a.py | grep -v 1",
+        "python a.py | grep 1 in.txt",
         "python a.py | wc -l",
         "python a.py $HOME",
         "python absent.py",

@@ -126,20 +126,33 @@ def _fed(words: Sequence[str], tree: Tree) -> str:
 def _searched(stages: Sequence[Sequence[str]], output: str) -> dict[str, Any]:
     """The keys that stand for `| grep PATTERN`."""
     tool, *rest = stages[0] or [""]
-    flags = "".join(word[1:] for word in rest[:-1]) + ("E" if tool == "egrep" else "")
-    is_known = tool in ("grep", "egrep") and rest and set(flags) <= set("qiEFPwxe-")
-    if len(stages) > 1 or output or not is_known:
-        raise NotUnderstood(f"its output goes through `{tool}`")
-    pattern = rest[-1]
-    if "F" in flags:
-        pattern = re.escape(pattern)
-    elif not {"E", "P"}.intersection(flags):
-        # In a basic expression these signs are special only after a backslash.
-        pattern = re.sub(r"(\\?)([|+?(){}])", lambda sign: sign[2] if sign[1] else f"\\{sign[2]}", pattern)
-    for name, members in (("space", r"\s"), ("digit", r"\d"), ("alpha", "A-Za-z")):
-        pattern = pattern.replace(f"[:{name}:]", members)
+    flags, patterns, words = "E" if tool == "egrep" else "", [], iter(rest)
+    for word in words:
+        if word in ("-e", "--") or not word.startswith("-"):
+            patterns.append(next(words, "") if word.startswith("-") else word)
+        else:
+            flags += word[1:]
+    is_known = tool in ("grep", "egrep") and set(flags) <= set("qiEFPwx")
+    if len(stages) > 1 or output or not is_known or len(patterns) != max(1, rest.count("-e")):
+        raise NotUnderstood(f"its output goes through `{tool}` in a way that we cannot follow")
+    pattern = "|".join(_expression(each, flags) for each in patterns)
     if "x" in flags or "w" in flags:
         pattern = f"^(?:{pattern})$" if "x" in flags else rf"(?<!\w)(?:{pattern})(?!\w)"
     if not re.fullmatch(r"[\w ,:!-]+", pattern):
         pattern = f"(?m:{pattern})"
     return {"matches": pattern, "spaces": "exact"} | ({"ignore_case": True} if "i" in flags else {})
+
+
+def _expression(pattern: str, flags: str) -> str:
+    """One of grep's patterns as Python writes it."""
+    if "F" in flags:
+        return re.escape(pattern)
+    if not {"E", "P"}.intersection(flags):
+        # In a basic expression these signs are special only after a backslash, and a first star never is.
+        pattern = re.sub(r"(\\?)([|+?(){}])", lambda sign: sign[2] if sign[1] else f"\\{sign[2]}", pattern)
+        pattern = re.sub(r"^\*(\**)", lambda stars: r"\**" if stars[1] else r"\*", pattern)
+    for name, members in (("space", r"\s"), ("digit", r"\d"), ("alpha", "A-Za-z")):
+        pattern = pattern.replace(f"[:{name}:]", members)
+    if re.search(r"\[:\w+:]|\\[<>]", pattern):
+        raise NotUnderstood(f"Python has no pattern like {pattern}")
+    return pattern
