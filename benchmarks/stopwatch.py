@@ -16,7 +16,7 @@ from mutagrade.course.load import find_course, load_assignment
 from mutagrade.grading.grade import grade
 from mutagrade.grading.grader import Grader
 from mutagrade.intake.read import read_submission
-from mutagrade.kinds import bug_marking
+from mutagrade.kinds.bugs import marking as bug_marking
 from mutagrade.sandbox.level import confinement
 
 Job = tuple[str, list[str]]

@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -86,7 +88,7 @@ def _rows(schema: Schema, root: Schema, prefix: str) -> Iterator[str]:
 
 
 def _definition(schema: Schema, root: Schema) -> Schema:
-    found: Schema = root["$defs"][schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+    found: Schema = reduce(getitem, schema["$ref"].split("/")[1:], root) if "$ref" in schema else schema
     return found
 
 

@@ -102,7 +102,7 @@ class Result:
 
 @dataclass(frozen=True, kw_only=True)
 class Diagnostic:
-    """A compiler's complaint, at the path that the student used."""
+    """A remark on a line, such as a compiler's complaint, at the path that the student used."""
 
     file: str
     line: int
@@ -132,6 +132,8 @@ class PartReport:
     files: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
+    # What a linter found, or tests did not reach, by line. The results' messages quote the first few.
+    findings: tuple[Diagnostic, ...] = ()
     # A short excerpt of what the student's code printed. Never from a run on a bug.
     output: str = ""
     # For staff only: why a person should look, and the evidence that they need.

@@ -13,7 +13,6 @@ from mutagrade.course.load import assignment_names, find_course, load_assignment
 from mutagrade.errors import UsageError
 from mutagrade.grading.grader import Grader
 from mutagrade.languages.registry import LANGUAGES
-from mutagrade.mutants.languages import mutator_for
 from mutagrade.mutants.screening import Screen, mutable_languages, unscreenable
 from mutagrade.mutants.survivors import Tally, accepted, stale, survivors_path
 from mutagrade.text import printable
@@ -62,10 +61,6 @@ def command(name: str | None, deep: bool, language: str | None, course: Path | N
     if not assignments:
         raise UsageError(f"{folder} has no assignment to verify.")
     reasons = {each: accepted(each) for each in assignments if deep}
-    screened = [each for each in reasons if not unscreenable(each, language)]
-    for needed in {needed for each in screened for needed in each.languages if language in (None, needed)}:
-        if mutator := mutator_for(needed):
-            mutator.require()
     with Grader(assignments[0], confine(folder)) as first:
         sound = [_prove(first.sibling(each), reasons.get(each), language) for each in assignments]
     return 0 if all(sound) else 1

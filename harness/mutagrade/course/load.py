@@ -17,6 +17,7 @@ from mutagrade.course.parts import (
     Part,
     PartFiles,
     Scale,
+    SuitePart,
     Threshold,
 )
 from mutagrade.course.rubrics import take_rubrics
@@ -25,6 +26,8 @@ from mutagrade.errors import CourseError, UsageError
 from mutagrade.storage import digest, digest_tree
 from mutagrade.text import decode_source, natural_order, suggestion
 
+# No part can have this id, as it has a space.
+MODEL = "model tests"
 _BEFORE_DEADLINE = {"bugs": "hints", "hidden_checks": "names"}
 
 
@@ -78,7 +81,11 @@ def load_assignment(course: Path, name: str) -> Assignment:
         title=settings["title"],
         course=course,
         languages=dialects,
-        parts=tuple(_part(index, settings, path, files) for index in range(len(settings["part"]))),
+        parts=tuple(
+            _part(table, f"part[{index}]", settings, path, files)
+            for index, table in enumerate(settings["part"])
+        ),
+        model=_model(settings, path, files),
         mutants=tuple(_mutant(file, table) for file, table in mutants.items()),
         texts={
             path: decode_source(data)[0]
@@ -142,13 +149,14 @@ def _dialect(table: dict[str, Any], course: Path, folder: Path, where: str) -> D
     return Dialect(**common, jars=read_jars(table, course, folder, where), where=where, options=options)
 
 
-def _part(index: int, settings: dict[str, Any], path: Path, files: dict[str, bytes]) -> Part:
+def _part(
+    table: dict[str, Any], key: str, settings: dict[str, Any], path: Path, files: dict[str, bytes]
+) -> Part:
     # The kinds stand above the course, and use it. This file is the one place where it calls on them.
     from mutagrade.kinds.base import PartSource
     from mutagrade.kinds.registry import kind_of_table
 
-    table, languages = settings["part"][index], settings["languages"]
-    where = f"{path}: part[{index}]"
+    languages, where = settings["languages"], f"{path}: {key}"
     kind = kind_of_table(table, where)
     for fault in kind.key_faults(table, languages):
         raise CourseError(f"{where}.{fault}")
@@ -161,17 +169,25 @@ def _part(index: int, settings: dict[str, Any], path: Path, files: dict[str, byt
         ceiling=keys.pop("ceiling", None),
         thresholds=tuple(Threshold(**step) for step in keys.pop("thresholds", ())),
     )
-    return kind.read(
-        keys, PartSource(key=f"part[{index}]", folder=path.parent, files=files, languages=languages)
-    )
+    return kind.read(keys, PartSource(key=key, folder=path.parent, files=files, languages=languages))
+
+
+def _model(settings: dict[str, Any], path: Path, files: dict[str, bytes]) -> SuitePart | None:
+    if "model" not in settings:
+        return None
+    table = settings["model"] | {"id": MODEL, "kind": "implementation", "points": 1, "shared_process": True}
+    part = _part(table, "model", settings, path, files)
+    assert isinstance(part, SuitePart)
+    return part
 
 
 def _check_parts(path: Path, assignment: Assignment) -> None:
     from mutagrade.kinds.registry import kind_of
 
-    for index, part in enumerate(assignment.parts):
+    parts = {f"part[{index}]": part for index, part in enumerate(assignment.parts)}
+    for key, part in (parts | {"model": assignment.model} if assignment.model else parts).items():
         for fault in kind_of(part).faults(assignment, part):
-            raise CourseError(f"{path}: part[{index}].{fault}")
+            raise CourseError(f"{path}: {key}.{fault}")
 
 
 def _as_edits(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from mutagrade.course.jars import Jar
-from mutagrade.course.parts import Part
+from mutagrade.course.parts import Part, SuitePart
 from mutagrade.course.rubrics import RubricItem
 from mutagrade.errors import CourseError, UsageError
 from mutagrade.text import suggestion
@@ -127,6 +127,8 @@ class Assignment:
     # A tuple or a set may not stand for a list.
     exact_types: bool = False
     kit: Kit | None = None
+    # In an assignment on tests alone: the model tests and the given code that they test. It earns no marks.
+    model: SuitePart | None = None
 
     @property
     def folder(self) -> Path:
@@ -146,6 +148,10 @@ class Assignment:
     def parts_of(self, kind: type[_Kind]) -> tuple[_Kind, ...]:
         return tuple(part for part in self.parts if isinstance(part, kind))
 
+    def with_model(self, kind: type[_Kind]) -> tuple[_Kind, ...]:
+        """As `parts_of`, with the model tests if they are of that type."""
+        return tuple(part for part in (self.model, *self.parts) if isinstance(part, kind))
+
     def choose_parts(self, ids: tuple[str, ...]) -> tuple[Part, ...]:
         """The named parts in the assignment's order, or all that are not optional."""
         named = {self.part(part_id).id for part_id in ids}
@@ -157,9 +163,8 @@ class Assignment:
         A language's folder may hold a whole project. The suite's files are then no part of the reference.
         """
         prefix = f"{folder}/"
-        suite = {
-            path for part in self.parts if folder in part.languages for path in part.languages[folder].suite
-        }
+        parts = self.with_model(Part)
+        suite = {path for part in parts if folder in part.languages for path in part.languages[folder].suite}
         paths = (path for path in self.texts if path.startswith(prefix) and path not in suite)
         return {path[len(prefix) :]: self.texts[path] for path in paths}
 

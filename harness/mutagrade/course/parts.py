@@ -185,13 +185,15 @@ class StudentTestsPart(Part):
     kind = "tests"
     marks_tests = True
 
-    false_alarm: Literal["part", "test"] = "part"
+    # Patterns for the ends of the paths of the files that count. By default, all that use the code do.
+    tests_in: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class BugsPart(StudentTestsPart):
     """Marks the student's tests by the bugs that they catch."""
 
+    false_alarm: Literal["part", "test"] = "part"
     # The set of mutants whose bugs earn the marks.
     bugs: Literal["graded", "plain"] = "graded"
     # A test that runs out of its own time on a bug catches it.
@@ -203,6 +205,8 @@ class OwnTestsPart(StudentTestsPart):
     """Marks the student's tests by running them on the student's code for another part."""
 
     own_code: str
+    # Every test must pass, so this changes nothing.
+    false_alarm: Literal["part", "test"] = "part"
 
     @property
     def tested_part(self) -> str:

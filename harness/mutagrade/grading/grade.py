@@ -38,7 +38,7 @@ def grade(
     work = Work(workbench, submission, list(submission.repairs))
     chosen = assignment.choose_parts(parts)
     try:
-        reports = [_marked(work, part) for part in chosen]
+        reports = [mark_part(work, part) for part in chosen]
     finally:
         workbench.close()
     return Report(
@@ -55,10 +55,12 @@ def grade(
     )
 
 
-def _marked(work: Work, part: Part) -> PartReport:
-    if kit := work.workbench.assignment.kit:
-        return kind_of(part).mark_in_kit(kit, part, partial(_guarded, work, part))
-    return _guarded(work, part)
+def mark_part(work: Work, part: Part) -> PartReport:
+    """One part's report, which is made only once."""
+    if part.id not in work.reports:
+        kit, mark = work.workbench.assignment.kit, partial(_guarded, work, part)
+        work.reports[part.id] = kind_of(part).mark_in_kit(kit, part, mark) if kit else mark()
+    return work.reports[part.id]
 
 
 def _guarded(work: Work, part: Part) -> PartReport:

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, Self, TypeVar, cast
 
 from mutagrade.course.model import Assignment
 from mutagrade.course.modules import game_module
@@ -23,6 +23,13 @@ _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
 
+class _Tool(Protocol):
+    def close(self) -> None: ...
+
+
+_AnyTool = TypeVar("_AnyTool", bound=_Tool)
+
+
 class Grader:
     """One assignment's warm runtimes and caches, at one level of confinement. Close it when done.
 
@@ -33,6 +40,7 @@ class Grader:
         self.assignment = assignment
         self.level = level
         self._runtimes: dict[str, Runtime] = {}
+        self._tools: dict[Hashable, _Tool] = {}
         self._memory: dict[Hashable, Any] = {}
 
     def __enter__(self) -> Self:
@@ -46,17 +54,26 @@ class Grader:
         while self._runtimes:
             with suppress(MachineError):
                 self._runtimes.popitem()[1].close()
+        while self._tools:
+            with suppress(MachineError):
+                self._tools.popitem()[1].close()
 
     def sibling(self, assignment: Assignment) -> "Grader":
         """A grader with empty caches that takes turns with this one on its warm runtimes."""
         other = Grader(assignment, self.level)
-        other._runtimes = self._runtimes
+        other._runtimes, other._tools = self._runtimes, self._tools
         return other
 
     def runtime(self, language: str) -> Runtime:
         if language not in self._runtimes:
             self._runtimes[language] = LANGUAGES[language].runtime(self.level)
         return self._runtimes[language]
+
+    def tool(self, make: Callable[["Grader"], _AnyTool]) -> _AnyTool:
+        """The one that `make` gives, such as a linter. It stays warm, and is closed with the runtimes."""
+        if make not in self._tools:
+            self._tools[make] = make(self)
+        return cast(_AnyTool, self._tools[make])
 
     def build(self, project: Project, *, suite: bool = False, against: Build | None = None) -> Build:
         return self.runtime(project.language).build(project, self.assignment, suite=suite, against=against)

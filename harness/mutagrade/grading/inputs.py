@@ -9,7 +9,7 @@ from mutagrade.course.model import Assignment
 from mutagrade.languages.registry import LANGUAGES, SUFFIXES
 from mutagrade.storage import digest
 
-_CODE = (*SUFFIXES, ".html", ".css", ".js")
+_CODE = (*SUFFIXES, ".toml", ".xml", ".html", ".css", ".js")
 # These folders show or settle marks, and have no part in making a raw one.
 _AFTER_GRADING = (
     *("cli", "desk", "reports", "similarity"),

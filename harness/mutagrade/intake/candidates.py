@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from mutagrade.course.parts import is_program
+from mutagrade.course.parts import StudentTestsPart, is_program
+from mutagrade.course.patterns import matches
 from mutagrade.intake.choose import Chooser
 from mutagrade.intake.names import listed
 from mutagrade.intake.notebooks import is_notebook
-from mutagrade.intake.scope.related import related
+from mutagrade.intake.scope.related import of_other_work, related
 from mutagrade.languages.source.model import Source, loose
 
 _ANSWERS = (re.compile(r"""["']BUG(?:\\n|%n)?["']"""), re.compile(r"""["']CORRECT(?:\\n|%n)?["']"""))
@@ -86,6 +87,8 @@ def _without_scratch_notebooks(chooser: Chooser, sources: list[Source]) -> list[
 def _tests(chooser: Chooser, tested: Sequence[Source]) -> Candidates:
     pool, use = chooser.pool, chooser.use
     suites = _without_scratch_notebooks(chooser, pool.syntax.suites(pool.own))
+    if isinstance(chooser.part, StudentTestsPart) and (patterns := chooser.part.tests_in):
+        suites = [source for source in suites if matches(source.path, [f"**/{each}" for each in patterns])]
     names = () if chooser.part.tested_part else chooser.part.languages[pool.language].files
     holding = {source.path for source in suites if not _prints_answers(chooser, source)}
     programs = [
@@ -101,6 +104,9 @@ def _tests(chooser: Chooser, tested: Sequence[Source]) -> Candidates:
     kept = {*ours, use}
     if ours and (others := [source.path for source in suites if source not in kept]):
         chooser.notes.append(f"Left out {listed(others)}: no test there uses the code of {chooser.part.id}.")
+    if not ours:
+        foreign = of_other_work(pool, suites)
+        suites = [source for source in suites if source not in foreign]
     suites = ours or suites
     if use and use not in suites:
         suites.append(use)

@@ -7,6 +7,7 @@ from fnmatch import fnmatch
 from functools import lru_cache
 
 from mutagrade.course.model import Assignment
+from mutagrade.course.parts import Part
 from mutagrade.course.patterns import matching
 from mutagrade.intake.clutter import is_clutter
 from mutagrade.intake.data import is_data, is_document
@@ -27,7 +28,7 @@ def course_data(assignment: Assignment, language: str) -> Mapping[str, bytes]:
         for path, content in assignment.files.items():
             if path.startswith(folder) and not (folder == "starter/" and path.startswith(other_starters)):
                 found[path.removeprefix(folder)] = content
-    wanted = [part.languages[language] for part in assignment.parts]
+    wanted = [part.languages[language] for part in assignment.with_model(Part)]
     # What lies where students write is theirs to supply, and a suite's data is for its tests alone.
     private = {path.removeprefix(f"{language}/") for files in wanted if files.write for path in files.suite}
     private.update(path for files in wanted for path in matching(found, files.write))

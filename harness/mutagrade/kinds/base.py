@@ -39,6 +39,8 @@ class Work:
     workbench: Workbench
     submission: Submission
     repairs: list[str] = field(default_factory=list)
+    # The parts that have been marked so far, by id.
+    reports: dict[str, PartReport] = field(default_factory=dict)
 
 
 class Kind(ABC, Generic[P]):
@@ -91,6 +93,14 @@ class Kind(ABC, Generic[P]):
     def kit_outlook(self, part: P, *, withheld: bool) -> str:
         """What a kit's guide says of the part's mark, unless its visible and hidden checks say all."""
         return ""
+
+    def kit_files(self, assignment: Assignment, part: P) -> dict[str, bytes]:
+        """Further files of the assignment's folder that a kit needs in order to mark the part."""
+        return {}
+
+    def kit_answers(self, grader: Grader, part: P) -> dict[str, list[Any]]:
+        """What a kit must be told, as it has no reference to ask. It finds this in `Kit.answers`."""
+        return {}
 
     def kit_advice(self, part: P) -> str:
         """What an instructor could change so that a kit marks the part."""

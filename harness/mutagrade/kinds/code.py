@@ -12,7 +12,6 @@ from mutagrade.errors import Stopped
 from mutagrade.grading.mending import mended
 from mutagrade.grading.misreading import with_doubts
 from mutagrade.grading.scoring import stopped
-from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.choose import tie
 from mutagrade.intake.model import Selection
 from mutagrade.intake.select import select
@@ -29,16 +28,14 @@ class CodeKind(Kind[P]):
     """Marks the files that intake selects for the part."""
 
     @abstractmethod
-    def mark_code(self, workbench: Workbench, part: P, selection: Selection) -> PartReport:
+    def mark_code(self, work: Work, part: P, selection: Selection) -> PartReport:
         """The mark for these files. Raises Stopped if they cannot be built or run."""
 
     def mark_with_repairs(self, work: Work, part: P, selection: Selection) -> PartReport:
         """`mark_code`, tried again without unused imports that fail. A stop becomes a report."""
         work.repairs.extend(selection.edits)
         try:
-            return mended(
-                work.workbench, selection, partial(self.mark_code, work.workbench, part), work.repairs
-            )
+            return mended(work.workbench, selection, partial(self.mark_code, work, part), work.repairs)
         except Stopped as stop:
             return self.stop_report(part, stop)
 
@@ -77,7 +74,9 @@ class CodeKind(Kind[P]):
             with suppress(Stopped):
                 chosen = select(other, work.workbench.assignment, part)
                 if (
-                    score := self.mark_selection(Work(work.workbench, other), part, chosen).score
+                    score := self.mark_selection(
+                        replace(work, submission=other, repairs=[], reports={}), part, chosen
+                    ).score
                 ) is not None:
                     marks[rival.path] = score
         if len(set(marks.values())) == 1:

@@ -10,6 +10,7 @@ from mutagrade.grading.runs.trials import nothing_ran
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Selection
+from mutagrade.kinds.base import Work
 from mutagrade.kinds.code import CodeKind
 from mutagrade.languages.project import Project
 from mutagrade.languages.protocol import RunOptions
@@ -30,8 +31,8 @@ class OwnTests(CodeKind[OwnTestsPart]):
             return "does not go with own_code, which has no bugs to catch"
         return super().refusal(key)
 
-    def mark_code(self, workbench: Workbench, part: OwnTestsPart, selection: Selection) -> PartReport:
-        return grade_own_tests(workbench, part, selection.project)
+    def mark_code(self, work: Work, part: OwnTestsPart, selection: Selection) -> PartReport:
+        return grade_own_tests(work.workbench, part, selection.project)
 
 
 def grade_own_tests(workbench: Workbench, part: OwnTestsPart, project: Project) -> PartReport:

@@ -6,16 +6,18 @@ from typing import Any
 from mutagrade.course.parts import Part
 from mutagrade.errors import CourseError
 from mutagrade.kinds.base import Kind
-from mutagrade.kinds.bugs import Bugs
-from mutagrade.kinds.checks import Checks
+from mutagrade.kinds.bugs.kind import Bugs
+from mutagrade.kinds.checks.kind import Checks
+from mutagrade.kinds.coverage.kind import Coverage
 from mutagrade.kinds.files import Files
 from mutagrade.kinds.manual import Manual
 from mutagrade.kinds.own_tests import OwnTests
+from mutagrade.kinds.style.kind import Style
 from mutagrade.kinds.suite import Suite
 from mutagrade.text import suggestion
 
 # A table is of the first kind that takes it.
-KINDS: tuple[Kind[Any], ...] = (Suite(), Checks(), Bugs(), OwnTests(), Files(), Manual())
+KINDS: tuple[Kind[Any], ...] = (Suite(), Checks(), Bugs(), OwnTests(), Coverage(), Style(), Files(), Manual())
 
 
 def kind_of(part: Part) -> Kind[Part]:

@@ -14,7 +14,6 @@ from mutagrade.grading.suites.marking import mark_suite
 from mutagrade.grading.suites.placing import as_repaired, as_written
 from mutagrade.grading.suites.reference import suite_tests
 from mutagrade.grading.suites.tree import PlacedWork, ProjectTree, project_tree
-from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Selection
 from mutagrade.kinds.base import MARKED_LATER, PartSource, Work
 from mutagrade.kinds.implementation import ImplementationKind
@@ -69,10 +68,10 @@ class Suite(ImplementationKind[SuitePart]):
                     yield f"{language}.suite: {file} is not a file in the assignment's suite folder"
         yield from super().faults(assignment, part)
 
-    def mark_code(self, workbench: Workbench, part: SuitePart, selection: Selection) -> PartReport:
+    def mark_code(self, work: Work, part: SuitePart, selection: Selection) -> PartReport:
         """The mark for the files with all intake's repairs."""
-        tree = project_tree(workbench.assignment, part.id, selection.project.language)
-        return mark_suite(workbench.grader, part, tree, as_repaired(tree, selection, PlacedWork()))
+        tree = project_tree(work.workbench.assignment, part.id, selection.project.language)
+        return mark_suite(work.workbench.grader, part, tree, as_repaired(tree, selection, PlacedWork()))
 
     def mark_with_repairs(self, work: Work, part: SuitePart, selection: Selection) -> PartReport:
         """The mark for the work as it is written, unless intake's repairs earn it more."""

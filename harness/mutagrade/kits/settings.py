@@ -19,6 +19,7 @@ from mutagrade.kits.visible import Visible, from_the_reference
 def kit_settings(assignment: Assignment, shown: Visible) -> str:
     settings = read_toml(assignment.folder / "assignment.toml")
     settings.pop("policy", None)
+    settings.pop("model", None)
     for language in assignment.languages:
         # An address may hold a password, and the kit has all that came from it.
         for key in ("repository", "extra_repositories"):

@@ -19,8 +19,8 @@ from mutagrade.course.parts import (
 )
 from mutagrade.errors import CourseError, UsageError
 from mutagrade.grading.grader import Grader
+from mutagrade.kinds.bugs.unmarked_run import lacking
 from mutagrade.kinds.registry import kind_of
-from mutagrade.kinds.unmarked_run import lacking
 from mutagrade.kits import audit, machines
 from mutagrade.kits.archive import own_wheel, unzipped
 from mutagrade.kits.ci import check_source, ci_files
@@ -84,6 +84,10 @@ def _course(
     if with_practice:
         manifest["practice"], files[PRACTICE] = practice(grader)
     manifest["answers"] = record(grader, shown)
+    for part in (part for part in assignment.parts if part.id not in shown.withheld):
+        files |= kind_of(part).kit_files(assignment, part)
+        if answers := kind_of(part).kit_answers(grader, part):
+            manifest["answers"][part.id] = answers
     return files | {MANIFEST: json.dumps(manifest, separators=(",", ":")).encode() + b"\n"}
 
 

@@ -21,8 +21,8 @@ from mutagrade.intake.pool import originals_of
 from mutagrade.intake.read import submission_from
 from mutagrade.intake.select import select
 from mutagrade.kinds.base import MARKED_LATER
-from mutagrade.kinds.check_marking import CheckMarker
-from mutagrade.kinds.checks import ALL_HIDDEN
+from mutagrade.kinds.checks.kind import ALL_HIDDEN
+from mutagrade.kinds.checks.marking import CheckMarker
 from mutagrade.kinds.registry import kind_of
 from mutagrade.kits.cases import case_folders, files_of_cases
 from mutagrade.kits.suites import KitSuite, files_of_suites, kit_suites

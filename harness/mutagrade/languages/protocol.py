@@ -67,6 +67,9 @@ StateFields = Mapping[str, list[str]]
 # What a driver prints each time that a program at a `terminal` asks for input.
 ASKS = "\0asks\0"
 
+# What one test reached, by file or class, as numbers that only its language's measure of coverage reads.
+Reached = Mapping[str, list[int]]
+
 _LONGEST_NAME = 300
 
 
@@ -109,6 +112,8 @@ class RunOptions:
     stop: bool = False
     # Say whether any of the project's code but its tests was called.
     watch: bool = False
+    # Record what each test `reached` of the code. Java's must have been instrumented.
+    cover: bool = False
     # Cut a test short when its own time is up, where its framework would let it run on.
     time_limits: bool = False
 
@@ -256,6 +261,7 @@ class SuiteRun:
     errors: tuple[Fault, ...]
     ungrouped_errors: tuple[Fault, ...]
     called: bool
+    reached: Mapping[str, Reached]
     trace: Trace | None
     warnings: tuple[str, ...]
 
@@ -276,6 +282,7 @@ class SuiteRun:
                     errors=tuple(map(Fault.read, errors[:10])),
                     ungrouped_errors=tuple(map(Fault.read, ungrouped[:10])),
                     called=reply.get("called") is True,
+                    reached=_reached(reply.get("reached")),
                     trace=Trace.parse(reply.get("trace")),
                     warnings=script_warnings(reply.get("skipped")),
                 )
@@ -297,6 +304,21 @@ def parse_values(reply: Json, count: int) -> list[Any]:
 
 def _fault(reply: Json) -> Fault | None:
     return Fault.read(reply["error"]) if "error" in reply else None
+
+
+def _reached(tests: object) -> dict[str, Reached]:
+    def numbers(items: object) -> list[int]:
+        return (
+            [item for item in items if type(item) is int and abs(item) < 2**31]
+            if isinstance(items, list)
+            else []
+        )
+
+    return {
+        _name(test): {unit: numbers(items) for unit, items in units.items()}
+        for test, units in (tests.items() if isinstance(tests, dict) else ())
+        if isinstance(units, dict)
+    }
 
 
 def _are_triples(items: list[Any]) -> bool:

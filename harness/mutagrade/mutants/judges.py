@@ -19,7 +19,7 @@ from mutagrade.grading.suites.tree import project_tree, solution_of, with_work
 from mutagrade.grading.versions import with_adapter
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.select import select
-from mutagrade.kinds.check_marking import CheckMarker
+from mutagrade.kinds.checks.marking import CheckMarker
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.project import Project
 from mutagrade.languages.runtime import Build

@@ -56,9 +56,6 @@ class Function(NamedTuple):
 class Mutator(Protocol):
     """Makes small mechanical changes to the course's own source."""
 
-    def require(self) -> None:
-        """Raise MachineError unless what it needs is installed."""
-
     def changes(self, path: str, source: str) -> Iterator[str]:
         """The whole source again for each change, but for those that only reword an exception."""
 

@@ -16,7 +16,8 @@ from mutagrade.grading.versions import part_build, version_build
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Selection, Submission
 from mutagrade.intake.select import select
-from mutagrade.kinds.check_marking import CheckMarker
+from mutagrade.kinds.base import Work
+from mutagrade.kinds.checks.marking import CheckMarker
 from mutagrade.kinds.suite import Suite
 from mutagrade.results import Result
 
@@ -64,7 +65,7 @@ def _shared_code(grader: Grader, language: str, limits: Limits) -> Running:
 
 def suite_results(workbench: Workbench, part: SuitePart, selection: Selection) -> tuple[Result, ...]:
     """The results of a shared suite. Raises Stopped if none of it can run."""
-    report = Suite().mark_code(workbench, part, selection)
+    report = Suite().mark_code(Work(workbench, Submission(name="probe")), part, selection)
     if not report.results:
         raise Stopped(report.verdict, report.message)
     return report.results

@@ -18,7 +18,7 @@ from mutagrade.grading.versions import version_project
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Submission
 from mutagrade.intake.select import select
-from mutagrade.kinds.bug_marking import grade_tests
+from mutagrade.kinds.bugs.marking import grade_tests
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.mutants.languages import LazyTest, rewriter_for
 from mutagrade.mutants.probing import as_submission

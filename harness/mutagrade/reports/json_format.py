@@ -58,6 +58,7 @@ def _part(data: dict[str, Any]) -> PartReport:
         data,
         verdict=Verdict(data["verdict"]),
         results=tuple(map(_result, data["results"])),
+        findings=tuple(_build(Diagnostic, entry) for entry in data.get("findings", ())),
         diagnostics=tuple(_build(Diagnostic, entry) for entry in data["diagnostics"]),
         alternatives=tuple(_build(Alternative, entry) for entry in data.get("alternatives", ())),
     )

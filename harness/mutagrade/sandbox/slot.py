@@ -2,11 +2,13 @@
 
 import json
 import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from mutagrade.errors import MachineError
-from mutagrade.sandbox.child import Recipe, Starter
+from mutagrade.sandbox.child import Child, Recipe, Starter
 from mutagrade.sandbox.machine_limits import require_allowance
 from mutagrade.sandbox.process import Process
 from mutagrade.sandbox.scratch import Scratch
@@ -57,6 +59,27 @@ class Slot:
         require_allowance(recipe)
         self._process = Process(self._starter.start(recipe, link), recipe, self._scratch)
         return self._process
+
+    @contextmanager
+    def child(self, recipe: Recipe, files: Mapping[str, bytes]) -> Iterator[Child]:
+        """A process that is no driver, started among these files. It is ended and they are removed after."""
+        if self._process:
+            self._process.end()
+        require_allowance(recipe)
+        try:
+            for path, content in files.items():
+                (file := self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(content)
+                # At the level `user`, the process is somebody else's.
+                for entry in (file, *file.parents[: path.count("/")]):
+                    entry.chmod(0o755)
+            child = self._starter.start(recipe)
+            try:
+                yield child
+            finally:
+                child.end()
+        finally:
+            self._scratch.empty()
 
     def close(self) -> None:
         try:

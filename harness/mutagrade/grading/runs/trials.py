@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from mutagrade.errors import Stopped
 from mutagrade.languages.faults import Fault
-from mutagrade.languages.protocol import Ending, RunOptions, SuiteRun, Trace
+from mutagrade.languages.protocol import Ending, Reached, RunOptions, SuiteRun, Trace
 from mutagrade.languages.session import Session
 from mutagrade.results import Verdict
 from mutagrade.text import shorten
@@ -38,6 +38,7 @@ class Trial:
     # Whether a watched suite called the code.
     called: bool = False
     warnings: tuple[str, ...] = ()
+    reached: Mapping[str, Reached] = field(default_factory=dict)
 
     @property
     def hung(self) -> bool:
@@ -102,6 +103,7 @@ def _suite_trial(run: SuiteRun, session: Session, *, grouped: bool) -> Trial:
         errors=run.ungrouped_errors if grouped else run.errors,
         output=_printed(session),
         called=run.called,
+        reached=run.reached,
         warnings=run.warnings,
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from mutagrade.course.model import Assignment
-from mutagrade.course.parts import PartFiles
+from mutagrade.course.parts import Part, PartFiles
 from mutagrade.languages.source.model import Layout, Source
 from mutagrade.languages.source.syntax import Syntax
 
@@ -23,7 +23,7 @@ def layout_of(
     reference: Sequence[Source],
 ) -> Layout:
     """The layout of the reference, or of the starter in a kit that has no reference."""
-    parts = [(part, part.languages[language]) for part in assignment.parts]
+    parts = [(part, part.languages[language]) for part in assignment.with_model(Part)]
     testers = [name for part, wanted in parts if part.marks_tests for name in wanted.files]
     marked = [name for part, wanted in parts if not part.marks_tests for name in wanted.files]
     supplied = [name for _, wanted in parts for name in (*wanted.provide, *wanted.replace)]

@@ -126,7 +126,7 @@ def driver_jar(jdk: Jdk, framework: str | None = None, own: CourseJars | None = 
         try:
             jars = {jar.name: jar.read_bytes() for jar in needs}
             jars |= {f"{jar.digest}.jar": self_contained(jar) for jar in brought}
-            return _compile_to_jar(jdk, files | jars)
+            return compile_to_jar(jdk, files | jars)
         except subprocess.CalledProcessError as failure:
             cause = failure.stderr[:400] or f"javac ended with status {failure.returncode}"
             against = f" and {needs[0]}" if needs else " and the course's jars" if brought else ""
@@ -138,7 +138,7 @@ def driver_jar(jdk: Jdk, framework: str | None = None, own: CourseJars | None = 
     return cached("java", key, build)
 
 
-def _compile_to_jar(jdk: Jdk, files: dict[str, bytes]) -> bytes:
+def compile_to_jar(jdk: Jdk, files: dict[str, bytes]) -> bytes:
     """Compile the sources among `files` against the jars among them. The same files give the same bytes."""
     with tempfile.TemporaryDirectory(prefix="mutagrade-javac-") as temporary:
         folder = Path(temporary)

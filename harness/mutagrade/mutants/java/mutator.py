@@ -29,9 +29,6 @@ final class {name} {{
 
 
 class JavaMutator:
-    def require(self) -> None:
-        """The parser comes with mutagrade."""
-
     def changes(self, path: str, source: str) -> Iterator[str]:
         tree = parse(source)
         if tree is None:

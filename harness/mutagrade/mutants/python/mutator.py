@@ -2,27 +2,18 @@
 
 import ast
 import contextlib
-import importlib.util
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from mutagrade.errors import MachineError
 from mutagrade.mutants.languages import Function
 
 _HIDDEN = "#mutagrade-decorator "
 
 
 class PythonMutator:
-    def require(self) -> None:
-        if importlib.util.find_spec("mutmut") is None:
-            raise MachineError(
-                "Generating mutants needs mutmut. Install mutagrade with its [generate] extra."
-            )
-
     def changes(self, path: str, source: str) -> Iterator[str]:
-        self.require()
         messages = _messages(ast.parse(source))
         for changed in _mutated(path, source):
             pairs = enumerate(zip(source.split("\n"), changed.split("\n"), strict=False), 1)

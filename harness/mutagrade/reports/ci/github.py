@@ -11,12 +11,14 @@ from mutagrade.text import printable, shorten
 
 # GitHub drops a step's whole summary when it is any longer.
 SUMMARY_BYTES = 1024 * 1024
+# GitHub shows no more warnings than this for a step.
+_MOST_FINDINGS = 10
 _UNFOLD = "\n\n</details>"
 _CUT = "\n\nThe rest of this report is too long for a summary. It is in the job's log.\n"
 
 
 def annotations(report: Report, *, root: str = "") -> str:
-    """A command for each diagnostic, and each failure in a part that has no mark.
+    """A command for each diagnostic and finding, and each failure in a part that has no mark.
 
     `root` is the submission's folder inside the repository.
     """
@@ -29,6 +31,10 @@ def annotations(report: Report, *, root: str = "") -> str:
             properties.append(f"line={diagnostic.line}")
         lines.append(f"::error {','.join(properties)}::{_data(shorten(diagnostic.message, 4000))}\n")
     for part in report.parts:
+        for finding in part.findings[:_MOST_FINDINGS]:
+            file = _property(posixpath.normpath(posixpath.join(root, finding.file)))
+            place = f"title={_property(part.id)},file={file},line={finding.line}"
+            lines.append(f"::warning {place}::{_data(finding.message)}\n")
         if part.fails_unmarked and not part.diagnostics:
             lines += _unmarked_failures(part, root)
     return "".join(lines)

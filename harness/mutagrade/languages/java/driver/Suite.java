@@ -28,6 +28,7 @@ final class Suite extends Run {
     private final Map<String, List<Object>> groups = new LinkedHashMap<>();
     private final Map<String, Object> families = new LinkedHashMap<>();
     private final List<Object> errors = new ArrayList<>();
+    private final Map<String, Object> reached = new LinkedHashMap<>();
     private boolean anyFailed;
 
     Suite(Workspace space, Map<String, Object> request) {
@@ -43,6 +44,7 @@ final class Suite extends Run {
             gather(Class.forName(entry, false, space.loader()), classes);
         }
         Watch.called = false;
+        Probes.take();
         Launch.serve(space);
         Loopback.install();
         for (Object library : Json.list(request.get("libraries"))) {
@@ -88,6 +90,9 @@ final class Suite extends Run {
     /** Notes "passed", "failed" or "skipped". A test's first outcome stands. */
     synchronized void outcome(String name, String outcome, Throwable error) {
         anyFailed |= outcome.equals("failed");
+        if (request.containsKey("cover")) {
+            reached.putIfAbsent(name, Probes.take());
+        }
         tests.putIfAbsent(name, Arrays.asList(name, outcome, error == null ? null : Values.raised(error, space)));
     }
 
@@ -153,5 +158,6 @@ final class Suite extends Run {
         reply.put("groups", new ArrayList<Object>(groups.values()));
         reply.put("families", families);
         reply.put("called", Watch.called);
+        reply.put("reached", reached);
     }
 }

@@ -19,6 +19,7 @@ from _pytest.config import _prepareconfig
 from pytest_jsonreport.plugin import JSONReport  # type: ignore[import-untyped,unused-ignore]
 
 from . import launching
+from .covering import Covering
 from .values import raised
 from .workspace import Workspace
 
@@ -82,7 +83,11 @@ class Suite:
         # At the end of a test file, these would run its tests a second time.
         for runner in ("unittest", "pytest"):
             vars(sys.modules[runner])["main"] = lambda *args, **keys: 0
-        launching.run_programs_here(space, real_ones=not request.get("watch"))
+        launching.run_programs_here(space, real_ones=not (request.get("watch") or request.get("cover")))
+        reached = {}
+        if request.get("cover"):
+            manager.register(covering := Covering(space.root))
+            reached = covering.reached
         try:
             self._run_tests()
         except BaseException as error:
@@ -97,7 +102,7 @@ class Suite:
         self._report.pytest_sessionfinish(self._session)
         tests = [self._outcome(test) for test in self._report.report["tests"]]
         families = {name: _family(name) for name, *_ in tests if _family(name) != name}
-        reply = {"tests": tests, "groups": _groups(tests, families), "families": families}
+        reply = {"tests": tests, "groups": _groups(tests, families), "families": families, "reached": reached}
         return reply | {"errors": self._errors, "skipped": skipped[:20], "called": self._called}
 
     def _is_failure(self, error: BaseException) -> bool:

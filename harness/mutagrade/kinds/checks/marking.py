@@ -19,7 +19,7 @@ from mutagrade.grading.hangs import HangBudget
 from mutagrade.grading.scoring import scored
 from mutagrade.grading.versions import standard
 from mutagrade.grading.workbench import Workbench
-from mutagrade.kinds.check_failures import Failures
+from mutagrade.kinds.checks.failures import Failures
 from mutagrade.languages.project import Project
 from mutagrade.results import PartReport, Result, Verdict
 from mutagrade.text import shorten

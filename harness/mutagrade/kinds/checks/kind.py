@@ -9,9 +9,8 @@ from mutagrade.course.model import Kit
 from mutagrade.course.parts import ChecksPart
 from mutagrade.errors import CourseError
 from mutagrade.grading.grader import Grader
-from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Selection
-from mutagrade.kinds.base import MARKED_LATER, PartSource
+from mutagrade.kinds.base import MARKED_LATER, PartSource, Work
 from mutagrade.kinds.implementation import ImplementationKind
 from mutagrade.results import PartReport, Result, Verdict
 
@@ -38,11 +37,11 @@ class Checks(ImplementationKind[ChecksPart]):
             keys |= {"cases": cases, "program": True}
         return super().read(keys, source)
 
-    def mark_code(self, workbench: Workbench, part: ChecksPart, selection: Selection) -> PartReport:
+    def mark_code(self, work: Work, part: ChecksPart, selection: Selection) -> PartReport:
         # This loads pytest, which takes longer than marking a tester.
-        from mutagrade.kinds.check_marking import grade_implementation
+        from mutagrade.kinds.checks.marking import grade_implementation
 
-        return grade_implementation(workbench, part, selection.project)
+        return grade_implementation(work.workbench, part, selection.project)
 
     def why_withheld(self, grader: Grader, part: ChecksPart, *, practice: bool) -> str:
         weighted = [

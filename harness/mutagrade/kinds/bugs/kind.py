@@ -7,16 +7,15 @@ from typing import Any
 from mutagrade.course.model import Kit
 from mutagrade.course.parts import BugsPart
 from mutagrade.grading.grader import Grader
-from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Selection
 from mutagrade.kinds.base import MARKED_LATER, Work, with_note
-from mutagrade.kinds.bug_marking import grade_tests
-from mutagrade.kinds.code import CodeKind
-from mutagrade.kinds.unmarked_run import try_on_own_code
+from mutagrade.kinds.bugs.marking import grade_tests
+from mutagrade.kinds.bugs.unmarked_run import try_on_own_code
+from mutagrade.kinds.student_tests import StudentTestsKind
 from mutagrade.results import PartReport
 
 
-class Bugs(CodeKind[BugsPart]):
+class Bugs(StudentTestsKind[BugsPart]):
     part_type = BugsPart
     other_keys = ("ceiling", "thresholds")
     private_keys = ("bugs", "ceiling", "thresholds")
@@ -30,8 +29,8 @@ class Bugs(CodeKind[BugsPart]):
             return try_on_own_code(work.workbench, work.submission, part, work.repairs)
         return super().mark(work, part)
 
-    def mark_code(self, workbench: Workbench, part: BugsPart, selection: Selection) -> PartReport:
-        return grade_tests(workbench, part, selection)
+    def mark_code(self, work: Work, part: BugsPart, selection: Selection) -> PartReport:
+        return grade_tests(work.workbench, part, selection)
 
     def why_withheld(self, grader: Grader, part: BugsPart, *, practice: bool) -> str:
         if practice:

@@ -1,0 +1,1 @@
+"""Mark an implementation by checks, which run in the trusted process."""

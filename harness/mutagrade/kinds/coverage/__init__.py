@@ -1,0 +1,1 @@
+"""Mark a student's tests by the branches that they reach."""

@@ -1,0 +1,1 @@
+"""Mark the style of a student's code with a linter."""
