@@ -135,6 +135,14 @@ def test_weights_late_days_and_the_upload(term):
     assert ages(term.top) == before
 
 
+def test_a_roster_of_ones_own_goes_with_a_gradebook_and_with_runs_under_other_ids(term):
+    (term.top / "own.csv").write_text("id,name,login\ntwice,Twice Late,2\nnew,Not Enrolled,\n")
+    term.edit("term.toml", 'roster = "roster.csv"', 'roster = "own.csv"\ngradebook = "roster.csv"')
+    assert cells(term.build(), "lab2", "total") == {"twice": ("8", "66.6"), "new": ("", "")}
+    upload = (term.out / "canvas-upload.csv").read_text().splitlines()
+    assert upload[2:] == ["Twice Late,2,twice,A,10,16,25.5,66.6"]
+
+
 def test_the_assignments_own_files_agree_and_follow_a_change(term):
     term.build()
     lab2 = term.top / "marks/lab2"

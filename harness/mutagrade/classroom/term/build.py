@@ -55,12 +55,12 @@ def build_term(term: Term, out: Path, now: float, notice: Notice) -> TermSummary
     if out.exists() and not out.is_dir():
         raise UsageError(f"{out}: is a file, but --out needs a folder")
     with ExitStack() as locks:
-        roster = read_class(term, notice)
+        roster, book = read_class(term, notice)
         runs = _open_runs(term, locks, notice)
         people = Directory(roster.students) if roster else _everybody(runs)
         sources = sorted(_sources(term, runs, people, notice), key=lambda one: _order(one.due))
         columns = [source.column for source in sources]
-        upload = sheets.plan_upload(term, roster, [(one.item, one.column) for one in sources], notice)
+        upload = sheets.plan_upload(term, book, [(one.item, one.column) for one in sources], notice)
         stems = pages.file_stems(people.students)
         names = [GRADES, STAFF_PAGE, *([upload.file] if upload else [])]
         OwnFiles(out, out / ".term").check([*names, *map(pages.page_name, stems.values())])
@@ -86,17 +86,17 @@ def build_term(term: Term, out: Path, now: float, notice: Notice) -> TermSummary
     return TermSummary(columns=columns, students=students, upload=upload, has_errors=has_errors)
 
 
-def read_class(term: Term, notice: Notice) -> Roster | None:
-    """The roster, joined to the gradebook if that is another sheet."""
+def read_class(term: Term, notice: Notice) -> tuple[Roster | None, Roster | None]:
+    """The class, and the sheet that may take its marks. Either of the two can stand for both."""
     with term.at("roster"):
         listing = read_roster(term.path(term.roster)) if term.roster else None
     if not term.gradebook:
-        return listing
+        return listing, listing
     with term.at("gradebook"):
         book = read_roster(term.path(term.gradebook))
         if book.kind == "plain":
             raise UsageError(f"{term.gradebook} is no sheet from Canvas, Moodle, Blackboard or Brightspace")
-    return enrolment.joined(listing, book, notice) if listing else book
+    return enrolment.joined(listing, book, notice) if listing else book, book
 
 
 def _open_runs(term: Term, locks: ExitStack, notice: Notice) -> dict[int, StoredRun]:
