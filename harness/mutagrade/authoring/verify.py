@@ -206,14 +206,24 @@ def _starter_advice(part: PartReport) -> str:
 
 def _hollow_proof(grader: Grader) -> Proof:
     """A check may rightly ask that nothing happens, so one that empty bodies pass is only noted."""
+    parts = grader.assignment.parts_of(ImplementationPart)
     notes = [note for language in grader.assignment.languages for note in _hollow_notes(grader, language)]
+    if not any(_is_tried_hollow(grader, part, name) for part in parts for name in part.languages):
+        return _untried("The starter stands for a hollow version")
     if notes:
         return Proof("A hollow version, with every body empty, should fail these too", (), notes)
     return Proof("A hollow version, with every body empty, passes no check", ())
 
 
+def _is_tried_hollow(grader: Grader, part: ImplementationPart, language: str) -> bool:
+    """A whole project's starter is hollow already."""
+    return not (part.languages[language].write and grader.assignment.tree(f"starter/{language}"))
+
+
 def _hollow_notes(grader: Grader, language: str) -> Iterator[str]:
     for part in grader.assignment.parts_of(ImplementationPart):
+        if not _is_tried_hollow(grader, part, language):
+            continue
         try:
             files = _hollow_files(grader, language, part)
         except ValueError as error:

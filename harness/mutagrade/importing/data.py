@@ -10,6 +10,7 @@ from mutagrade.importing.roles import is_beside_tests
 from mutagrade.importing.survey import AUTOGRADER, Survey, Tree
 from mutagrade.intake.data import is_document
 from mutagrade.intake.names import listed
+from mutagrade.languages.registry import SUFFIXES
 from mutagrade.languages.source.model import Source
 
 _DATA_FOLDER = re.compile(r"(?:^|/)(?:resources|res|data|assets|templates|static)/")
@@ -31,11 +32,12 @@ def is_for_students(path: str, found: Survey, code: str, handed: Files) -> bool:
 
 
 def is_only_for_reading(path: str, tree: Tree) -> bool:
-    """Whether it is a document, a document's picture or a jar, which need not be there in each run."""
+    """Whether it is a document, its picture, a jar or code in another language, which no run needs."""
     if path.endswith(".jar"):
         return True
     is_picture = path.lower().endswith(_PICTURES) and re.search(r"(?:^|/|-)(?:docs?|images|img)/", path)
-    if not (is_document(path) or is_picture) or _is_for_tests(path):
+    is_foreign = path.endswith(SUFFIXES) and not path.endswith(tree.language.syntax.suffix)
+    if not is_foreign and (not (is_document(path) or is_picture) or _is_for_tests(path)):
         return False
     return not any(_is_named(path, source.text) for source in tree.sources)
 

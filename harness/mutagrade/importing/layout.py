@@ -134,7 +134,7 @@ def _differs(tree: Tree, source: Source, other: bytes | None) -> bool:
 
 
 def _only_its_tests(tree: Tree, written: Sequence[Source], task: str, notes: Notes) -> Tree:
-    """Of a repository with several tasks, leave out the others' tests, and the code that only they use."""
+    """Of a repository with several tasks, leave out the others' tests, and the code that it does not use."""
     own = [test for test in tree.tests if not set(written).isdisjoint(tree.reach([test]))]
     own = [test for test in tree.tests if task and is_inside(test.path, task)] or own
     others = [test for test in tree.tests if test not in own]
@@ -143,7 +143,9 @@ def _only_its_tests(tree: Tree, written: Sequence[Source], task: str, notes: Not
         return tree
     notes.left_out.append(f"The tests of other tasks: {listed([test.name for test in others])}.")
     needed = tree.reach([*own, *written])
-    return tree.without(source.path for source in tree.reach(others) if source not in needed)
+    return tree.without(
+        source.path for source in tree.sources if source not in needed and source.text.strip()
+    )
 
 
 def _require_use(found: Survey, tree: Tree, written: Sequence[Source], solved: Files) -> None:
