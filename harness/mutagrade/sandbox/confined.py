@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import select
 import signal
 import socket
@@ -98,7 +99,9 @@ class ConfinedStarter:
         # A JVM reserves far more address space than it uses, so only its data can be limited.
         memory = "RLIMIT_DATA" if recipe.command else "RLIMIT_AS"
         rlimits = {memory: recipe.memory_mb * _MB, "RLIMIT_FSIZE": recipe.disk_mb * _MB + 1}
-        rlimits |= {"RLIMIT_CORE": 0, "RLIMIT_NOFILE": 256}
+        # A JVM holds each jar of its class path open, and a project may have hundreds.
+        files = min(4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1]) if recipe.command else 256
+        rlimits |= {"RLIMIT_CORE": 0, "RLIMIT_NOFILE": files}
         # A user of its own keeps its signals among its own processes, and so does Landlock from ABI 6.
         forking: seccomp.Layer = "signalling" if self._user or landlock_version() >= 6 else "forking"
         layers: tuple[seccomp.Layer, ...] = ("shared", forking if recipe.processes else "single")
