@@ -197,6 +197,15 @@ def test_a_parent_and_a_repository_may_lie_beside_the_project(setup, tmp_path):
     assert "the parent org.shop:term:1, as" in setup(files, folder=tmp_path / "a/b")[2]
 
 
+def test_one_of_several_gradle_projects_gets_what_its_root_shares(setup, tmp_path):
+    root = "dependencies { api 'org.shop:absent:1' }\nsubprojects { test { exclude 'drafts' } }"
+    write_tree(tmp_path, {"settings.gradle": "", "build.gradle": root, "gradle/libs.versions.toml": CATALOG})
+    script = "dependencies { api libs.shop.till }\ntasks.register('slow', Test) { include '**/Slow*' }"
+    table = setup({"build.gradle": script}, folder=tmp_path / "app")[0]
+    assert (table["dependencies"], table["excludes"]) == (["org.shop:till:1"], ["drafts/**"])
+    assert "includes" not in table
+
+
 @pytest.mark.parametrize(
     ("files", "keys"),
     [

@@ -7,6 +7,7 @@ from typing import Any
 
 from mutagrade.errors import UsageError
 from mutagrade.importing.java.build import Build, release_in
+from mutagrade.importing.languages import Supplies
 from mutagrade.maven.pom import Dependency, Poms, with_defaults
 from mutagrade.maven.repositories import Artifact, NotOffered, Unreachable
 from mutagrade.maven.xml import expand
@@ -30,7 +31,8 @@ _VERSION = r"""[\s=("']*(?:JavaVersion\.(?:toVersion\(["']?)?)?([\w.]+)"""
 _RELEASE = re.compile(rf"(?:JavaLanguageVersion\.of|options\.release(?:\.set)?|jvmToolchain){_VERSION}")
 _SOURCE = re.compile(rf"sourceCompatibility{_VERSION}")
 _REPOSITORY = re.compile(r"""\bmaven\s*(?:\(|\{[^{}]*?\b(?:url|setUrl))[^"'\n{}]*["']([^"'\n]+)["']""")
-_TEST_BLOCK = re.compile(r"""\btest\s*\{|(?:[("']test["']|[<(]Test\b)[^\n{}]*\{""")
+# The task `test`, or all tasks of its type. Other tasks of that type do not run the project's tests.
+_TEST_BLOCK = re.compile(r"""\btest\s*\{|(?:\(["']test["']|\bwithType[<(]Test\b)[^\n{}]{0,80}\{""")
 # What is not taken over, and what it is called. With no title, it goes by its own name.
 _UNREAD = {
     r"\b(?:checkstyle|jacoco|pitest|spotbugs|pmd)\b": "its style or coverage checks",
@@ -41,10 +43,17 @@ _UNREAD = {
     r"\b(?:workingDir|forkEvery|failFast|useTestNG|(?:in|ex)cludeEngines|\w+ArgumentProviders)\b": "",
 }
 _CATALOG = "gradle/libs.versions.toml"
+_DEEPEST_PROJECT = 3
+_SETTINGS = ("settings.gradle", "settings.gradle.kts")
+_SCRIPTS = ("build.gradle", "build.gradle.kts")
 
 
-def read_gradle(files: Mapping[str, bytes], paths: list[str], poms: Poms) -> Build:
-    script = _Script(files, paths)
+def read_gradle(supplies: Supplies, paths: list[str], poms: Poms) -> Build:
+    shared = _from_the_root_project(supplies)
+    files = {**shared, **supplies.files}
+    # buildSrc builds the build's own plug-ins.
+    own = [path for path in paths if "buildSrc" not in path.split("/")]
+    script = _Script(files, [*own, *(path for path in shared if path.startswith("../"))])
     build = Build(highest_wins=True, release=script.release(_RELEASE), source=script.release(_SOURCE))
     for url in map(script.filled, _REPOSITORY.findall(script.text)):
         build.repositories[re.sub(r"^\w+://(?:[^/]*@)?|\W*$", "", url)] = url
@@ -67,12 +76,30 @@ def read_gradle(files: Mapping[str, bytes], paths: list[str], poms: Poms) -> Bui
     return build
 
 
+def _from_the_root_project(supplies: Supplies) -> dict[str, bytes]:
+    """What a project that is one of several gets from the folder above it that has the build's settings."""
+    if supplies.folder is None or any(name in supplies.files for name in _SETTINGS):
+        return {}
+    above = supplies.folder.resolve().parents[:_DEEPEST_PROJECT]
+    root = next((each for each in above if any((each / name).is_file() for name in _SETTINGS)), None)
+    names = ("gradle.properties", _CATALOG, *_SCRIPTS)
+    found = {name: (root / name).read_bytes() for name in names if root and (root / name).is_file()}
+    for name in _SCRIPTS:
+        text = _without_comments(decode(found.pop(name, b"")))
+        if for_all := list(_blocks(text, re.compile(r"\b(?:subprojects|allprojects|ext)\s*\{"))):
+            found[f"../{name}"] = "\n".join(for_all).encode()
+    return found
+
+
+def _without_comments(text: str) -> str:
+    return _STRING_OR_COMMENT.sub(lambda at: at[1] or " ", text)
+
+
 class _Script:
     """All the build's scripts as one text with no comments, and the constants that they name."""
 
     def __init__(self, files: Mapping[str, bytes], paths: list[str]) -> None:
-        whole = "\n".join(decode(files[path]) for path in paths)
-        self.text = _STRING_OR_COMMENT.sub(lambda at: at[1] or " ", whole)
+        self.text = _without_comments("\n".join(decode(files[path]) for path in paths))
         values = dict(_PROPERTY.findall(decode(files.get("gradle.properties", b""))))
         values |= dict(_ASSIGNED.findall(self.text)) | {"projectDir": ".", "rootDir": "."}
         scopes = ("", "project.", "rootProject.", "ext.", "versions.")
@@ -222,7 +249,8 @@ def _read_test_task(script: _Script, block: str, build: Build) -> None:
         ("ex", build.excludes, build.excluded_tags),
     ):
         tags += strings(f"{prefix}cludeTags") + strings(f"{prefix}cludeCategories")
-        patterns += strings(f"{prefix}clude")
+        # A pattern that ends in a plain name is a folder's.
+        patterns += [re.sub(r"(?<![^/])([\w-]+)/?$", r"\1/**", each) for each in strings(f"{prefix}clude")]
         for pattern in strings(f"{prefix}cludeTestsMatching"):
             if re.search(r"(?:[A-Z]\w*|\*)\.[a-z]\w*\*?$", pattern):
                 build.dropped.append(f"its choice of the methods {pattern}")

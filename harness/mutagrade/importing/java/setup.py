@@ -87,7 +87,7 @@ def _read_build(supplies: Supplies, where: str, poms: Poms) -> Build:
     if where.endswith("pom.xml"):
         return read_maven(supplies, where, poms)
     if scripts := _called(supplies.files, "build.gradle", "build.gradle.kts"):
-        return read_gradle(supplies.files, scripts, poms)
+        return read_gradle(supplies, scripts, poms)
     return Build(dropped=["all its settings, as Ant's files are not read"] if where else [])
 
 
