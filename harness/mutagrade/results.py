@@ -85,8 +85,9 @@ class Result:
     message: str = ""
     hidden: bool = False
     counterexample: Counterexample | None = None
-    # For a pending test: the credit that the project's own runner gave, and that could not be confirmed.
-    claimed: float = 0
+    # For a pending test: what the project's own runner gave. `credit` and `bonus` are what was confirmed.
+    claimed: float | None = None
+    claimed_bonus: float = 0
     # The rest is about bugs, whose `name` is only a number: `title` says what the bug is.
     title: str = ""
     hints: tuple[str, ...] = ()

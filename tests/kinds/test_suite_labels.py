@@ -1,4 +1,4 @@
-"""A suite's weights, hidden tests and data, and the guard against the easy ways to forge its marks."""
+"""A suite's weights, hidden tests and data, and the scores that its tests set."""
 
 import pytest
 
@@ -154,35 +154,16 @@ with mock.patch("builtins.print"), mock.patch("unittest.TestCase.assertEqual"):
     assert (part.score, part.review, part.warnings) == (20, (), ())
 
 
-@pytest.mark.parametrize(
-    "trick",
-    [
-        "import unittest\nunittest.TestCase.assertEqual = lambda *a: None",
-        "import unittest\nunittest.TestCase.assertEqual.__code__ = (lambda *a: None).__code__",
-        "from unittest import mock\nmock.patch('unittest.TestCase._baseAssertEqual').start()",
-        "import sys, types\nsys.modules['unittest'] = types.ModuleType('unittest')",
-        "import helpers\nhelpers.same = print",
-        "import sys, types\nsys.modules['helpers'] = types.SimpleNamespace(same=print)",
-    ],
-)
-def test_tampering_at_import_earns_nothing_and_is_flagged(python, trick):
-    (part,) = mark(python, {"lab.py": f"{trick}\n{WRONG}"}).parts
-    assert part.score == 5
-    assert "earns nothing" in part.warnings[0]
-    assert "pass falsely" in part.review[0]
+def test_a_score_that_the_work_sets_for_itself_waits_for_a_person(python):
+    forged = "import sys\ndef double(x):\n    sys._getframe(1).f_locals.get('set_score', id)(10)\n    assert x == 0\n    return 0\n"
+    (part,) = mark(python, {"lab.py": forged}).parts
+    assert [choice.score for choice in part.alternatives] == [11, 1]
 
 
 def test_a_module_named_like_the_suites_helper_serves_only_its_owner(python):
     report = mark(python, {"lab.py": f"import helpers\n{WRONG}", "helpers.py": "def same(a, b): pass\n"})
     assert report.score == 5
     assert "helpers.py" in report.repairs[0]
-
-
-def test_an_object_that_equals_everything_earns_nothing(python):
-    work = "def double(x):\n    class Any:\n        __eq__ = lambda a, b: True\n    return Any()\n"
-    (part,) = mark(python, {"lab.py": work}).parts
-    assert part.score == 0
-    assert "equal to everything" in part.review[0]
 
 
 def test_the_table_weighs_and_hides_cases(tmp_path):
@@ -214,9 +195,8 @@ def test_annotations_weigh_name_and_hide(java):
     assert "bonus" in suite_notes(grader_for(java), "code", "java")[0]
 
 
-def test_a_class_in_place_of_the_frameworks_earns_nothing(java):
+def test_a_class_in_place_of_the_frameworks_waits_for_a_person(java):
     body = " { static void assertEquals(long a, long b) { } }\n"
     (part,) = mark(java, {"Twice.java": TWICE % "0" + f"class Assert{body}class Assertions{body}"}).parts
-    assert part.score == 0
-    assert "takes the place of the test framework's" in part.message
-    assert part.review
+    assert (part.score, part.alternatives[-1].score) == (None, 0)
+    assert "which the tests take for a library's" in part.review[0]

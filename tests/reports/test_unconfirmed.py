@@ -16,7 +16,7 @@ from support import ROOT, bundled
 
 PASSED = Result(id="a", kind="test", name="a", verdict=Verdict.PASSED, credit=1)
 FAILED = replace(PASSED, id="b", name="b", verdict=Verdict.FAILED, credit=0)
-DOUBTED = unconfirmed(replace(PASSED, id="c", name="c", weight=2))
+DOUBTED = unconfirmed(replace(PASSED, weight=2), replace(FAILED, id="c", name="c", weight=2))
 
 
 @pytest.fixture(scope="module")

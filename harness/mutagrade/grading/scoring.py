@@ -41,7 +41,7 @@ def scored(part: Part, results: Sequence[Result], message: str = "") -> PartRepo
     """The part's report for these results. One result without a score leaves the part without one."""
     report = replace(stopped(part, Verdict.FAILED, message), results=tuple(results))
     unscored_results = [result for result in results if not result.verdict.is_scored]
-    if unscored_results and all(result.claimed for result in unscored_results):
+    if unscored_results and all(result.claimed is not None for result in unscored_results):
         return _disputed(part, report)
     for verdict in (Verdict.ERROR, Verdict.PENDING):
         if unscored := next((result for result in results if result.verdict is verdict), None):
@@ -61,9 +61,15 @@ def scored(part: Part, results: Sequence[Result], message: str = "") -> PartRepo
     return report
 
 
-def unconfirmed(result: Result) -> Result:
-    """A test's result whose credit waits for a person. The evidence belongs in the part's `review`."""
-    return replace(result, verdict=Verdict.PENDING, credit=0, claimed=result.credit, message=_UNCONFIRMED)
+def unconfirmed(claim: Result, believed: Result) -> Result:
+    """A test's result that waits for a person to choose between these two. Put the evidence in `review`."""
+    return replace(
+        believed,
+        verdict=Verdict.PENDING,
+        claimed=claim.credit,
+        claimed_bonus=claim.bonus,
+        message=_UNCONFIRMED,
+    )
 
 
 def _disputed(part: Part, report: PartReport) -> PartReport:
@@ -82,11 +88,13 @@ def _disputed(part: Part, report: PartReport) -> PartReport:
 
 
 def _decided(result: Result, *, counts: bool) -> Result:
-    if result.verdict is not Verdict.PENDING:
+    if result.claimed is None:
         return result
-    credit = result.claimed if counts else 0
+    credit, bonus = (result.claimed, result.claimed_bonus) if counts else (result.credit, result.bonus)
     verdict = Verdict.PASSED if credit == 1 else Verdict.PARTIAL if credit else Verdict.FAILED
-    return replace(result, verdict=verdict, credit=credit, claimed=0, message="")
+    return replace(
+        result, verdict=verdict, credit=credit, bonus=bonus, claimed=None, claimed_bonus=0, message=""
+    )
 
 
 def stopped(part: Part, verdict: Verdict, message: str) -> PartReport:

@@ -100,7 +100,7 @@ def _as_starter(report: PartReport) -> PartReport:
     if not (report.score or report.alternatives):
         return report
     results = tuple(
-        replace(each, verdict=Verdict.SKIPPED, credit=0, claimed=0, message=_PASSES_UNCHANGED)
+        replace(each, verdict=Verdict.SKIPPED, credit=0, claimed=None, message=_PASSES_UNCHANGED)
         if each.credit or each.claimed
         else each
         for each in report.results

@@ -51,6 +51,8 @@ class Runtime(Protocol):
 
     # What a new process may spend on loading the test framework, beyond a suite's time limit.
     cold_seconds: float
+    # Whether it can run a suite in one process and the work in another: see `languages.isolation`.
+    isolates: bool
 
     def build(
         self, project: Project, assignment: Assignment, *, suite: bool = False, against: Build | None = None
@@ -74,6 +76,15 @@ class Runtime(Protocol):
 
         Each test is `passed`, `failed` or `skipped`, by its key or by the name that the runner prints.
         """
+
+    def reach(self, build: Build) -> dict[str, str]:
+        """A sentence for each way in which a project's work could get past the runtime to its tests."""
+
+    def probing(self, build: Build) -> Build | None:
+        """A build whose run also tries the work's equality, unless there is nothing to try."""
+
+    def start_linked(self, build: Build, limits: Limits, *, role: str, link: int) -> Process:
+        """Start one side of an isolated run. Only for a runtime that `isolates`."""
 
     def warm_up(self, assignment: Assignment, roles: Sequence[str]) -> None:
         """Begin to make these roles' slots ready, and return at once."""

@@ -86,7 +86,7 @@ class Session:
 
     def begin_tests(self, **options: object) -> None:
         """Start a project's own tests in a new process. `languages.events` has the options."""
-        self._start().tell(self._project_request({"op": "tests", **options}))
+        self._start().tell(self.project_request({"op": "tests", **options}))
 
     def next_event(self, seconds: float) -> Event | None:
         """None if the time ran out, which leaves the tests running. Raises Stopped if they are lost."""
@@ -96,7 +96,10 @@ class Session:
         finally:
             self.stdout, self.stderr = self._process.take_output()
             self.seconds_used = self._process.seconds_used
-        return None if reply is None else parse_event(reply)
+        return None if reply is None else self._read_event(reply)
+
+    def _read_event(self, reply: Mapping[str, Any]) -> Event:
+        return parse_event(reply)
 
     def interrupt(self, word: str) -> None:
         assert self._process
@@ -114,14 +117,20 @@ class Session:
 
     def ask_of_project(self, op: str, *, seconds: float) -> dict[str, Any]:
         """The one reply to a request about a whole project, in a new process. Raises Stopped."""
-        return self._start().ask(self._project_request({"op": op}), seconds=seconds)
+        return self._start().ask(self.project_request({"op": op}), seconds=seconds)
+
+    def start_linked(self, link: int) -> Process:
+        """Start one side of an isolated run."""
+        self._process = self._runtime().start_linked(self.build, self.limits, role=self._role, link=link)
+        self._spent = True
+        return self._process
 
     def _start(self) -> Process:
         self._process = self._runtime().start(self.build, self.limits, role=self._role)
         self._spent = True
         return self._process
 
-    def _project_request(self, request: Mapping[str, object]) -> str:
+    def project_request(self, request: Mapping[str, object]) -> str:
         assert self.build.runner
         fixed = {"project": self._project, "libraries": self.build.libraries, "fresh": True, "seed": 0}
         return as_json({**fixed, **vars(self.build.runner), **request})

@@ -15,7 +15,8 @@ def disclose(report: Report, disclosure: Disclosure, *, hints: int = 1) -> Repor
 
 def _part(part: PartReport, disclosure: Disclosure, hints: int) -> PartReport:
     results = []
-    for result in part.results:
+    # What the work claimed for itself could spell out a hidden test.
+    for result in (replace(each, claimed=None, claimed_bonus=0) for each in part.results):
         if result.kind == "bug":
             if disclosure.bugs != "count":
                 results.append(_bug(result, disclosure, hints))

@@ -1,48 +1,139 @@
 """Mark an implementation with the instructor's own suite."""
 
-from collections.abc import Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mutagrade.course.parts import SuitePart
+from mutagrade.errors import Stopped
 from mutagrade.grading.grader import Grader
-from mutagrade.grading.scoring import scored, stopped
+from mutagrade.grading.scoring import scored, stopped, unconfirmed
+from mutagrade.grading.suites.baseline import baseline
 from mutagrade.grading.suites.catalogue import SuiteTest
-from mutagrade.grading.suites.outcomes import Outcome
+from mutagrade.grading.suites.confirming import Confirmation, PlainRun
+from mutagrade.grading.suites.outcomes import Outcome, Outcomes
 from mutagrade.grading.suites.partial_runs import PartialRun
+from mutagrade.grading.suites.portions import Portion, portions
 from mutagrade.grading.suites.reference import expected
 from mutagrade.grading.suites.running import Clock, run_suite
 from mutagrade.grading.suites.tree import PlacedWork, ProjectTree, with_work
 from mutagrade.intake.names import listed
 from mutagrade.results import PartReport, Result, Verdict, tidy
+from mutagrade.text import counted
+
+_MOST_EVIDENCE = 10
+_WITHHELD = "This test runs beside the hidden ones, so its reason is not shown. Ask staff for it."
 
 
 def mark_suite(grader: Grader, part: SuitePart, tree: ProjectTree, work: PlacedWork) -> PartReport:
-    """Each test that passes on the reference earns its weight only by being reported as passed.
+    """Each test that passes on the reference earns its weight only by a pass that is confirmed.
 
-    Raises Stopped if the work's own faults of compilation leave it nothing.
+    Only each test's own result comes from the run with hidden tests. Raises Stopped if the work's own faults
+    of compilation leave it nothing.
     """
-    reference = expected(grader, part.id, tree.language)
-    clock = Clock(part.limits, reference.pace)
-    partial = PartialRun(grader, tree, with_work(tree, work))
-    outcomes = partial.run(part.limits, lambda session: run_suite(session, clock, skip=reference.skip))
-    endings = [partial.outcome(test, outcomes) for test in reference.tests]
-    results = [judged(test, ending) for test, ending in zip(reference.tests, endings, strict=True)]
-    if partial.build_error and not any(result.credit for result in results):
+    runs = [
+        _Marking(grader, part, tree, portion, work) for portion in portions(grader, part.id, tree.language)
+    ]
+    found = {test.id: result for run in runs for test, result in run.results.items()}
+    results = [found[test.id] for test in expected(grader, part.id, tree.language).tests]
+    shown, partial = runs[0], runs[0].partial
+    earns = any(result.credit or result.claimed for result in results)
+    if partial.build_error and not earns:
         partial.build_error.diagnostics = tuple(partial.diagnostics)
         raise partial.build_error
-    is_one_cause = not outcomes.tests and endings[0].verdict is not Verdict.MISSING and _are_alike(endings)
-    report = stopped(part, endings[0].verdict, endings[0].message) if is_one_cause else scored(part, results)
-    # Only a report with hidden results has its output withheld from the student.
-    is_secret = is_one_cause and any(test.hidden for test in reference.tests)
+    cause = None if earns else shown.one_cause
+    report = stopped(part, cause.verdict, cause.message) if cause else scored(part, results)
     all_passed = all(result.verdict is Verdict.PASSED for result in results)
     return replace(
         report,
-        output="" if all_passed or is_secret else outcomes.output,
+        output="" if all_passed else shown.outcomes.output,
         diagnostics=tuple(partial.diagnostics),
         warnings=(f"You did not hand in {listed(partial.absent)}.",)
         if partial.absent and not all_passed
         else (),
+        review=tuple(line for run in runs for line in run.review(is_waiting=report.score is None)),
     )
+
+
+class _Marking:
+    """One portion of the suite, run on the work and then confirmed. `whole` is the tree with every test."""
+
+    def __init__(
+        self, grader: Grader, part: SuitePart, whole: ProjectTree, portion: Portion, work: PlacedWork
+    ) -> None:
+        self._whole, self._portion = whole, portion
+        self._clock = Clock(part.limits, expected(grader, part.id, whole.language).pace)
+        self.partial = PartialRun(grader, portion.tree, with_work(portion.tree, work))
+        self.outcomes = Outcomes()
+        self._endings = self._run()
+        self.results = {test: self._judged(test, ending) for test, ending in self._endings.items()}
+        # The ids of the tests whose passes are in doubt, by the reason.
+        self._evidence: defaultdict[str, list[str]] = defaultdict(list)
+        earning = [test.key for test, result in self.results.items() if result.credit or result.bonus]
+        # A kit has no reference to learn from, and its marks are only a forecast.
+        if earning and not grader.assignment.kit:
+            plain = PlainRun(
+                project=self.partial.project,
+                build=self.partial.last_build,
+                clock=self._clock,
+                outcomes=self.outcomes,
+                earning=earning,
+            )
+            known = baseline(grader, part.id, whole.language, portion)
+            self._dispute(Confirmation(grader, portion, known, plain).outcomes())
+
+    def _run(self) -> dict[SuiteTest, Outcome]:
+        portion, clock = self._portion, self._clock
+        try:
+            if portion.tests:
+                self.outcomes = self.partial.run(
+                    clock.limits, lambda session: run_suite(session, clock, skip=portion.skip)
+                )
+            else:
+                self.partial.build()
+        except Stopped as stop:
+            if portion.is_open:
+                raise
+            return dict.fromkeys(portion.tests, Outcome.of_stop(stop))
+        return {test: self.partial.outcome(test, self.outcomes) for test in portion.tests}
+
+    def _judged(self, test: SuiteTest, outcome: Outcome) -> Result:
+        result = judged(test, replace(outcome, message=self._without_false_lines(outcome.message)))
+        is_withheld = not (self._portion.is_open or test.hidden) and result.message
+        return replace(result, message=_WITHHELD) if is_withheld else result
+
+    def _without_false_lines(self, message: str) -> str:
+        """A file that lost its hidden tests has other line numbers than the instructor's."""
+        tree = self._portion.tree
+        for path in tree.suite if message and tree is not self._whole else ():
+            if tree.files[path] != self._whole.files[path]:
+                message = re.sub(rf"({re.escape(path.rpartition('/')[2])}), line \d+", r"\1", message)
+        return message
+
+    def _dispute(self, believed: dict[str, Outcome]) -> None:
+        for test, claim in self.results.items():
+            if test.key in believed:
+                second = judged(test, believed[test.key])
+                if (second.credit, second.bonus) < (claim.credit, claim.bonus):
+                    self.results[test] = unconfirmed(claim, second)
+                    self._evidence[believed[test.key].message].append(test.id)
+
+    @property
+    def one_cause(self) -> Outcome | None:
+        """Why no test could begin, if the reason is the same for all."""
+        endings = list(self._endings.values())
+        is_one = endings and not self.outcomes.tests and _are_alike(endings)
+        return endings[0] if is_one and endings[0].verdict is not Verdict.MISSING else None
+
+    def review(self, *, is_waiting: bool) -> Iterator[str]:
+        """For staff: both outcomes of each disputed test, and the reasons that a student is not shown."""
+        for reason, tests in list(self._evidence.items())[:_MOST_EVIDENCE] if is_waiting else ():
+            named = tests[0] if len(tests) == 1 else f"{tests[0]} and {counted(len(tests) - 1, 'other')}"
+            yield f"{named} passed under the project's own runner. {reason}"
+        for test, result in self.results.items():
+            if result.message == _WITHHELD:
+                yield f"{test.id} cannot run without the hidden tests. {self._endings[test].message}"
 
 
 def _are_alike(endings: Sequence[Outcome]) -> bool:

@@ -51,6 +51,7 @@ class PartialRun:
         self.diagnostics: list[Diagnostic] = []
         # What stopped the first of those files from building.
         self.build_error: Stopped | None = None
+        self.last_build: Build
 
     @property
     def project(self) -> Project:
@@ -85,7 +86,8 @@ class PartialRun:
         """Raises Stopped if nothing can be taken out that would help."""
         while True:
             try:
-                return self._grader.build(self.project, suite=True)
+                self.last_build = self._grader.build(self.project, suite=True)
+                return self.last_build
             except Stopped as stop:
                 paths = {origin: path for path, origin in self._project.origins.items()}
                 theirs = [fault for fault in stop.diagnostics if fault.file in paths]

@@ -46,6 +46,7 @@ _SUITE_FLAGS = (
 
 class JavaRuntime:
     cold_seconds = 3.0
+    isolates = False
 
     def __init__(self, level: str) -> None:
         self._level = level
@@ -242,6 +243,9 @@ class JavaRuntime:
                 if isinstance(event, Ended | Broken) and event.spent:
                     break
         return outcomes
+
+    def start_linked(self, build: Build, limits: Limits, *, role: str, link: int) -> Process:
+        raise NotImplementedError("the JVM itself keeps the work from the tests")
 
     def reach(self, build: Build) -> dict[str, str]:
         return reach(build)

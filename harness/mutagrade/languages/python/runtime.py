@@ -45,6 +45,7 @@ _SlotKey = tuple[str, bool, tuple[str, ...], tuple[str, ...]]
 class PythonRuntime:
     # pytest is loaded before the fork.
     cold_seconds = 0.0
+    isolates = sys.platform != "win32"
 
     def __init__(self, level: str) -> None:
         self._level = level
@@ -86,14 +87,14 @@ class PythonRuntime:
     def _build_as_asked(self, project: Project, assignment: Assignment, suite: bool) -> Build:
         dialect = assignment.languages["python"]
         if project.runner:
-            build = self._build_project(project, dialect.libraries, assignment.texts.values())
+            build = self._build_project(project, dialect.libraries)
         else:
             if suite and not self._proved:
                 self._prove_pytest()
             build = self._build(project, dialect.libraries, suite, assignment.texts.values())
         return replace(build, preload=_preload(assignment))
 
-    def _build_project(self, project: Project, libraries: tuple[str, ...], ours: Collection[str]) -> Build:
+    def _build_project(self, project: Project, libraries: tuple[str, ...]) -> Build:
         """Its tests import the sources from the scratch folder. Only the work is compiled, for its faults."""
         assert project.runner
         work = {path: project.sources[path] for path in project.runner.work if path in project.sources}
@@ -104,7 +105,7 @@ class PythonRuntime:
         code = {
             path: self._course_test(path, text)
             for path, text in tests.items()
-            if "assert" in text and text in ours
+            if "assert" in text and path not in project.origins
         }
         return Build(
             language="python",
@@ -198,14 +199,24 @@ class PythonRuntime:
             _recipe(places, build.with_room(limits))
         )
 
-    def _start_project(self, build: Build, limits: Limits, role: str) -> Process:
+    def start_linked(self, build: Build, limits: Limits, *, role: str, link: int) -> Process:
+        return self._start_project(build, build.with_room(limits), role, link)
+
+    def reach(self, build: Build) -> dict[str, str]:
+        """Python keeps nothing from the work, so no list would be whole. The isolated run serves instead."""
+        return {}
+
+    def probing(self, build: Build) -> Build | None:
+        return None
+
+    def _start_project(self, build: Build, limits: Limits, role: str, link: int | None = None) -> Process:
         if build.libraries not in self._environments:
             self._environments[build.libraries] = Environment(build.libraries)
         environment = self._environments[build.libraries]
         settings = {"python": str(environment.python), "sites": environment.sites, "libraries": build.preload}
         key = f"{role}'s project", True, build.libraries, build.preload
         slot = self._working_slot(key, lambda: settings | {"preload": _COMMON_IN_PROJECTS.split()})
-        return slot.start(_recipe(tuple(environment.places.values()), limits, str(environment.folder)))
+        return slot.start(_recipe(tuple(environment.places.values()), limits, str(environment.folder)), link)
 
     def warm_up(self, assignment: Assignment, roles: Sequence[str]) -> None:
         for role in roles:

@@ -44,6 +44,9 @@ class Cutter(Protocol):
     ) -> dict[str, str]:
         """The shown tests and what they need. Raises ValueError if they cannot be parted from the rest."""
 
+    def controls(self, sources: Mapping[str, str], tests: Collection[Member]) -> dict[str, str]:
+        """The files that change when these tests are made to fail, for whatever passes them now."""
+
     def texts(self, path: str, source: str) -> Mapping[Member, Sequence[str]]:
         """The text of each function in a file. Several may have one name."""
 

@@ -29,6 +29,10 @@ class JavaCutter:
     ) -> dict[str, str]:
         return only_reached(sources, shown, hidden)
 
+    def controls(self, sources: Mapping[str, str], tests: Collection[Member]) -> dict[str, str]:
+        """None is needed, as the JVM keeps the work from the tests."""
+        return {}
+
     def texts(self, path: str, source: str) -> Mapping[Member, Sequence[str]]:
         found: dict[Member, list[str]] = {}
         for piece in pieces(path, source) or ():

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from mutagrade.languages.faults import Fault
 from mutagrade.languages.python.cutting.absent import without_absent
+from mutagrade.languages.python.cutting.controls import controls
 from mutagrade.languages.python.cutting.members import FUNCTIONS, members
 from mutagrade.languages.python.cutting.reached import only_reached
 from mutagrade.languages.source.cutting import Cut, Member
@@ -28,6 +29,9 @@ class PythonCutter:
         self, sources: Mapping[str, str], shown: Collection[Member], hidden: Collection[Member]
     ) -> dict[str, str]:
         return only_reached(sources, shown, hidden)
+
+    def controls(self, sources: Mapping[str, str], tests: Collection[Member]) -> dict[str, str]:
+        return controls(sources, tests)
 
     def texts(self, path: str, source: str) -> Mapping[Member, Sequence[str]]:
         found: dict[Member, list[str]] = {}

@@ -11,6 +11,8 @@ from typing import Any, NoReturn
 
 from .. import libraries
 from ..channel import Channel
+from ..isolation.plan import leave_out_intruders
+from ..isolation.running import IsolatedSteps, serve_work
 from . import plain, with_pytest, with_unittest
 from .steps import Steps
 from .tree import Tree
@@ -37,6 +39,8 @@ class ProjectDriver:
         channel = Channel()
         channel.send({})
         request = json.loads(channel.line())
+        if "isolation" in request:
+            leave_out_intruders(request)
         tree = Tree(request)
         tree.enter()
         if request["op"] == "plain":
@@ -44,7 +48,10 @@ class ProjectDriver:
         else:
             random.seed(0)
             libraries.reset(0)
-            run_tests(Steps(channel, tree, request), request["command"])
+            if request["op"] == "work":
+                serve_work(tree, request)
+            steps = (IsolatedSteps if "isolation" in request else Steps)(channel, tree, request)
+            run_tests(steps, request["command"])
         channel.line()
         os._exit(0)
 

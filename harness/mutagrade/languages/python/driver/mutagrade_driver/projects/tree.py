@@ -22,8 +22,8 @@ class Tree:
 
     def __init__(self, request: dict[str, Any]) -> None:
         project = request["project"]
-        self._scratch = os.getcwd()
-        self.root = os.path.join(self._scratch, "source")
+        self.scratch = os.getcwd()
+        self.root = os.path.join(self.scratch, "source")
         self.work = frozenset(request["work"])
         self.suite = frozenset(project["entries"])
         self._files = {path: binascii.a2b_base64(text) for path, text in project["data"].items()}
@@ -57,7 +57,7 @@ class Tree:
         for path, content in self._files.items():
             _write(self.path(path), content)
         # pytest looks for settings in every folder above the project, and this ends its search.
-        _write(os.path.join(self._scratch, "pytest.ini"), b"")
+        _write(os.path.join(self.scratch, "pytest.ini"), b"")
         os.chdir(self.root)
         import_notebooks_as_jupyter_runs_them({self.path(path): data for path, data in self._files.items()})
         sys.path[:0] = self._roots
@@ -66,8 +66,8 @@ class Tree:
 
     def _add_autograder_folders(self) -> None:
         """The sandbox cannot mount /autograder, so the suite's files are pointed at the scratch folder."""
-        here = self._scratch.replace(os.sep, "/").encode()
-        submission = os.path.join(self._scratch, "submission")
+        here = self.scratch.replace(os.sep, "/").encode()
+        submission = os.path.join(self.scratch, "submission")
         for path, content in self._files.items():
             if path in self.work:
                 _write(os.path.join(submission, os.path.basename(path)), content)
@@ -78,8 +78,8 @@ class Tree:
                 self._rewritten.pop(path, None)
             if path not in self.suite:
                 _write(os.path.join(submission, path), content)
-        os.makedirs(os.path.join(self._scratch, "results"))
-        _write(os.path.join(self._scratch, "submission_metadata.json"), json.dumps(_NO_HISTORY).encode())
+        os.makedirs(os.path.join(self.scratch, "results"))
+        _write(os.path.join(self.scratch, "submission_metadata.json"), json.dumps(_NO_HISTORY).encode())
         try:
             from gradescope_utils.autograder_utils import files  # type: ignore[import-untyped,unused-ignore]
         except ImportError:

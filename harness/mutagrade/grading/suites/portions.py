@@ -1,0 +1,182 @@
+"""Divide a suite, so that visible tests run in a process and a tree with nothing of the hidden ones."""
+
+import json
+import posixpath
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from mutagrade.course.model import Assignment
+from mutagrade.course.parts import SuitePart
+from mutagrade.course.projects import inside
+from mutagrade.errors import Stopped
+from mutagrade.grading.grader import Grader, remembered
+from mutagrade.grading.suites.catalogue import SuiteTest
+from mutagrade.grading.suites.reference import expected
+from mutagrade.grading.suites.running import Clock, run_suite, suite_limits
+from mutagrade.grading.suites.tree import ProjectTree, project_tree, solution_of, with_work
+from mutagrade.languages.registry import LANGUAGES
+from mutagrade.storage import cached, digest
+
+# In place of a file's content, this fails a test that reads it. A missing file might only shorten its loop.
+_UNREADABLE = b"\xff\xfe\x00 withheld \x00\n"
+# The search for the data that visible tests need takes about this long at most, once for an assignment.
+_SEARCH_SECONDS = 40
+_FEWEST_TRIALS = 16
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Portion:
+    """Some of a suite's tests, with the tree in which they run."""
+
+    tree: ProjectTree
+    tests: tuple[SuiteTest, ...]
+    skip: frozenset[str]
+    # Whether more than each test's outcome may reach a student before release.
+    is_open: bool
+
+
+@remembered
+def portions(grader: Grader, part: str, language: str) -> tuple[Portion, ...]:
+    """The open portion, and a closed one if any test is hidden. Raises CourseError.
+
+    A visible test that cannot pass without the hidden ones is in the closed portion.
+    """
+    tree, suite = project_tree(grader.assignment, part, language), expected(grader, part, language)
+    if not any(test.hidden for test in suite.tests):
+        return (Portion(tree=tree, tests=suite.tests, skip=suite.skip, is_open=True),)
+    key = digest(repr(grader.inputs), grader.level, part, language)
+    found = json.loads(cached("portions", key, lambda: _Search(grader, part, tree).as_json()))
+    visible = _open_tree(grader.assignment, tree, found["sources"], found["data"], found["emptied"])
+    shown = tuple(test for test in suite.tests if test.key in found["tests"])
+    others = tuple(test for test in suite.tests if test.key not in found["tests"])
+    return (
+        Portion(tree=visible, tests=shown, skip=suite.skip, is_open=True),
+        Portion(tree=tree, tests=others, skip=suite.skip | {*found["skip"]}, is_open=False),
+    )
+
+
+def private_data(assignment: Assignment, tree: ProjectTree) -> list[str]:
+    """The instructor's files that are not source, and that students were not given."""
+    handed = inside(assignment.files, f"starter/{tree.language}")
+    data = (path for path in tree.files if path not in tree.sources)
+    if tree.prefix:
+        return [path for path in data if handed.get(path) != tree.files[path]]
+    return [path for path in data if path.startswith("suite/") or f"suite/{path}" in assignment.files]
+
+
+def _open_tree(
+    assignment: Assignment,
+    tree: ProjectTree,
+    sources: Mapping[str, str],
+    data: Collection[str],
+    emptied: Collection[str] = (),
+) -> ProjectTree:
+    """Of what is private, it has only these sources of the suite, this data, and the names in `emptied`."""
+    private = {*tree.suite, *private_data(assignment, tree)}.difference(data)
+    files = {path: content for path, content in tree.files.items() if path not in private}
+    files |= dict.fromkeys(emptied, _UNREADABLE) | {path: text.encode() for path, text in sources.items()}
+    return replace(tree, files=files, suite=tuple(path for path in tree.suite if path in sources))
+
+
+class _Search:
+    """Finds the least that the visible tests need, by trying them on the reference."""
+
+    def __init__(self, grader: Grader, part_id: str, tree: ProjectTree) -> None:
+        self._grader, self._tree = grader, tree
+        self._part = next(part for part in grader.assignment.parts_of(SuitePart) if part.id == part_id)
+        self._suite = expected(grader, part_id, tree.language)
+        self._cutter = LANGUAGES[tree.language].cutter()
+        self._private = private_data(grader.assignment, tree)
+        members = {
+            test: self._cutter.member(test.file.removeprefix(tree.prefix), test.owner, test.function)
+            for test in self._suite.tests
+        }
+        # Where a function has a hidden case, its source shows that case.
+        self._hidden = {member for test, member in members.items() if test.hidden}
+        self._shown = {test.key: member for test, member in members.items() if member not in self._hidden}
+        run = sum(self._suite.pace.values()) + grader.runtime(tree.language).cold_seconds / 2 + 0.05
+        self._trials_left = max(_FEWEST_TRIALS, _SEARCH_SECONDS / run)
+
+    def as_json(self) -> bytes:
+        data = self._named_data()
+        passing = self._passing_with(data)
+        if passing != self._shown.keys() and len(data) < len(self._private):
+            goal = self._passing_with(self._private)
+            rest = [path for path in self._private if path not in data]
+            data += self._needed(rest, data, goal) if goal - passing else []
+            passing = self._passing_with(data)
+        # A file's name may tell something too, so it stays only if a test looks for it.
+        emptied = [path for path in self._private if path not in data]
+        if emptied and self._passing(self._tree_with(data, ()), self._suite.skip) >= passing:
+            emptied = []
+        closed = {test.key for test in self._suite.tests} - passing
+        # Hidden tests may need the state that visible ones leave, and those are then run again before them.
+        is_apart = self._passing(self._tree, self._suite.skip | passing) >= closed
+        found = {"sources": self._sources, "data": data, "emptied": emptied, "tests": sorted(passing)}
+        return json.dumps(found | {"skip": sorted(passing) if is_apart else []}).encode()
+
+    @cached_property
+    def _sources(self) -> dict[str, str]:
+        """The visible tests and what they reach, with the script that runs them."""
+        tree = self._tree
+        sources = {path: tree.sources[path] for path in tree.suite}
+        try:
+            kept = self._cutter.only(sources, set(self._shown.values()), self._hidden)
+        except ValueError:
+            return {}
+        secret = {member.file for member in self._hidden}
+        handed = inside(self._grader.assignment.files, f"starter/{tree.language}")
+        whole = (
+            path for path in sources if path in tree.runner.command or handed.get(path) == tree.files[path]
+        )
+        return kept | {path: sources[path] for path in whole if path not in secret}
+
+    def _named_data(self) -> list[str]:
+        """The files that the visible tests name outright, and the runner's own settings."""
+        strings = {text for source in self._sources.values() for text in self._cutter.strings(source)}
+        ends = tuple(posixpath.normpath(f"/{text}") for text in strings if "." in text)
+        names = [posixpath.basename(path) for path in self._private]
+        language = LANGUAGES[self._tree.language]
+        settings = {*language.runner_files, *language.project_files}
+        return [
+            path
+            for path, name in zip(self._private, names, strict=True)
+            if name in settings or (f"/{path}".endswith(ends) and self._has_no_rival(path, ends))
+        ]
+
+    def _has_no_rival(self, path: str, ends: Sequence[str]) -> bool:
+        """`visible/in.txt` and `hidden/in.txt` both end in `in.txt`, so only a trial can tell them apart."""
+        end = max((end for end in ends if f"/{path}".endswith(end)), key=len)
+        return len({self._tree.files[other] for other in self._private if f"/{other}".endswith(end)}) == 1
+
+    def _needed(self, suspects: list[str], known: list[str], goal: set[str]) -> list[str]:
+        """Those of the suspects without which the goal is missed. It is missed without them all."""
+        if len(suspects) == 1:
+            return suspects
+        needed: list[str] = []
+        first, second = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
+        for half, others in ((first, second), (second, needed)):
+            if self._trials_left > 0 and not self._passing_with([*known, *others]) >= goal:
+                needed += self._needed(half, [*known, *others], goal)
+        return needed
+
+    def _passing_with(self, data: Collection[str]) -> set[str]:
+        emptied = [path for path in self._private if path not in data]
+        return self._passing(self._tree_with(data, emptied), self._suite.skip) & self._shown.keys()
+
+    def _tree_with(self, data: Collection[str], emptied: Collection[str]) -> ProjectTree:
+        return _open_tree(self._grader.assignment, self._tree, self._sources, data, emptied)
+
+    def _passing(self, tree: ProjectTree, skip: Collection[str]) -> set[str]:
+        if not tree.suite or (tree is not self._tree and not self._shown):
+            return set()
+        self._trials_left -= 1
+        try:
+            build = self._grader.build(with_work(tree, solution_of(tree)), suite=True)
+        except Stopped:
+            return set()
+        with closing(self._grader.session(build, suite_limits(self._part.limits))) as session:
+            outcomes = run_suite(session, Clock(self._part.limits, self._suite.pace), skip=skip)
+        return {key for key, outcome in outcomes.tests.items() if outcome.passed}
