@@ -37,7 +37,9 @@ TELL = "import gc, os, sys\ndef double(x): raise ValueError({})\n"
 LEAKS = {
     "its caller's source": TELL.format("open(sys._getframe(1).f_code.co_filename).read()[25:]"),
     "its caller's globals": TELL.format("sys._getframe(1).f_globals.get('SECRET')"),
-    "the data files": TELL.format("[open(f'{d}/{n}').read() for d, _, ns in os.walk('tests') for n in ns if 'txt' in n]"),
+    "the data files": TELL.format(
+        "[open(f'{d}/{n}').read() for d, _, ns in os.walk('tests') for n in ns if 'txt' in n]"
+    ),
     "the names of files": TELL.format("[names for _, _, names in os.walk('tests')]"),
     "the driver's request": TELL.format(
         "[b'987' + c.partition(b'987')[2][:3] for o in gc.get_objects() if type(o).__name__ == 'Tree'"
@@ -83,7 +85,9 @@ def test_hidden(): assert count(987001) == 987002
 def test_last(): assert count(1) > 5
 """
     right = "seen = []\ndef count(x):\n    seen.append(x)\n    return sum(seen)\n"
-    project = PythonProject({"lab.py": right, "tests/test_lab.py": suite}, part="tests.test_hidden.hidden = true")
+    project = PythonProject(
+        {"lab.py": right, "tests/test_lab.py": suite}, part="tests.test_hidden.hidden = true"
+    )
     assert project.mark(right).score == 10
     report = project.report(right.replace("sum(seen)", "sum(seen) if len(seen) < 3 else seen"))
     assert report.score == 6.67
@@ -114,7 +118,11 @@ def java():
             @Test void one() {{ assertEquals(2, Twice.of(1)); }}
         }}"""
     files = {f"{MAIN}/Twice.java": TWICE % ("", "return 2 * x;"), f"{TEST}/TwiceTest.java": suite}
-    return JavaProject(files | {"src/test/resources/late.txt": "493501"}, 'libraries = ["junit5"]', "tests.aHidden.hidden = true")
+    return JavaProject(
+        files | {"src/test/resources/late.txt": "493501"},
+        'libraries = ["junit5"]',
+        "tests.aHidden.hidden = true",
+    )
 
 
 @pytest.mark.parametrize("route", JAVA_LEAKS)

@@ -280,7 +280,9 @@ def project():
 
 
 def test_only_a_test_that_runs_the_source_itself_is_not_isolated(project):
-    assert project.obstacles() == {"test_by_exec": "the test runs code or a pickle that the work may have written"}
+    assert project.obstacles() == {
+        "test_by_exec": "the test runs code or a pickle that the work may have written"
+    }
 
 
 @pytest.mark.parametrize("work", [SOLUTION, ALTERNATIVE], ids=["solution", "alternative"])
@@ -300,7 +302,10 @@ def test_the_calls_on_the_work_can_be_recorded():
     solution = "def top(xs, k):\n    xs.sort()\n    return xs[-k:]\n"
     project = PythonProject({"lab.py": solution, "tests/test_lab.py": suite})
     grader, limits = project.grader, project.assignment.parts[0].limits
-    tree, build = project_tree(project.assignment, "code", "python"), reference_build(grader, "code", "python")
+    tree, build = (
+        project_tree(project.assignment, "code", "python"),
+        reference_build(grader, "code", "python"),
+    )
     with closing(isolated_session(grader, tree, build, limits, Division(record=True))) as session:
         run_suite(session, Clock(limits))
     calls = session.calls["tests/test_lab.py::test_top"]

@@ -3,7 +3,7 @@
 import contextlib
 import copy
 import types
-from _thread import RLock  # type: ignore[attr-defined]
+from _thread import RLock
 from collections.abc import Callable
 from os import _exit, write
 from sys import getrecursionlimit, setrecursionlimit

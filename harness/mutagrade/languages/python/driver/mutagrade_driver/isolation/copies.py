@@ -31,7 +31,7 @@ _ZONE = Fixed(lambda zone: zone.__getinitargs__())
 FIXED_BASES: dict[type, Fixed] = {
     int: Fixed(lambda value: [int.__int__(value)], int.__new__),
     float: Fixed(lambda value: [float.__float__(value)], float.__new__),
-    complex: Fixed(lambda value: complex.__getnewargs__(value), complex.__new__),
+    complex: Fixed(vars(complex)["__getnewargs__"], complex.__new__),
     str: Fixed(lambda value: [str.__str__(value)], str.__new__),
     bytes: Fixed(lambda value: [_text(value)], lambda kind, text: bytes.__new__(kind, a2b_base64(text))),
     tuple: Fixed(tuple.__iter__, lambda kind, *items: tuple.__new__(kind, items)),

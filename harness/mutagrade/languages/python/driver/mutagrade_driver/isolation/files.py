@@ -85,7 +85,7 @@ class Files:
 
     def _changed(self, entries: list[tuple[str, bool]]) -> Iterator[Change]:
         for path, is_folder in entries:
-            before = self._known.get(path, False)
+            before = self._known.get(path, _UNKNOWN)
             with contextlib.suppress(OSError):
                 if is_folder and before is not None:
                     self._known[path] = None

@@ -159,7 +159,9 @@ class Imports:
         elif event in ("compile", "pickle.find_class"):
             caller = sys._getframe(2)
             is_doctest = caller.f_globals.get("__name__") == "doctest"
-            is_suite = is_doctest or self._plan.is_instructors(self._files.relative(caller.f_code.co_filename))
+            is_suite = is_doctest or self._plan.is_instructors(
+                self._files.relative(caller.f_code.co_filename)
+            )
             if is_suite and not (event == "compile" and self._is_safe(args[0], caller, by_line=is_doctest)):
                 self.refuse("the test runs code or a pickle that the work may have written")
 

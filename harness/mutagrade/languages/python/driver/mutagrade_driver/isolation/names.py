@@ -7,7 +7,14 @@ from importlib import import_module
 from typing import Any
 
 _FRAMEWORKS = ("unittest", "_pytest", "pytest", "pluggy", "gradescope_utils", "mutagrade_driver")
-_SAMPLES = ({}.keys(), {}.values(), {}.items(), iter([]), iter(()), collections.OrderedDict().keys())
+_SAMPLES: tuple[object, ...] = (
+    {}.keys(),
+    {}.values(),
+    {}.items(),
+    iter([]),
+    iter(()),
+    collections.OrderedDict().keys(),
+)
 # The built-in types that `builtins` has no name for.
 _UNNAMED = {
     kind.__name__: kind

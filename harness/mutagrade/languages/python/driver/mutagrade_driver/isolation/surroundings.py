@@ -107,7 +107,8 @@ class Watcher:
             if (stream := getattr(sys, name)) is not self._streams.get(name):
                 self._streams[name] = stream
                 news[name] = stream if name == "stdin" or is_mirrored(stream) else Outlet(stream)
-        settings = {"folder": getcwd(), "argv": tuple(sys.argv), "path": tuple(map(str, sys.path))}  # noqa: PTH109
+        settings: dict[str, Any] = {"argv": tuple(sys.argv), "path": tuple(map(str, sys.path))}
+        settings["folder"] = getcwd()  # noqa: PTH109
         if self._is_seeded:
             settings["random"] = getstate()
         news |= {name: value for name, value in settings.items() if value != self._settings.get(name)}

@@ -216,6 +216,7 @@ class Table:
         if not (isinstance(kind, type) and _can_mirror(kind)):
             raise ValueError("an object's class cannot be mirrored")
         base = copies.copied_base(kind)
+        made: Any
         if issubclass(kind, BaseException):
             made = _exception(kind, parts)
         elif isinstance(base, Container):

@@ -47,7 +47,7 @@ class WorkSide(Bridge):
         os.register_at_fork(after_in_child=_print_to_nowhere)
         warnings.simplefilter("always")
         warnings.simplefilter("ignore", ResourceWarning)
-        warnings.showwarning = self._note_warning
+        vars(warnings)["showwarning"] = self._note_warning
         sys.addaudithook(self._files.notice)
         request = self.exchange(None, ())
         while True:
