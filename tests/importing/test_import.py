@@ -334,3 +334,29 @@ def test_a_zipped_autograder_keeps_its_secrets(tmp_path):
 def test_what_cannot_be_guessed_is_asked_for(tmp_path, files, message):
     with pytest.raises(UsageError, match=message):
         drafted(tmp_path, files)
+
+
+def test_a_solution_in_a_package_of_its_own_takes_the_place_of_the_stubs(tmp_path):
+    test = "package tests; import {0}.Sum; class {1} {{ @org.junit.Test public void a() {{ Sum.of(1); }} }}"
+    files = {
+        "sums/Sum.java": "package sums; public class Sum { public static int of(int n) { return 0; } }",
+        "right_sums/Sum.java": "package right_sums; public class Sum { public static int of(int n) { return n; } }",
+        "tests/SumTest.java": test.format("sums", "SumTest"),
+        "tests/RightSumTest.java": test.format("right_sums", "RightSumTest"),
+    }
+    made, notes = drafted(tmp_path, files, solution="right_sums")
+    assert inside(made, "java") == {"sums/Sum.java", "tests/SumTest.java"}
+    assert made.files["java/sums/Sum.java"].decode() == files["right_sums/Sum.java"].replace("right_", "")
+    assert "RightSumTest.java" in notes
+
+
+def test_a_solution_may_have_been_written_into_the_starters_folder(tmp_path):
+    made, _ = drafted(tmp_path, {f"lab-starter/{path}": text for path, text in PYTHON.items()})
+    assert made.part_files["write"] == ["lab-starter/maths.py"]
+
+
+def test_a_file_of_tests_that_does_not_compile_can_be_left_out(tmp_path):
+    old = "package shop; import org.omg.CORBA.*; class OldTest { @org.junit.jupiter.api.Test void a() { new Cart(); } }"
+    files = {path: text for path, text in MAVEN.items() if "Window" not in path and path != "pom.xml"}
+    done = imported(tmp_path, files | {"src/test/java/shop/OldTest.java": old}, "--leave-out", "shop.OldTest")
+    assert (done.returncode, "worth 2 points" in done.stdout) == (0, True), done.stdout + done.stderr

@@ -15,6 +15,7 @@ from mutagrade.importing.languages import Notes, Supplies
 from mutagrade.importing.layout import Layout, lay_out
 from mutagrade.importing.survey import AUTOGRADER, Survey, survey, with_tests_of_solution
 from mutagrade.intake.names import listed
+from mutagrade.languages.source.model import Source
 
 PART = "code"
 
@@ -92,6 +93,15 @@ def drafts(request: Request) -> Iterator[Draft]:
     surveyed = deepcopy(notes)
     layout = lay_out(found, request.write, notes)
     yield from _with_each_runner(request, found, layout, notes)
+    named = {
+        key: test.path for test in layout.tree.tests for key in request.leave_out if _is_called(test, key)
+    }
+    if named:
+        # A file of tests that is left out may be one that does not compile.
+        notes = deepcopy(surveyed)
+        notes.left_out.append(f"Files of tests that --leave-out names: {listed(list(named.values()))}.")
+        rest = replace(request, leave_out=tuple(key for key in request.leave_out if key not in named))
+        yield from _with_each_runner(rest, found, lay_out(found, request.write, notes, named.values()), notes)
     if unused := [source.path for source in layout.unused]:
         notes = deepcopy(surveyed)
         notes.left_out.append(f"Code that the tests never use, and that is in their way: {listed(unused)}.")
@@ -101,6 +111,12 @@ def drafts(request: Request) -> Iterator[Draft]:
         other = with_tests_of_solution(found, notes)
         for drafted in _with_each_runner(request, other, lay_out(other, request.write, notes), notes):
             yield replace(drafted, is_public=False)
+
+
+def _is_called(test: Source, key: str) -> bool:
+    """Whether a key is the end of the file's path, or of its class's full name."""
+    dotted = test.path.removesuffix(test.name).replace("/", ".") + test.stem
+    return f"/{test.path}".endswith(f"/{key}") or f".{dotted}".endswith(f".{key}")
 
 
 def _with_each_runner(request: Request, found: Survey, layout: Layout, notes: Notes) -> Iterator[Draft]:

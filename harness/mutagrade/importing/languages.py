@@ -76,6 +76,9 @@ class Importer(Protocol):
     def places(self, sources: Sequence[Source], users: Sequence[Source]) -> dict[Source, str]:
         """Each file's path from the top of its packages, as `users` import it."""
 
+    def moved(self, counterparts: Mapping[Source, Source]) -> dict[Source, str]:
+        """The new text of each file that must change, if it is to take the place of its counterpart."""
+
     def is_imported(self, place: str, users: Sequence[Source]) -> bool:
         """Whether any of `users` names the outermost package of this place."""
 

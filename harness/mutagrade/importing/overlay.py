@@ -8,6 +8,7 @@ from dataclasses import replace
 from mutagrade.importing.folders import Files
 from mutagrade.importing.languages import Notes
 from mutagrade.importing.survey import Tree
+from mutagrade.intake.names import listed
 from mutagrade.languages.source.model import Source, common_folder, is_inside, relative
 
 
@@ -26,7 +27,16 @@ def laid_over(project: Tree, apart: Tree, hints: Mapping[str, str], notes: Notes
         fitting = [shift for shift, _ in shifts.most_common() if is_inside(path, shift[0])]
         old, new = max(fitting, key=lambda shift: len(shift[0]), default=("", ""))
         files[paths.get(path) or posixpath.join(new, relative(path, old))] = data
-    return files | {place: apart.files[path] for path, place in paths.items()}
+    files |= {place: apart.files[path] for path, place in paths.items()}
+    there = {source.path: source for source in project.sources}
+    moved = project.importer.moved(
+        {each: there[paths[each.path]] for each in code if paths.get(each.path) in there}
+    )
+    if moved:
+        notes.guessed.append(
+            f"The package is changed to the project's in {listed([each.name for each in moved])}."
+        )
+    return files | {paths[source.path]: text.encode() for source, text in moved.items()}
 
 
 def _shift(old: str, new: str) -> tuple[str, str]:

@@ -123,7 +123,10 @@ def survey(
         found = _with_solution(found, solution, _tree_at(solution, solved, whole.language), notes)
     if starter and handed is not None:
         found = replace(found, starter=_tree_at(starter, handed, whole.language))
-    found = with_named_folders(found, notes, has_solution=bool(solution))
+    sorted_out = with_named_folders(found, Notes(), has_solution=bool(solution))
+    # A solution may have been written into the folder that was the starter.
+    if sorted_out.project.sources or sorted_out.solution:
+        found = with_named_folders(found, notes, has_solution=bool(solution))
     inner = posixpath.dirname(next(iter(scripts), ""))
     if inner and AUTOGRADER not in scripts and Tree(under(found.project.files, inner), whole.language).tests:
         found = replace(found, project=replace(whole, files=under(found.project.files, inner)))
@@ -175,7 +178,18 @@ def _with_solution(found: Survey, path: Path, solution: Tree, notes: Notes) -> S
     has_stubs = any(source.name in names for source in rest.reach(rest.tests))
     if any(source in reached for source in own) and not has_stubs and (is_package or not is_called_so):
         return replace(found, solved_at=inner)
-    return replace(found, project=rest, solution=solution)
+    # Where the stubs have tests, the solution may have a second set, which could never run on students' work.
+    stubs = {source.name for source in rest.reach(rest.tests)}
+    doubles = [
+        test.path
+        for test in whole.tests
+        if (used := {source.name for source in whole.uses(test) if source in own})
+        and used <= stubs
+        and used.isdisjoint(source.name for source in rest.uses(test))
+    ]
+    if doubles:
+        notes.left_out.append(f"Tests that use the solution where it lies, in {inner}/: {listed(doubles)}.")
+    return replace(found, project=rest.without(doubles), solution=solution)
 
 
 def with_named_folders(found: Survey, notes: Notes, *, has_solution: bool) -> Survey:

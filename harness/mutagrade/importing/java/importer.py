@@ -36,6 +36,18 @@ class JavaImporter(Importer):
     def places(self, sources: Sequence[Source], users: Sequence[Source]) -> dict[Source, str]:
         return {source: self._place(source) for source in sources}
 
+    def moved(self, counterparts: Mapping[Source, Source]) -> dict[Source, str]:
+        """A solution may lie in a package of its own, beside that of the stubs."""
+        pairs = {
+            (own.scanned(Outline).package, other.scanned(Outline).package)
+            for own, other in counterparts.items()
+        }
+        packages = {old: new for old, new in pairs if old and new and old != new}
+        names = "|".join(map(re.escape, packages))
+        pattern = re.compile(rf"(?<=\bpackage )(?:{names})(?=\s*;)|(?<![\w.])(?:{names})(?=\.[A-Z*])")
+        users = [source for source in counterparts if packages and pattern.search(source.text)]
+        return {source: pattern.sub(lambda found: packages[found[0]], source.text) for source in users}
+
     def is_imported(self, place: str, users: Sequence[Source]) -> bool:
         # A file says which package it is in.
         return False
@@ -69,11 +81,14 @@ class JavaImporter(Importer):
             outline.package,
             *(".".join(item.steps[:-1]) for item in outline.imports if "*" in item.steps),
         }
+        # A class that is imported by its name hides its namesakes in those packages.
+        named = {item.steps[-1] for item in outline.imports if not item.static}
         found = {(outline.package, item.name): source for item in outline.types}
         for other in among:
             package = other.scanned(Outline).package
             for item in other.scanned(Outline).types:
-                if item.name in words and (package in packages or f"{package}.{item.name}" in source.text):
+                is_in_sight = package in packages and item.name not in named
+                if item.name in words and (is_in_sight or _spells_out(source, f"{package}.{item.name}")):
                     found.setdefault((package, item.name), other)
         return [other for other in dict.fromkeys(found.values()) if other is not source]
 
@@ -96,6 +111,10 @@ class JavaImporter(Importer):
 
     def setup(self, supplies: Supplies, code: Sequence[Source], notes: Notes) -> Setup:
         return java_setup(supplies, code, notes)
+
+
+def _spells_out(source: Source, name: str) -> bool:
+    return name in source.text and bool(re.search(rf"(?<!\w){re.escape(name)}\b", source.text))
 
 
 def _words(text: str) -> set[str]:

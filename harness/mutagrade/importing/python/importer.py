@@ -45,6 +45,10 @@ class PythonImporter(Importer):
 
         return {source: place(source) for source in sources}
 
+    def moved(self, counterparts: Mapping[Source, Source]) -> dict[Source, str]:
+        # A module does not say where it lies.
+        return {}
+
     def is_imported(self, place: str, users: Sequence[Source]) -> bool:
         top = place.removesuffix(".py").partition("/")[0]
         return any(top in user.scanned(_tops) for user in users)

@@ -21,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * A socket that reaches only the others in its JVM, through memory.
@@ -30,6 +31,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class Loopback extends SocketImpl implements SocketImplFactory {
     private static final int FIRST_FREE_PORT = 49152;
+    private static final int PATIENCE_MILLIS = 20;
     private static final Map<Integer, Loopback> LISTENING = new ConcurrentHashMap<>();
     private static final AtomicInteger PORTS_GIVEN = new AtomicInteger();
     private static boolean installed;
@@ -89,6 +91,11 @@ final class Loopback extends SocketImpl implements SocketImplFactory {
             throw new ConnectException("Only localhost can be reached while code is marked");
         }
         Loopback server = LISTENING.get(to);
+        // Tests race a server that is starting, and count on a real connection's delay to lose.
+        for (int waited = 0; server == null && waited < PATIENCE_MILLIS; waited++) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+            server = LISTENING.get(to);
+        }
         if (server == null) {
             throw new ConnectException("Connection refused");
         }
