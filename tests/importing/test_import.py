@@ -356,7 +356,7 @@ def test_a_solution_may_have_been_written_into_the_starters_folder(tmp_path):
 
 
 def test_a_file_of_tests_that_does_not_compile_can_be_left_out(tmp_path):
-    old = "package shop; import org.omg.CORBA.*; class OldTest { @org.junit.jupiter.api.Test void a() { new Cart(); } }"
+    old = CART_TEST.replace("CartTest", "OldTest").replace("import ", "import org.omg.CORBA.*; import ")
     files = {path: text for path, text in MAVEN.items() if "Window" not in path and path != "pom.xml"}
     done = imported(tmp_path, files | {"src/test/java/shop/OldTest.java": old}, "--leave-out", "shop.OldTest")
     assert (done.returncode, "worth 2 points" in done.stdout) == (0, True), done.stdout + done.stderr
