@@ -337,10 +337,11 @@ def test_what_cannot_be_guessed_is_asked_for(tmp_path, files, message):
 
 
 def test_a_solution_in_a_package_of_its_own_takes_the_place_of_the_stubs(tmp_path):
+    code = "package {}; public class Sum {{ public static int of(int n) {{ return {}; }} }}"
     test = "package tests; import {0}.Sum; class {1} {{ @org.junit.Test public void a() {{ Sum.of(1); }} }}"
     files = {
-        "sums/Sum.java": "package sums; public class Sum { public static int of(int n) { return 0; } }",
-        "right_sums/Sum.java": "package right_sums; public class Sum { public static int of(int n) { return n; } }",
+        "sums/Sum.java": code.format("sums", 0),
+        "right_sums/Sum.java": code.format("right_sums", "n"),
         "tests/SumTest.java": test.format("sums", "SumTest"),
         "tests/RightSumTest.java": test.format("right_sums", "RightSumTest"),
     }
