@@ -162,6 +162,26 @@ def test_steps_that_run_a_suite_keep_their_points(tmp_path):
     assert "only when all their tests pass: Halves" in floors.parts[0].message
 
 
+INLINE = """import unittest
+FOUR = 4
+def half(n):
+    return n / 2
+class Halves(unittest.TestCase):
+    def test_it(self):
+        self.assertEqual(half(FOUR), 2)
+if __name__ == "__main__":
+    unittest.main()
+"""
+
+
+def test_tests_inside_the_solution_are_the_instructors(tmp_path):
+    assignment, _ = imported(
+        tmp_path, {"01_lab.py": INLINE, JSON: steps({"run": "python 01_lab.py", "points": 5})}
+    )
+    edited = INLINE.replace("n / 2", "n - 1").replace("FOUR = 4", "FOUR = 3")
+    assert [mark(assignment, {"01_lab.py": work}).score for work in (INLINE, LAB, edited)] == [5, 5, 0]
+
+
 def test_a_notebook_is_the_solution(tmp_path):
     def notebook(code):
         cells = ("%matplotlib inline", code, "half(int(input()))")

@@ -33,6 +33,9 @@ def read_command(words: Sequence[str], sources: Sequence[Source], tests: Sequenc
         named = [source_at(word, sources) for word in rest if word.endswith(".py")]
         return RunsExamples([source for source in named if source]) if named and all(named) else None
     source = source_at(tool if tool.endswith(".py") else f"{tool.replace('.', '/')}.py", sources)
+    if source and "TestCase" in source.text and source not in tests:
+        # Its own tests were taken out into a file beside it.
+        source = source_at(f"test_{source.name}", tests) or source
     if source and source in tests:
         stem = source.stem
         return _tests([f"{stem}.{word}" for word in rest if word[:1] != "-"] or [stem], is_pytest=False)

@@ -10,6 +10,7 @@ from mutagrade.importing.commands import Command
 from mutagrade.importing.languages import Examples, Importer, Notes, ProjectRunner, Setup, Supplies
 from mutagrade.importing.python import doctests
 from mutagrade.importing.python.commands import read_command
+from mutagrade.importing.python.inline_tests import inline_tests
 from mutagrade.importing.python.requirements import libraries, python_version
 from mutagrade.importing.python.runners import runners
 from mutagrade.languages.python.source.scan import Outline
@@ -59,6 +60,11 @@ class PythonImporter(Importer):
     def examples(self, sources: Sequence[Source]) -> list[Source]:
         texts = {source: "\n".join(_EXAMPLE.findall(source.text)) for source in sources}
         return [Source(path=f"{each.path}>>>", name=">>>", text=text) for each, text in texts.items() if text]
+
+    def inline_tests(self, sources: Sequence[Source]) -> dict[str, bytes]:
+        if PythonSyntax().suites(sources):
+            return {}
+        return {path: text.encode() for path, text in inline_tests(sources)}
 
     def find_examples(self, sources: Sequence[Source], files: Mapping[str, bytes]) -> list[Examples]:
         return list(doctests.find_examples(sources, files))
