@@ -98,6 +98,15 @@ def test_examples_that_only_the_solution_has_are_hidden(tmp_path):
     assert [check.marking.hidden for check in grader_for(assignment).checks] == [True]
 
 
+def test_doctests_that_a_suite_runs_are_the_instructors_too(tmp_path):
+    files = {"tools.py": TOOLS, "pytest.ini": "[pytest]\naddopts = --doctest-modules\n"}
+    files["test_tools.py"] = "import tools\ndef test_zero(): assert tools.twice(0) == 0\n"
+    assignment, _ = imported(tmp_path, files)
+    assert [check.marking.hidden for check in grader_for(assignment).checks] == [False]
+    reports = [mark(assignment, {"tools.py": work}) for work in (TOOLS, TOOLS.replace("2", "3"))]
+    assert [(report.score, report.max_score) for report in reports] == [(2, 2), (1, 2)]
+
+
 PROGRAMS = {
     "python": ("main.py", "python3 main.py", 'print(" Sum:", sum(map(int, input("").split())))'),
     "java": (

@@ -17,6 +17,7 @@ from mutagrade.grading.suites.reference import failures, on_reference
 from mutagrade.importing.classroom.suite import weighed_as_on_classroom
 from mutagrade.importing.comparing import note_differences
 from mutagrade.importing.draft import PART, Draft, Request, drafts
+from mutagrade.importing.suite_examples import with_examples_apart
 from mutagrade.importing.without_suite import draft_without_suite
 from mutagrade.intake.names import listed
 from mutagrade.results import Verdict, tidy
@@ -104,18 +105,18 @@ def _tried(grader: Grader, draft: Draft) -> _Try:
 
 def _finished(best: _Try, request: Request) -> tuple[Grader, Draft]:
     """The points are those of the tests that pass, so they are right once the others are left out."""
-    draft, notes = best.draft, best.draft.notes
-    if best.passed and (weighed := weighed_as_on_classroom(draft, best.passed, request)):
+    (draft, passed), notes = with_examples_apart(best.draft, best.passed), best.draft.notes
+    if passed and (weighed := weighed_as_on_classroom(draft, passed, request)):
         draft = weighed
-    elif points := tidy(sum(test.weight for test in best.passed)):
-        is_even = all(test.weight == 1 for test in best.passed)
+    elif points := tidy(sum(test.weight for test in passed)):
+        is_even = all(test.weight == 1 for test in passed)
         basis = "one for each test that the solution passes" if is_even else "as the suite weighs its tests"
         notes.guessed.append(f"The work is worth {counted(points, 'point')}, {basis}.")
         draft = replace(draft, points=points)
     else:
         notes.guessed.append(f"The tests could not be counted, so the work is worth {draft.points:g} points.")
     _write(best.grader.assignment.folder, draft)
-    if best.passed:
+    if passed:
         outcomes = on_reference(best.grader, PART, draft.language)
         for complaint in unknown_keys(best.grader.assignment.parts_of(SuitePart)[0], [outcomes]):
             raise UsageError(f"--leave-out: {complaint}")

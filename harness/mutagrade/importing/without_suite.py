@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -22,6 +21,7 @@ from mutagrade.intake.names import listed
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source.model import Source
 from mutagrade.starters.languages import stub_bodies
+from mutagrade.text import decode
 
 _TESTER = re.compile(r"(?i)test|grad(?:e|ing)|driver")
 
@@ -48,7 +48,7 @@ class Parts:
             is_ours = self.is_given(source) or bool(_TESTER.search(source.stem))
             self._add(part_id, keys, own if is_ours and own else [source], source)
 
-    def add_examples(self, found: Sequence[Examples], plan: Plan) -> None:
+    def add_examples(self, found: Sequence[Examples], plan: Plan, taken: Iterable[str] = ()) -> None:
         by_source: dict[Source, list[Examples]] = defaultdict(list)
         for examples in found:
             by_source[examples.source].append(examples)
@@ -60,7 +60,7 @@ class Parts:
                 points[source] += step.points / len(own)
         parts = {}
         for source in points or by_source:
-            parts[part_id := self._new_id(source)] = own_examples = by_source[source]
+            parts[part_id := self._new_id(source, taken)] = own_examples = by_source[source]
             self._add(
                 part_id, {"points": points.get(source, len(own_examples))}, [source], examples=own_examples
             )
@@ -69,6 +69,11 @@ class Parts:
             self.notes.guessed.append(
                 "Each docstring's examples are one check. Students' own docstrings are not read."
             )
+
+    def shows(self, examples: Examples) -> bool:
+        """Whether students were handed these examples."""
+        words = " ".join(decode(data) for data in self.handed.values() if b">>>" in data).split()
+        return " ".join(examples.text.replace("\\", "").split()) in " ".join(words).replace("\\", "")
 
     def is_given(self, source: Source) -> bool:
         """Whether students were handed it as the solution has it."""
@@ -178,23 +183,11 @@ def _examples(parts: Parts, request: Request) -> list[Examples]:
         found = [each for each in found if each.source.path in matching(tree.files, request.write)]
     else:
         found = [each for each in found if not (parts.is_given(each.source) or each.source in tools)]
-    starter = replace(tree, files=parts.handed)
-    shown = {each.code.text for each in importer.find_examples(_readable(starter), starter.files)}
     return [
-        replace(each, is_hidden=each.code.text not in shown if parts.handed else not each.is_inside)
+        replace(each, is_hidden=not parts.shows(each) if parts.handed else not each.is_inside)
         for each in found
         if each.name not in request.leave_out
     ]
-
-
-def _readable(starter: Tree) -> list[Source]:
-    """A starter may have gaps that its language cannot parse."""
-    readable = []
-    for source in starter.sources:
-        with suppress(UsageError):
-            starter.importer.find_examples([source], {})
-            readable.append(source)
-    return readable
 
 
 def _draft(request: Request, found: Survey, parts: Parts) -> Draft:

@@ -43,8 +43,12 @@ def weighed_as_on_classroom(draft: Draft, passed: Sequence[SuiteTest], request: 
         for number, keys in enumerate(suites[1:], 2)
     ]
     programs = Parts(tree, under(draft.files, f"starter/{draft.language}"), notes)
-    programs.add_programs(plan, [PART, *(str(each["id"]) for each in further)])
-    return replace(draft, files=draft.files | programs.files, other_parts=[*further, *programs.tables])
+    programs.add_programs(plan, [PART, *(str(each["id"]) for each in (*draft.other_parts, *further))])
+    return replace(
+        draft,
+        files=draft.files | programs.files,
+        other_parts=[*draft.other_parts, *further, *programs.tables],
+    )
 
 
 def _suite_keys(
