@@ -1,4 +1,4 @@
-"""Move the doctests that a suite runs into parts of their own. The suite would read a student's copy of them."""
+"""Give the doctests that a suite runs parts of their own, as the suite would read a student's copy."""
 
 import re
 from collections.abc import Sequence
