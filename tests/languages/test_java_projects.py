@@ -187,7 +187,10 @@ def test_a_test_that_outlives_its_own_time_limit_does_not_slow_the_next():
     with closing(project.grader.session(project.build(), project.limits)) as session:
         session.begin_tests()
         events = iter(lambda: session.next_event(20), Done(aborted=False))
-        assert [event.passed for event in events if isinstance(event, Ended)] == [False, True]
+        assert [(each.passed, each.overran) for each in events if isinstance(each, Ended)] == [
+            (False, True),
+            (True, False),
+        ]
 
 
 MOCKS = f"""package shop; {JUNIT5} import static org.mockito.Mockito.*; import net.jqwik.api.ForAll;
@@ -245,6 +248,7 @@ def test_code_that_needs_a_newer_java_is_told_which(release, source, needed):
         project.build({f"{MAIN}/Coin.java": source})
     expected = too_new(needed, release) if needed else f"Your code does not compile as Java {release}."
     assert stop.value.message == expected
+    assert (stop.value.diagnostics[0].message == expected) == bool(needed)
 
 
 def test_a_project_may_use_the_preview_features_of_its_release():

@@ -51,6 +51,8 @@ class Ended:
     doubt: str = ""
     labels: Labels
     spent: bool
+    # Whether a test that its framework timed out went on to use that much of the processor's time too.
+    overran: bool = False
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,7 @@ def parse_event(reply: Mapping[str, Any]) -> Event:
                 score=score if isinstance(score, float) and math.isfinite(score) else None,
                 labels=Labels.read(labels if isinstance(labels, dict) else {}),
                 spent=spent,
+                overran=reply.get("overran") is True,
             )
         case {"event": "broken"}:
             return Broken(key, Fault.read(reply.get("error")), spent)

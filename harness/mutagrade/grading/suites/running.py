@@ -50,6 +50,8 @@ class Clock:
         return longest_run(self.limits) if self.pace is None else paced(self.limits, self._pace(key))
 
     def short(self, key: str) -> float:
+        if self.pace is None:
+            return self.full(key)
         return min(self.full(key), max(_SHORT_SECONDS, 10 * self._pace(key)))
 
     def account(self, key: str) -> str:
@@ -201,7 +203,7 @@ class _Run:
                 found.tests[event.key] = replace(
                     outcome, name=event.name, labels=event.labels, doubt=event.doubt
                 )
-                if event.fault and is_time_out(event.fault) and self._was_starved():
+                if event.fault and is_time_out(event.fault) and not event.overran and self._was_starved():
                     self.squeezed.add(event.key)
         found.seconds[self._key] = max(found.seconds.get(self._key, 0), self._used[self._key])
 

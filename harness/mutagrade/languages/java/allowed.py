@@ -65,7 +65,7 @@ _LIMITED = {
         r"getRuntime|availableProcessors|\w+Memory|gc|exit|halt|version|addShutdownHook",
         PROCESSES,
     ),
-    "java/lang/Thread": (r"(?!getAllStackTraces|enumerate|getThreadGroup|.etContextClassLoader).*", THREADS),
+    "java/lang/Thread": (r"(?!getAllStackTraces|enumerate|getThreadGroup|setContextClassLoader).*", THREADS),
     "java/io/File": (
         r"<init>|\w*[sS]eparator\w*|get\w+|to(?:String|Path)|exists|is\w+|can\w+|equals|hashCode",
         FILES,
@@ -78,12 +78,19 @@ _BY_MEMBER = {
     ("java/lang/Runtime", "loadLibrary"): NATIVE,
     ("java/lang/Class", "getResource"): FILES,
     ("java/lang/Class", "getResourceAsStream"): FILES,
-    ("java/lang/Class", "getClassLoader"): LOADING,
+    ("java/lang/ClassLoader", "getResource"): FILES,
+    ("java/lang/ClassLoader", "getResourceAsStream"): FILES,
+    ("java/lang/ClassLoader", "getSystemResource"): FILES,
+    ("java/lang/ClassLoader", "getSystemResourceAsStream"): FILES,
+    # A loader does nothing until it is asked to.
+    ("java/lang/Class", "getClassLoader"): None,
+    ("java/lang/ClassLoader", "getSystemClassLoader"): None,
 }
 # The harmless classes in the packages of `_WAYS`.
 _EXEMPT = re.compile(
     r"java/lang/reflect/(?:Array|Modifier|Type|ParameterizedType)|java/nio/file/Paths?|java/beans/PropertyChange\w+"
 )
+_TAKES_FILE = re.compile(r"Ljava/(?:io/File|nio/file/Path);.*\)")
 # These open a file when they are given its name.
 _WRITERS = ("java/io/PrintWriter", "java/io/PrintStream", "java/util/Formatter")
 
@@ -98,17 +105,13 @@ def way_out(symbol: Symbol) -> str | None:
     if owner in _LIMITED:
         harmless, way = _LIMITED[owner]
         return None if re.fullmatch(harmless, name) else way
-    takes_file = re.search(
-        r"Ljava/(?:io/File|nio/file/Path);.*\)", symbol.descriptor
-    ) and not _EXEMPT.fullmatch(owner)
-    if takes_file or (
-        owner in _WRITERS and name == "<init>" and symbol.descriptor.startswith("(Ljava/lang/String;")
-    ):
-        return FILES
     outer = owner.partition("$")[0]
     if _EXEMPT.fullmatch(outer) or outer.endswith(("Exception", "Error")):
         return None
-    way = next((way for pattern, way in _WAYS if re.fullmatch(pattern, outer)), None)
-    return way or (
-        None if _HARMLESS.fullmatch(outer) else f"uses {outer.rpartition('/')[0].replace('/', '.')}"
-    )
+    takes_name = name == "<init>" and symbol.descriptor.startswith("(Ljava/lang/String;")
+    if _TAKES_FILE.search(symbol.descriptor) or (owner in _WRITERS and takes_name):
+        return FILES
+    for pattern, way in _WAYS:
+        if re.fullmatch(pattern, outer):
+            return way
+    return None if _HARMLESS.fullmatch(outer) else f"uses {outer.rpartition('/')[0].replace('/', '.')}"

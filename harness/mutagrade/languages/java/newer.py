@@ -31,19 +31,21 @@ _SIGNS = (
 
 def needed_release(
     faults: Faults, sources: Mapping[str, str], releases: range, faults_at: Callable[[int], Faults]
-) -> int | None:
-    """The release that these faults call for, or None if a newer one would not help.
+) -> tuple[int, str, int] | None:
+    """The release that these faults call for, with a path and a line that need it. None if none would help.
 
     `releases` are those after the assignment's that the machine can compile, which `faults_at` does.
     """
     if releases and not faults_at(releases[-1]):
-        return next(release for release in releases if release == releases[-1] or not faults_at(release))
-    needed = []
+        first = next(release for release in releases if release == releases[-1] or not faults_at(release))
+        return first, faults[0][0], faults[0][1]
+    needs = []
     for path, line, message in faults:
         text = message + "\0" + "".join(sources.get(path, "").split("\n")[line - 1 : line])
-        needed += [release for release, sign in _SIGNS if re.search(sign, text)]
-        needed += map(int, re.findall(r"use -source (\d+) or higher", message))
-    return newest if (newest := max(needed, default=0)) >= releases.start else None
+        found = [release for release, sign in _SIGNS if re.search(sign, text)]
+        found += map(int, re.findall(r"use -source (\d+) or higher", message))
+        needs += [(release, path, line) for release in found if release >= releases.start]
+    return max(needs, key=lambda need: need[0], default=None)
 
 
 def too_new(needed: int, release: int) -> str:

@@ -31,7 +31,7 @@ from mutagrade.languages.proof import prove_framework
 from mutagrade.languages.protocol import Compiled
 from mutagrade.languages.runtime import Build, trusted_build
 from mutagrade.languages.session import Session
-from mutagrade.results import Verdict
+from mutagrade.results import Diagnostic, Verdict
 from mutagrade.sandbox.process import Process, TimedOut
 from mutagrade.storage import digest
 
@@ -127,9 +127,13 @@ class JavaRuntime:
             return in_work(self._compiler.compile(replace(job, settings=settings))["faults"])
 
         faults, newer = in_work(reply["faults"]), range(release + 1, self._jdk.feature + 1)
-        needed = needed_release(faults, job.sources, newer, faults_at) if faults else None
-        message = too_new(needed, release) if needed else f"Your code does not compile as Java {release}."
-        raise Stopped(Verdict.BUILD_ERROR, message, compiled.faults)
+        if not (faults and (need := needed_release(faults, job.sources, newer, faults_at))):
+            raise Stopped(
+                Verdict.BUILD_ERROR, f"Your code does not compile as Java {release}.", compiled.faults
+            )
+        needed, path, line = need
+        cause = Diagnostic(file=project.origins.get(path, path), line=line, message=too_new(needed, release))
+        raise Stopped(Verdict.BUILD_ERROR, cause.message, (cause, *compiled.faults))
 
     def pack(self, project: Project, assignment: Assignment, name: str) -> Packed:
         plain = _class_files(trusted_build(self, project, assignment, name))

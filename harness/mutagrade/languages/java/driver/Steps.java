@@ -38,6 +38,8 @@ final class Steps implements IntConsumer, ObjIntConsumer<Process> {
     private String askedAbout;
     /** An exit or a stop, which fails the step even if its code catches the error. */
     private Map<String, Object> accident;
+    /** Whether the runner is waiting for a thread that has timed out, and so is in none of the project's code. */
+    private volatile boolean isWaiting;
     private boolean over;
 
     Steps(Channel channel, Workspace space, Map<String, Object> plan, Map<String, Object> request) {
@@ -97,7 +99,12 @@ final class Steps implements IntConsumer, ObjIntConsumer<Process> {
     private void conclude(Map<String, Object> event, Throwable error) {
         // An exception's own methods may be the student's, and may hang, so no lock is held while they run.
         Map<String, Object> raised = error == null ? null : Values.raised(error, space);
+        if (raised != null && isTimeOut(raised) && !isPlain) {
+            isWaiting = true;
+            event.put("overran", Threads.overrun(Threads.busySince(olderThreads, space), (String) raised.get("message")));
+        }
         synchronized (this) {
+            isWaiting = false;
             boolean wasCutShort = accident != null || raised != null && isTimeOut(raised);
             if (accident != null) {
                 raised = accident;
@@ -186,7 +193,9 @@ final class Steps implements IntConsumer, ObjIntConsumer<Process> {
         if (key != null && key.equals(askedAbout)) {
             accident = Values.raised(new Error("It was stopped, as its time was up."), space);
             Set<Thread> threads = Threads.busySince(olderThreads, space);
-            threads.add(runner);
+            if (!isWaiting) {
+                threads.add(runner);
+            }
             Threads.stop(threads);
         }
     }

@@ -1,12 +1,18 @@
 package mutagrade.driver;
 
+import java.lang.management.ManagementFactory;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Finds and stops the threads that a test has left running. */
 final class Threads {
     private static final int SPARE = 16;
+    private static final int PAUSE_MILLIS = 10;
 
     private Threads() { }
 
@@ -37,6 +43,35 @@ final class Threads {
             }
         }
         return busy;
+    }
+
+    /**
+     * Whether a test that has timed out would have done so on an idle machine too.
+     *
+     * <p>A framework's limit is by the wall clock. So the thread that it gave up on runs on here, until it has had
+     * that long on a processor. `message` is the framework's, which names the limit.
+     */
+    static boolean overrun(Set<Thread> threads, String message) {
+        Matcher limit = Pattern.compile("timed out after (\\d{1,9}) (ms|millisecond|second)").matcher(message);
+        if (threads.isEmpty() || !limit.find()) {
+            return false;
+        }
+        TimeUnit unit = limit.group(2).equals("second") ? TimeUnit.SECONDS : TimeUnit.MILLISECONDS;
+        long nanos = unit.toNanos(Long.parseLong(limit.group(1)));
+        for (Thread thread : threads) {
+            while (thread.getState() == Thread.State.RUNNABLE && !Thread.currentThread().isInterrupted()) {
+                if (cpuNanos(thread) >= nanos) {
+                    return true;
+                }
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PAUSE_MILLIS));
+            }
+        }
+        return false;
+    }
+
+    @SuppressWarnings("deprecation")
+    private static long cpuNanos(Thread thread) {
+        return ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId());
     }
 
     /** Whether none of them will go on using the processor. From Java 20 on, a thread can only be interrupted. */
