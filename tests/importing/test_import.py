@@ -133,6 +133,22 @@ def test_a_test_that_fails_on_the_solution_is_named_and_can_be_left_out(tmp_path
     assert imported(tmp_path, files, "--leave-out=test_old.py").returncode == 0
 
 
+def test_the_solutions_tests_are_taken_only_if_none_of_the_projects_pass(tmp_path):
+    solution = {"solution/maths.py": SOLVED, "solution/test_maths.py": TESTS}
+    stale = PYTHON | solution | {"test_maths.py": TESTS.replace("== 4", "== 5")}
+    assert imported(tmp_path / "stale", stale).returncode == 1
+    skipped = "import pytest\npytestmark = pytest.mark.skip\n" + TESTS
+    assert "worth 3 points" in imported(tmp_path / "skipped", stale | {"test_maths.py": skipped}).stdout
+
+
+def test_a_script_that_the_tests_start_by_its_path(tmp_path):
+    test = "from subprocess import getoutput\ndef test_it(): assert getoutput('./hi.py') == 'Hi'"
+    files = {"test.py": test, "solution.py": "#!/usr/bin/env python3\nprint('Hi')\n"}
+    done = imported(tmp_path, files, "--solution=project/solution.py")
+    assert done.returncode == 0, done.stdout
+    assert [score(tmp_path, {"hi.py": text}) for text in (files["solution.py"], "")] == [1, 0]
+
+
 def test_variables_are_set_by_name_and_never_read_from_a_file(tmp_path):
     test = "import os, maths\n\ndef test_base():\n    assert maths.double(int(os.environ['BASE'])) == 42\n"
     done = imported(

@@ -75,6 +75,8 @@ JAVA = """\
 public class Box extends Exception {
     static final int LIMIT = 10, SECRET;
     static { SECRET = 42; }
+    static final int ASKED = 42, SUMS[] = {42}, TWICE = 2 * 42;
+    Runnable task = () -> System.out.println(42);
     private final long size, sizes[];
     /** Makes one. */
     Box(int size) {
@@ -97,8 +99,34 @@ def test_python_keeps_signatures_docs_and_constants():
     assert stub_bodies("python", PYTHON) == HOLLOW_PYTHON
 
 
+def test_no_answer_stays_at_the_top_of_a_module():
+    solved = """\
+import enum, re
+from typing import TypeVar
+T, RETRIES = TypeVar("T"), 3
+BAKE_TIME = 42
+SQUARES = (
+    [n * n for n in range(42)]
+)
+WORD = re.compile("secret")
+twice = lambda n: 42 * n
+LOW, HIGH = 42 - 1, 42 + 1
+DEPTH = 7
+class Side(enum.Enum):
+    LEFT = 1
+class Table:
+    rows = {"secret": 42}
+def first(items: list[T], depth=DEPTH): return items[0]
+"""
+    text, names = stub_bodies("python", solved, {"BAKE_TIME", "LEFT"}), {}
+    assert "42" not in text
+    assert "secret" not in text
+    exec(text, names)
+    assert (names["DEPTH"], names["Side"].LEFT.value, names["HIGH"]) == (7, 1, None)
+
+
 def test_java_compiles_and_gives_nothing_away(tmp_path):
-    text = stub_bodies("java", JAVA)
+    text = stub_bodies("java", JAVA, {"ASKED"})
     assert "42" not in text
     assert "secret" not in text
     assert '/** Makes one. */\n    Box(int size) {\n        super("box");\n        this.size = 0;' in text

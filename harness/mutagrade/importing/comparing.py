@@ -12,9 +12,8 @@ from mutagrade.grading.suites.reference import on_reference, reference_build
 from mutagrade.grading.suites.running import suite_limits
 from mutagrade.grading.suites.tree import project_tree
 from mutagrade.importing.draft import PART
-from mutagrade.importing.languages import Notes
+from mutagrade.importing.languages import Notes, importer_for
 from mutagrade.intake.names import listed
-from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source.model import Source
 from mutagrade.results import Verdict
 from mutagrade.text import counted
@@ -80,7 +79,7 @@ def _not_counted(grader: Grader, language: str, ours: Outcomes) -> Iterator[str]
     run = {outcome.labels.file for outcome in (*ours.tests.values(), *ours.broken.values())}
     run |= {tree.prefix + key.partition("::")[0] for key in ours.tests}
     if idle := [
-        each.path for each in LANGUAGES[language].syntax.suites(files) if tree.prefix + each.path not in run
+        each.path for each in importer_for(language).tests(files) if tree.prefix + each.path not in run
     ]:
         yield f"Files of tests that the project's runner does not run: {listed(idle)}."
     if skipped := [outcome.name for outcome in ours.tests.values() if outcome.verdict is Verdict.SKIPPED]:

@@ -55,6 +55,8 @@ class Draft:
     limits: Mapping[str, float] = field(default_factory=dict)
     # Whether students have the tests already, so that a kit may hold them.
     is_public: bool = False
+    # Whether its tests are the solution's, in place of the project's.
+    has_other_tests: bool = False
     # This is known only once the suite has run.
     points: float = 100
     tests: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
@@ -110,7 +112,7 @@ def drafts(request: Request) -> Iterator[Draft]:
         notes = deepcopy(surveyed)
         other = with_tests_of_solution(found, notes)
         for drafted in _with_each_runner(request, other, lay_out(other, request.write, notes), notes):
-            yield replace(drafted, is_public=False)
+            yield replace(drafted, is_public=False, has_other_tests=True)
 
 
 def _is_called(test: Source, key: str) -> bool:

@@ -39,10 +39,6 @@ class _Try:
     passed: tuple[SuiteTest, ...] = ()
     failed: tuple[Outcome, ...] = ()
 
-    @property
-    def is_sound(self) -> bool:
-        return bool(self.passed) and not self.failed
-
 
 @contextmanager
 def installed(request: Request, level: str) -> Iterator[tuple[Grader, Draft]]:
@@ -64,15 +60,17 @@ def installed(request: Request, level: str) -> Iterator[tuple[Grader, Draft]]:
 
 
 def _best(grader: Grader, readings: Iterator[Draft]) -> _Try:
-    """The first draft under which the solution passes, or else the one under which it passes most."""
+    """The first draft under which the whole suite loads and something passes, or else the best of all."""
     tries: list[_Try] = []
     # Only the first reading's faults are the instructor's to hear of.
     with suppress(UsageError):
         for draft in readings:
-            tries.append(_tried(grader, draft))
-            if tries[-1].is_sound:
-                return _with_room(tries[-1])
-    return _with_room(max(tries, key=lambda each: len(each.passed)))
+            # Other tests are no way round a few that fail.
+            if not (draft.has_other_tests and any(each.passed for each in tries)):
+                tries.append(_tried(grader, draft))
+            if tries[-1].passed and all(outcome.labels.function for outcome in tries[-1].failed):
+                break
+    return _with_room(max(tries, key=lambda each: (len(each.passed), -len(each.failed))))
 
 
 def _with_room(plain: _Try) -> _Try:

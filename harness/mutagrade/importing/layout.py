@@ -181,10 +181,11 @@ def _stubs(found: Survey, tree: Tree, written: Sequence[Source], handed: Files, 
         "Read it before you hand it out."
     )
     reached = tree.reach(_users(tree))
+    asked = {word for user in _users(tree) for word in re.findall(r"\w+", user.text)}
     stubs = {}
     for source in [source for source in written if source in reached] or written:
         try:
-            stubs[source.path] = stub_bodies(tree.language.name, source.text).encode()
+            stubs[source.path] = stub_bodies(tree.language.name, source.text, asked).encode()
         except ValueError as error:
             raise UsageError(f"{source.path}: cannot be made into a starter: {error}") from None
     return stubs

@@ -93,7 +93,11 @@ class ConfinedStarter:
         grants = {
             "read": [*recipe.read, *_DEVICES, *_SYSTEM, *_system_libraries()],
             "list": recipe.listing,
-            "run": [*recipe.run, *loader, *(("/usr/bin", "/bin") if recipe.processes else ())],
+            "run": [
+                *recipe.run,
+                *loader,
+                *(("/usr/bin", "/bin", str(self._folder)) if recipe.processes else ()),
+            ],
             "write": [str(self._folder), "/dev/null"],
         }
         # A JVM reserves far more address space than it uses, so only its data can be limited.

@@ -1,7 +1,7 @@
 """Empty the bodies of one of the course's Java files, so that it still compiles."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from tree_sitter import Node
 
@@ -10,30 +10,41 @@ from mutagrade.languages.source.parsing import Tree
 
 _CONSTRUCTORS = ("constructor_declaration", "compact_constructor_declaration")
 _CONSTRUCTOR_CALL = re.compile(r"(?:<[^(]*>\s*|[\w$.()\s]+\.\s*)?(?:this|super)\s*\(")
+# A number, a short text, or an object that is made of nothing.
+_PLAIN_VALUE = re.compile(r"""-?[\w.]+|'[^']{1,6}'|"[^"]{0,40}"|new [\w.<>, ]+\(\)""")
 _ZEROS = {
     "boolean": "false",
     **dict.fromkeys(("byte", "short", "int", "long", "char", "float", "double"), "0"),
 }
 
 
-def stub_bodies(source: str) -> str:
+def stub_bodies(source: str, asked: Collection[str]) -> str:
     """A method returns 0, false or null. A constructor keeps its `super(...)`, and sets final fields so."""
     tree = parse(source)
     if tree is None:
         raise ValueError("a Java file is too long to parse, or is not valid Java")
-    bodies = [
-        body
-        # The methods of a compact source file lie in the root.
-        for holder in (tree.root, *tree.find("class_body", "interface_body", "enum_body_declarations"))
-        for body in _bodies(tree, holder)
+    # The methods of a compact source file lie in the root.
+    holders = (tree.root, *tree.find("class_body", "interface_body", "enum_body_declarations"))
+    stubs = [
+        (body, _block(source, body, lines)) for holder in holders for body, lines in _bodies(tree, holder)
     ]
+    stubs += [value for holder in holders for value in _answers(tree, holder, asked)]
     pieces, done = [], 0
-    for body, statements in sorted(bodies, key=lambda pair: pair[0].start_byte):
+    for body, stub in sorted(stubs, key=lambda pair: pair[0].start_byte):
         # A local class goes with the body that holds it.
         if body.start_byte >= done:
-            pieces += [source[done : body.start_byte], _block(source, body, statements)]
+            pieces += [source[done : body.start_byte], stub]
             done = body.end_byte
     return "".join(pieces) + source[done:]
+
+
+def _answers(tree: Tree, holder: Node, asked: Collection[str]) -> Iterator[tuple[Node, str]]:
+    """Each value of a field that may be an answer, and what takes its place."""
+    for member in holder.named_children:
+        for each in member.children_by_field_name("declarator"):
+            value = each.child_by_field_name("value")
+            if value and (tree.name_of(each) in asked or not _PLAIN_VALUE.fullmatch(tree.text_of(value))):
+                yield value, _zero(tree, member, each)
 
 
 def _bodies(tree: Tree, holder: Node) -> Iterator[tuple[Node, list[str]]]:

@@ -33,8 +33,14 @@ class PythonImporter(Importer):
         return bool(_TOOLING.search(path))
 
     def tests(self, sources: Sequence[Source]) -> list[Source]:
-        # The project's settings may give its files of tests any name.
-        return PythonSyntax().suites(sources) or [each for each in sources if _holds_tests(each)]
+        usual = PythonSyntax().suites(sources)
+        others = [source for source in sources if _holds_tests(source)]
+        # unittest also finds test.py and tests.py, and the project's settings may allow any name.
+        return [
+            each
+            for each in sources
+            if each in usual or (each in others and (each.stem.startswith("test") or not usual))
+        ]
 
     def places(self, sources: Sequence[Source], users: Sequence[Source]) -> dict[Source, str]:
         imported = {top for user in users for top in user.scanned(_tops)}
@@ -100,7 +106,8 @@ class PythonImporter(Importer):
 
     def lacking(self, tests: Sequence[Source], among: Sequence[Source]) -> list[str]:
         unknown = _foreign(tests, among) - metadata.packages_distributions().keys() - {"gradescope_utils"}
-        return sorted(f"{name}.py" for name in unknown)
+        scripts = {name for test in tests for name in _SCRIPT_IN_STRING.findall(test.scanned(Outline).gist)}
+        return sorted(f"{name}.py" for name in unknown | (scripts - {source.stem for source in among}))
 
     def uses_test_tools(self, source: Source) -> bool:
         return not _TEST_TOOLS.isdisjoint(source.scanned(_tops))

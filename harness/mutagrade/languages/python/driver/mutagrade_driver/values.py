@@ -4,6 +4,7 @@ import _thread
 import errno
 import opcode
 import os
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +13,7 @@ from .workspace import Workspace
 
 _RAISE = opcode.opmap["RAISE_VARARGS"]
 _LIMITS = {getattr(errno, "EUSERS", -1): "processes", errno.EFBIG: "disk", errno.ENOMEM: "memory"}
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+>")
 # With fewer threads than this, one more is refused only because its stack is too large.
 _MANY_THREADS = 100
 
@@ -37,8 +39,8 @@ def describe(error: BaseException, root: str, project_path: Callable[[str], str]
     # Its frames may hold all the memory that there is.
     error.__traceback__ = None
     try:
-        # The scratch folder has another name in each run.
-        message = str(error).replace(root + os.sep, "")[:500]
+        # The scratch folder has another name in each run, and each object another address.
+        message = _ADDRESS.sub(">", str(error)[:2000].replace(root + os.sep, ""))[:500]
     except Exception:
         message = ""
     types = [kind.__name__ for kind in type(error).__mro__[:-1]]

@@ -12,10 +12,9 @@ from typing import Any
 from .tree import Tree
 
 _SUMMARY = re.compile(r"^(PASSED|FAILED|ERROR|XPASS) (\S+?::.*?)(?: - .*)?$", re.MULTILINE)
-# What unittest prints for a test: its name, perhaps its docstring and its output, and then the outcome.
-_VERBOSE = re.compile(
-    r"^(\w+) \([\w.]+\)(?:\n.*?)? \.\.\. (?:.*\n)*?(ok$|FAIL$|ERROR$|skipped|expected failure)", re.MULTILINE
-)
+# unittest begins a line with each test's name. Its docstring, output and sub-tests precede the outcome.
+_STARTED = re.compile(r"^(\w+) \([\w.]+\)", re.MULTILINE)
+_ENDED = re.compile(r"\b(FAIL$|ERROR$|ok$|skipped '|expected failure$)", re.MULTILINE)
 _OUTCOMES = {"PASSED": "passed", "XPASS": "passed", "ok": "passed", "passed": "passed"}
 _OUTCOMES |= dict.fromkeys(("FAILED", "ERROR", "FAIL", "failed"), "failed")
 
@@ -32,7 +31,7 @@ def run(tree: Tree, command: list[str]) -> dict[str, Any]:
     if runner == "unittest":
         at = arguments[:1] == ["discover"]
         printed = _python("-m", "unittest", *arguments[:at], "-v", "-b", *arguments[at:])
-        found = iter(_VERBOSE.findall(printed))
+        found = _unittest_results(printed)
     else:
         found = _gradescope_results(_python(runner, *arguments), Path(tree.root).parent)
     counts: Counter[str] = Counter()
@@ -61,4 +60,11 @@ def _gradescope_results(printed: str, autograder: Path) -> Iterator[tuple[str, s
             name = re.sub(r"^(\w+) \([\w.]+\)$", r"\1", str(test.get("name")))
             yield name, test.get("status", "passed" if has_all else "failed")
         return
-    yield from _VERBOSE.findall(printed)
+    yield from _unittest_results(printed)
+
+
+def _unittest_results(printed: str) -> Iterator[tuple[str, str]]:
+    pieces = _STARTED.split(re.split(r"\n(?:={70}|-{70})\n", printed)[0])
+    for name, rest in zip(pieces[1::2], pieces[2::2], strict=True):
+        words = _ENDED.findall(rest)
+        yield name, "FAIL" if {"FAIL", "ERROR"} & set(words) else "".join(words[-1:])

@@ -1,7 +1,7 @@
 """The project on disk, in the scratch folder, laid out as Gradescope lays out /autograder."""
 
 # os.path is used throughout, as pathlib would add to the cost of every run.
-# ruff: noqa: PTH103, PTH109, PTH118, PTH119, PTH120, PTH123
+# ruff: noqa: PTH103, PTH109, PTH118, PTH119, PTH120
 
 import binascii
 import json
@@ -90,5 +90,7 @@ class Tree:
 
 def _write(path: str, content: bytes) -> None:
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    with open(path, "wb") as file:
+    # A script may be started by its path. The sandbox lets no file's mode be changed later.
+    mode = 0o755 if content.startswith(b"#!") else 0o644
+    with open(path, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         file.write(content)
