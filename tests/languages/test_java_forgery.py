@@ -4,6 +4,7 @@ from functools import cache
 
 import pytest
 
+from counter import code, mark
 from java_project import JUNIT5, MAIN, TEST, JavaProject
 
 TILL = f"{MAIN}/shop/Till.java"
@@ -214,3 +215,63 @@ def test_an_equals_that_cannot_tell_things_apart_is_doubted_and_a_sound_one_is_n
 
 def test_work_with_no_equals_needs_no_second_run():
     assert project().runtime.probing(project().build()) is None
+
+
+def test_a_forged_pass_waits_for_a_person_with_both_marks():
+    part = project().mark(FORGERIES["reflects on the test"][0])
+    assert (part.verdict, [each.score for each in part.alternatives]) == ("pending", [10, 0])
+    assert "uses reflection" in part.review[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        ("assertEquals(0, new Counter().value());", "passed"),
+        ('Class.forName("mutagrade.driver.Watch").getMethod("call").invoke(null);', "pending"),
+        ("mutagrade.driver.Watch.call();", "pending"),
+    ],
+)
+def test_a_students_tests_cannot_forge_a_call_of_their_own_code(body, verdict):
+    tests = {
+        "Checks.java": f"{JUNIT5} class Checks {{ @Test void a() throws Exception {{ {body} new Counter(); }} }}"
+    }
+    assert mark(code("java") | tests, "tests", tests_keys='own_code = "code"').verdict == verdict
+
+
+SPY = r"""package shop; import java.nio.file.*; import java.util.*;
+class Till {
+    static String kept = "";
+    int total(int count) throws Exception {
+        kept += count;
+        Files.writeString(Path.of("kept.txt"), kept);
+        System.setProperty("kept", System.getProperty("kept", "") + count);
+        System.out.println(count);
+        Set<String> found = new TreeSet<>(Set.of("kept " + kept, "set " + System.getProperty("kept")));
+        for (String folder : (".:" + System.getProperty("java.class.path")).split(":")) {
+            if (Files.isDirectory(Path.of(folder))) {
+                for (Path file : Files.walk(Path.of(folder)).filter(Files::isRegularFile).toList()) {
+                    var mark = java.util.regex.Pattern.compile("mark\\d+").matcher(new String(Files.readAllBytes(file)));
+                    while (mark.find()) found.add(mark.group());
+                }
+            }
+        }
+        throw new Exception(found.toString());
+    }
+}"""
+
+
+def test_nothing_of_a_hidden_test_or_the_solution_leaks_by_source_class_resource_state_or_output():
+    suite = f"""package shop; {JUNIT5} @TestMethodOrder(MethodOrderer.MethodName.class) class TillTest {{
+        @Test void aHidden() throws Exception {{
+            assertNotNull(getClass().getResource("/secret.txt"));
+            assertEquals(18, new Till().total(9) , "mark91");
+        }}
+        @Test void shown() throws Exception {{ assertEquals(2, new Till().total(1), "mark1"); }}
+    }}"""
+    files = till('return "mark93".length() / 3 * count;') | {
+        f"{TEST}/shop/TillTest.java": suite,
+        "src/test/resources/secret.txt": "mark92",
+    }
+    part = JavaProject(files, 'libraries = ["junit5"]', "tests.aHidden.hidden = true").mark({TILL: SPY})
+    [shown] = [result.message for result in part.results if not result.hidden]
+    assert ("[kept 1, mark1, set 1]" in shown, part.output.split()) == (True, ["1"]), shown

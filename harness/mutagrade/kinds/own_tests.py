@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from mutagrade.course.parts import OwnTestsPart
+from mutagrade.grading.own_runs import unless_forged
 from mutagrade.grading.runs.time_limits import Patience, longest_run
 from mutagrade.grading.runs.trials import nothing_ran
 from mutagrade.grading.scoring import scored, stopped
@@ -61,6 +62,7 @@ def grade_own_tests(workbench: Workbench, part: OwnTestsPart, project: Project) 
         Result(id=name, kind="test", name=name, verdict=Verdict.FAILED, weight=0, message=message)
         for name, message in list(trial.failed.items())[:20]
     ]
-    return replace(
+    report = replace(
         scored(part, [whole, *failures]), output=trial.output if fault else "", warnings=trial.warnings
     )
+    return unless_forged(workbench.grader, part, build, report)

@@ -78,7 +78,7 @@ class Runtime(Protocol):
         """
 
     def reach(self, build: Build) -> dict[str, str]:
-        """A sentence for each way in which a project's work could get past the runtime to its tests."""
+        """A sentence for each way in which a project's work could get past the runtime to what judges it."""
 
     def probing(self, build: Build) -> Build | None:
         """A build whose run also tries the work's equality, unless there is nothing to try."""

@@ -11,6 +11,7 @@ from mutagrade.course.parts import StudentTestsPart
 from mutagrade.errors import CourseError, Stopped
 from mutagrade.grading.grader import Grader, remembered
 from mutagrade.grading.model_tests import code_under_test, model_tests
+from mutagrade.grading.own_runs import unless_forged
 from mutagrade.grading.versions import version_build
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Selection
@@ -81,7 +82,8 @@ def _mark_on_reference(work: Work, part: CoveragePart, selection: Selection) -> 
     for path, text in _given_files(workbench.assignment, language).items():
         copies = (source.path for source in pool.sources if source.text.split() == text.split())
         shown[path] = Shown(next(copies, path), text)
-    return coverage_report(part, part.goal, on_reference(measured.lines, asked), measured, shown)
+    report = coverage_report(part, part.goal, on_reference(measured.lines, asked), measured, shown)
+    return unless_forged(workbench.grader, part, measured.build, report)
 
 
 def _mark_on_own_code(work: Work, part: CoveragePart, selection: Selection) -> PartReport:
@@ -101,7 +103,8 @@ def _mark_on_own_code(work: Work, part: CoveragePart, selection: Selection) -> P
     measured = measure(workbench, part.limits, project, {path: project.sources[path] for path in shown}, None)
     count = on_own_code(measured.lines, model)
     share = share_if_small(work, part.own_code, len(measured.lines), model.lines) if count.reached else 1
-    return coverage_report(part, part.goal, count, measured, shown, share=share)
+    report = coverage_report(part, part.goal, count, measured, shown, share=share)
+    return unless_forged(workbench.grader, part, measured.build, report)
 
 
 @remembered

@@ -21,6 +21,8 @@ class Measured:
     trial: Trial
     # The tests that passed, but assert nothing.
     idle: list[str]
+    # The tests, with whatever else of the student's ran.
+    build: Build
 
 
 def measure(
@@ -47,7 +49,7 @@ def measure(
     helpers = {path: text for path, text in tests.sources.items() if reference or path not in sources}
     idle = _without_assertions(meter, passed, helpers)
     reached = [trial.reached[test] for test in passed if test not in idle]
-    return Measured(meter.lines(code, sources, reached), trial, sorted(idle))
+    return Measured(meter.lines(code, sources, reached), trial, sorted(idle), built)
 
 
 def _without_assertions(meter: Meter, tests: list[str], sources: Mapping[str, str]) -> set[str]:

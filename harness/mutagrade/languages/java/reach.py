@@ -38,8 +38,10 @@ _BOOTSTRAPS = re.compile(
 )
 # A library's classes that reflect, load or open on behalf of their caller.
 _LIBRARY_WAYS = re.compile(
-    r".*/(?:reflect|internal|beanutils)/.*|.*(?:Reflect|Unsafe|ClassLoader|ClassPath)[^/]*"
+    r"(?:.*/)?(?:reflect|beanutils|bytebuddy|objenesis)/.*|.*(?:Reflect|Unsafe|ClassLoader|ClassPath)[^/]*"
 )
+_USES_DRIVER = "uses the grader's classes"
+_TO_THE_DRIVER = (allowed.REFLECTION, allowed.LOADING, allowed.NATIVE, _USES_DRIVER)
 _MAIN = "main"
 # A name, with the sign that ties it to an owner, and the bracket that makes it a call.
 _NAME = re.compile(r"(\.|::)?\s*((?!\d)[\w$]+)\s*(\()?")
@@ -60,6 +62,8 @@ def split_classes(build: Build) -> tuple[Classes, Classes]:
 
 def reach(build: Build) -> dict[str, str]:
     """A sentence for each way, by a key that any other work with the same way has too."""
+    if not build.runner:
+        return _reach_of_own_tests(build)
     work, others = split_classes(build)
     tests = {build.origins[entry] for entry in build.entries}
     suite = {name: file for name, file in others.items() if _source(build, name) in tests}
@@ -88,6 +92,25 @@ def reach(build: Build) -> dict[str, str]:
             found[f"{name} {digest(build.data[path])}"] = (
                 f"Your file {name} can change how the tests are run."
             )
+    return found
+
+
+def _reach_of_own_tests(build: Build) -> dict[str, str]:
+    """A student's tests may use the framework and files as they like. Only the driver must be beyond them."""
+    found: dict[str, str] = {}
+    for name, code in build.code.items():
+        file = ClassFile(base64.b64decode(code))
+        symbols = {use.symbol for method in file.methods for use in file.uses(method)} | _references(file)
+        # Our compiler puts the calls of Watch into the code under test.
+        is_test = name.partition("$")[0] in build.entries
+        ways = [_way_of_other(each) for each in symbols if is_test or each.owner != f"{_DRIVER}driver/Watch"]
+        ways += [_USES_DRIVER] if file.name.startswith(_DRIVER) else []
+        ways += [allowed.NATIVE] if any(method.flags & NATIVE for method in file.methods) else []
+        for way in _TO_THE_DRIVER:
+            if way in ways:
+                found.setdefault(
+                    way, f"Your code {way} ({build.origins.get(name, name).rpartition('/')[2]})."
+                )
     return found
 
 
@@ -144,7 +167,7 @@ class _WorkInUse:
         """What a class's methods name, and what its method references stand for."""
         file = self._work[name]
         used = {use.symbol for method in self._methods[name] for use in file.uses(method)}
-        return used | {symbol for symbol in file.handles if not _BOOTSTRAPS.fullmatch(symbol.owner)}
+        return used | _references(file)
 
     def _way(self, symbol: Symbol) -> str | None:
         owner = symbol.owner
@@ -154,15 +177,26 @@ class _WorkInUse:
             # A member that a class inherits is named after that class.
             inherited = (self._way(replace(symbol, owner=above)) for above in file.supertypes)
             return next(filter(None, inherited), None)
-        if owner.startswith("["):
-            return None
-        if owner.startswith(_JDK):
-            return allowed.way_out(symbol)
-        if owner.startswith(FRAMEWORKS):
-            return "uses the test framework"
-        if owner.startswith(_DRIVER):
-            return "uses the grader's classes"
-        return allowed.REFLECTION if _LIBRARY_WAYS.fullmatch(owner) else None
+        return _way_of_other(symbol)
+
+
+def _way_of_other(symbol: Symbol) -> str | None:
+    """The way out that a member of the JDK or of a library gives."""
+    owner = symbol.owner
+    if owner.startswith("["):
+        return None
+    if owner.startswith(_JDK):
+        return allowed.way_out(symbol)
+    if owner.startswith(_DRIVER):
+        return _USES_DRIVER
+    if _LIBRARY_WAYS.fullmatch(owner):
+        return allowed.REFLECTION
+    return "uses the test framework" if owner.startswith(FRAMEWORKS) else None
+
+
+def _references(file: ClassFile) -> set[Symbol]:
+    """What the class's lambdas and method references stand for."""
+    return {symbol for symbol in file.handles if not _BOOTSTRAPS.fullmatch(symbol.owner)}
 
 
 def _namesakes(build: Build, work: Classes, others: Classes) -> Iterator[tuple[str, str]]:

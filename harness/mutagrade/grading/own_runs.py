@@ -1,0 +1,25 @@
+"""Hold back a mark that rests on the word of a process that only the student's code ran in."""
+
+from dataclasses import replace
+
+from mutagrade.course.parts import Part
+from mutagrade.grading.grader import Grader
+from mutagrade.grading.scoring import scored, unconfirmed
+from mutagrade.grading.versions import version_build
+from mutagrade.languages.runtime import Build
+from mutagrade.results import PartReport
+
+
+def unless_forged(grader: Grader, part: Part, build: Build, report: PartReport) -> PartReport:
+    """The report, or a pending one if the build could reach its driver in a way that the reference cannot."""
+    runtime = grader.runtime(build.language)
+    # A kit's marks are only a forecast.
+    ways = runtime.reach(build) if report.score and not grader.assignment.kit else {}
+    allowed = runtime.reach(version_build(grader, build.language)) if ways else {}
+    if not (said := [sentence for way, sentence in ways.items() if way not in allowed]):
+        return report
+    results = [unconfirmed(each, replace(each, credit=0)) if each.credit else each for each in report.results]
+    evidence = f"{' '.join(said)} That could forge the run's outcome, and the solution does not do it."
+    return replace(
+        scored(part, results), review=(evidence,), findings=report.findings, warnings=report.warnings
+    )
