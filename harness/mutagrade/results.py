@@ -80,10 +80,11 @@ class Result:
     penalty: float = 0
     # What a test scored above its weight, or below 0, in units of weight.
     bonus: float = 0
-    # The results of one group earn their weights only together.
-    group: str = ""
     message: str = ""
     hidden: bool = False
+    # The groups that it belongs to, and those that must all pass for its credit to count.
+    groups: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
     counterexample: Counterexample | None = None
     # For a pending test: what the project's own runner gave. `credit` and `bonus` are what was confirmed.
     claimed: float | None = None

@@ -4,7 +4,7 @@ import dataclasses
 
 import pytest
 
-from mutagrade.mutants.probing import as_submission
+from mutagrade.intake.model import as_submission
 from mutagrade.results import Verdict
 from support import bundled, grade
 

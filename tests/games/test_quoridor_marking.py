@@ -5,7 +5,7 @@ import random
 import pytest
 
 from mutagrade.checks import Script
-from mutagrade.mutants.probing import probe
+from mutagrade.mutants.judges import edited_results
 from mutagrade.results import Verdict
 from support import bundled, grader_for, reference_code
 
@@ -100,7 +100,7 @@ def test_a_missing_method_costs_only_its_part(methods, parts):
     sources["quoridor.py"] += "".join(f"\ndel Quoridor.{method}" for method in methods.split())
     failed = {
         part.id
-        for part, result in probe(grader_for(assignment), sources)
+        for part, result in edited_results(grader_for(assignment), "python", sources)
         if result.verdict is not Verdict.PASSED
     }
     assert failed == parts

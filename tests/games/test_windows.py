@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from mutagrade.mutants.probing import as_submission
+from mutagrade.intake.model import as_submission
 from support import bundled, grade, mutagrade, write_tree
 
 PYTHON = "/usr/bin/python3"

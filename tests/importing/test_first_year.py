@@ -168,7 +168,7 @@ def test_steps_that_run_a_suite_keep_their_points(tmp_path):
     assert [part.score for part in mark(assignment, {"lab.py": LAB + MAIN}).parts] == [6, 3, 1]
     floors = mark(assignment, {"lab.py": LAB.replace("/", "//") + MAIN})
     assert [part.score for part in floors.parts] == [0, 2, 0]
-    assert "only when all their tests pass: Halves" in floors.parts[0].message
+    assert "Halves is all or nothing" in floors.parts[0].message
 
 
 INLINE = """import unittest

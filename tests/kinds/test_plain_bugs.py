@@ -6,9 +6,9 @@ from mutagrade.authoring.scaffold import scaffold
 from mutagrade.course.load import load_assignment
 from mutagrade.errors import CourseError
 from mutagrade.grading.grade import grade
+from mutagrade.intake.model import as_submission
 from mutagrade.intake.read import read_submission
 from mutagrade.kits.student import pack_student
-from mutagrade.mutants.probing import as_submission
 from support import grader_for
 
 PART = '\n[[part]]\nid = "easy"\nkind = "tests"\npoints = 2\nbugs = "plain"\n'

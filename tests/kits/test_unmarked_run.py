@@ -9,8 +9,8 @@ from counter import code, program
 from mutagrade.cli.check import exit_status
 from mutagrade.cli.kits import open_kit
 from mutagrade.course.load import load_assignment
+from mutagrade.intake.model import as_submission
 from mutagrade.kits.student import pack_student
-from mutagrade.mutants.probing import as_submission
 from support import bundled, grade, grader_for, mutagrade, write_tree
 
 JUNIT = """\

@@ -7,10 +7,16 @@ import tomllib
 import pytest
 
 from mutagrade.course.model import Edit
-from mutagrade.mutants.choosing.choice import Find, choose, stand_in
+from mutagrade.mutants.choosing.choice import Find, choose, filled_up, stand_in
 from mutagrade.mutants.choosing.files import write_edits
 from mutagrade.mutants.choosing.public_calls import spelt_out
-from mutagrade.mutants.choosing.symptoms import Symptom, input_for_calls, input_for_change, symptom
+from mutagrade.mutants.choosing.symptoms import (
+    Symptom,
+    input_for_calls,
+    input_for_change,
+    symptom,
+    true_of_all,
+)
 from mutagrade.results import Call, Result, Verdict
 
 
@@ -150,3 +156,16 @@ def test_any_edit_is_read_back_as_it_was_written(tmp_path):
     assert [
         Edit(**each) for each in tomllib.loads((tmp_path / "bug.toml").read_text("utf-8"))["edit"]
     ] == edits
+
+
+def test_bugs_of_other_behaviours_make_up_the_number():
+    finds = [find("f", "a", "1"), find("f", "a", "2"), find("f", "ab", "3"), find("g", "ab", "3")]
+    assert ids(filled_up(choose(finds, 2), finds, 2)) == ["f a 1", "g ab 3"]
+    assert len(filled_up(choose(finds, 10), finds, 10)) == 3
+
+
+def test_a_title_claims_only_what_every_failure_and_the_change_bear_out():
+    one = Symptom.OFF_BY_ONE
+    assert true_of_all(one, [one], ("n < 3", "n <= 3")) is one
+    assert true_of_all(one, [one], ("return count", "return 0")) is Symptom.NUMBER
+    assert true_of_all(one, [one, Symptom.SIGN], ("n + 1", "n + 2")) is Symptom.NUMBER

@@ -13,11 +13,11 @@ from mutagrade.course.load import load_assignment
 from mutagrade.errors import UsageError
 from mutagrade.grading.grade import grade
 from mutagrade.importing.versions import faulty_versions
+from mutagrade.intake.model import as_submission
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.mutants.choosing.pool import Pool, sample
 from mutagrade.mutants.generating import chosen_bugs, known_bugs
 from mutagrade.mutants.languages import rewriter_for
-from mutagrade.mutants.probing import as_submission
 from mutagrade.mutants.screening import Screen
 from support import grader_for, mutagrade, write_tree
 

@@ -236,12 +236,12 @@ def test_a_java_only_assignment_is_scored(tmp_path):
     assert (refused.returncode, "needs --deep" in refused.stderr) == (2, True)
 
 
-def test_a_warm_screen_runs_its_own_suite(tmp_path):
-    suite = "suite/python/test_steps.py"
-    bare = {suite: FILES[suite].replace("assert ", "")}
-    screens = []
-    for name, files in (("full", FILES), ("bare", FILES | bare)):
-        write_tree(tmp_path / "reference" / name, files | {"assignment.toml": ASSIGNMENT + BY_SUITE})
-        grader = grader_for(load_assignment(tmp_path, name))
-        screens.append(Screen(grader, "python", warm=screens[0] if screens else None))
-    assert [judged(screen, "index = .* - 2").survives for screen in screens] == [False, True]
+def test_the_suite_and_its_bare_copy_take_turns(tmp_path):
+    write_tree(tmp_path / "reference/steps", FILES | {"assignment.toml": ASSIGNMENT + BY_SUITE})
+    screen = Screen(grader_for(load_assignment(tmp_path, "steps")), "python")
+    wrong, crashing = (
+        next(c for c in screen.candidates() if re.search(p, c.after))
+        for p in ("index = .* - 2", r"index = .* \+ 1")
+    )
+    assert [screen.fails_without_assertions(each) for each in (wrong, crashing)] == [False, True]
+    assert not screen.judge(wrong, enough=1).survives

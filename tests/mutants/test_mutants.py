@@ -8,7 +8,7 @@ import pytest
 from mutagrade.course.load import assignment_names, load_assignment
 from mutagrade.errors import UsageError
 from mutagrade.mutants.candidates import candidates
-from mutagrade.mutants.probing import probe
+from mutagrade.mutants.judges import edited_results
 from mutagrade.mutants.screening import Screen
 from mutagrade.mutants.survivors import Tally, accepted
 from support import ROOT, bundled, grader_for, mutagrade, write_tree
@@ -190,7 +190,7 @@ def test_quoridor_refuses_a_straight_jump_between_two_walls():
     sources["quoridor_board.py"] = sources["quoridor_board.py"].replace(
         "if behind else sides", "if behind else [side or step((), opponent, direction) for side in sides]"
     )
-    results = (result for _, result in probe(grader_for(assignment), sources))
+    results = (result for _, result in edited_results(grader_for(assignment), "python", sources))
     assert next(result for result in results if not result.credit).name.startswith(
         "A sideways jump is stopped"
     )

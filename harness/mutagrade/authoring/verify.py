@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from mutagrade.authoring.examples import examples, surprises
@@ -12,20 +12,24 @@ from mutagrade.course.parts import (
     BugsPart,
     ChecksPart,
     ImplementationPart,
+    Part,
     SuitePart,
 )
 from mutagrade.course.patterns import matches
 from mutagrade.errors import CourseError, MachineError
 from mutagrade.grading.grade import grade
 from mutagrade.grading.grader import Grader
+from mutagrade.grading.model_tests import model_tests
 from mutagrade.grading.suites.reference import suite_notes, suite_tests
 from mutagrade.grading.versions import adapter_code, version_build
+from mutagrade.intake.model import as_submission
 from mutagrade.intake.names import listed
 from mutagrade.intake.read import read_submission
+from mutagrade.kinds.registry import kind_of
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.values import parse_value
+from mutagrade.mutants.judges import mutant_results
 from mutagrade.mutants.prediction import unpractised
-from mutagrade.mutants.probing import as_submission, probe_mutant
 from mutagrade.mutants.weak_tests import lazy_attempts
 from mutagrade.results import PartReport, Report, Result, Verdict
 from mutagrade.starters.languages import stub_bodies
@@ -76,6 +80,7 @@ def verify(grader: Grader) -> Iterator[Proof]:
         yield from _starter_proofs(grader)
         yield _hollow_proof(grader)
     yield from _library_proofs(grader)
+    yield from _model_proofs(grader)
     if not expected:
         yield _untried("There are no example submissions to mark")
         return
@@ -88,6 +93,27 @@ def verify(grader: Grader) -> Iterator[Proof]:
     ]
     gets = "gets" if len(reports) == 1 else "get"
     yield Proof(f"{counted(len(reports), 'example submission')} {gets} the marks in expected.toml", faults)
+
+
+def _model_proofs(grader: Grader) -> Iterator[Proof]:
+    """The reference and the instructor's tests, handed in together for the parts that mark tests or style."""
+    assignment = grader.assignment
+    parts = tuple(part.id for part in assignment.parts if kind_of(part).marks_model_tests)
+    faults: list[str] = []
+    notes: list[str] = []
+    tests = {
+        language: each for language in assignment.languages if (each := model_tests(assignment, language))
+    }
+    for language, handed_in in tests.items() if parts else ():
+        work = as_submission("the model tests", assignment.tree(language))
+        for part in grade(grader, replace(work, files={**work.files, **handed_in.files}), parts=parts).parts:
+            if part.verdict is not Verdict.PASSED:
+                lost = [result.id for result in part.results if result.verdict is not Verdict.PASSED]
+                line = f"{language}: {part.id} is {part.verdict}: {part.message} {listed(lost)}".strip()
+                (notes if part.score else faults).append(line)
+    if parts and tests:
+        should = "should get" if notes else "get"
+        yield Proof(f"Your own code and tests {should} full marks in {listed(parts)}", faults, notes)
 
 
 def _judged(report: Report) -> Report:
@@ -148,7 +174,7 @@ def _unmarkable(grader: Grader, language: str) -> Iterator[str]:
     """Faults of the course that grading would report only as `error`, like those of the machine."""
     assignment = grader.assignment
     weighted = {check.marking.part for check in grader.checks if check.marking.weight}
-    for part in assignment.parts:
+    for part in assignment.with_model(Part):
         if isinstance(part, SuitePart):
             try:
                 suite_tests(grader, part.id, language)
@@ -280,7 +306,7 @@ def _library_proofs(grader: Grader) -> Iterator[Proof]:
     }
     if not failed:
         yield _untried("There are no mutants for the checks to judge")
-    elif assignment.parts_of(ImplementationPart):
+    elif assignment.with_model(ImplementationPart):
         yield from _mutant_proofs(failed)
         yield from _practice_proofs(failed)
     else:
@@ -340,7 +366,7 @@ def _mutant_proofs(failed: dict[Mutant, dict[str, Failed]]) -> Iterator[Proof]:
 
 
 def _failed(grader: Grader, language: str, mutant: Mutant) -> Failed:
-    results = probe_mutant(grader, language, mutant)
+    results = mutant_results(grader, language, mutant)
     return {
         f"{part.id}/{result.id}": result for part, result in results if result.verdict is not Verdict.PASSED
     }

@@ -173,6 +173,8 @@ class SuitePart(ImplementationPart):
 
     # A test's `weight`, `name`, `hidden` and `leave_out`, by the name that the suite gives it.
     tests: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    # The tests that must pass before any other counts.
+    needs: tuple[str, ...] = ()
     # Whether the tests that are not hidden go into a student kit.
     kit: bool = False
     environment: Mapping[str, str] = field(default_factory=dict)

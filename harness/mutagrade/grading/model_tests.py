@@ -3,35 +3,33 @@
 from dataclasses import replace
 
 from mutagrade.course.model import Assignment
-from mutagrade.course.parts import ImplementationPart, SuitePart
-from mutagrade.grading.grader import Grader, remembered
+from mutagrade.course.parts import BugsPart, ImplementationPart, PartFiles, SuitePart
 from mutagrade.grading.suites.tree import suite_folder_data
 from mutagrade.grading.versions import version_project
 from mutagrade.intake.model import Submission
 from mutagrade.intake.pool import originals_of
 from mutagrade.intake.scope.layout import is_called
+from mutagrade.intake.select import select
+from mutagrade.languages.project import Project
 from mutagrade.languages.registry import LANGUAGES
 
 
-@remembered
-def with_model_part(grader: Grader) -> Grader:
-    """A grader in which the model tests of an assignment on tests alone are a part, and mark the code."""
-    assignment = grader.assignment
-    if assignment.model is None:
-        return grader
-    return grader.sibling(replace(assignment, parts=(assignment.model, *assignment.parts), model=None))
-
-
-def model_tests(assignment: Assignment, language: str) -> Submission | None:
-    """The instructor's suites, as if a student had handed them in."""
+def model_tests(assignment: Assignment, language: str, only: SuitePart | None = None) -> Submission | None:
+    """The instructor's suites, or `only` one part's, as if a student had handed them in."""
     files: dict[str, bytes] = {}
-    for part in assignment.with_model(SuitePart):
+    for part in [only] if only else assignment.with_model(SuitePart):
         wanted = part.languages[language]
         if not wanted.write:
             files |= suite_folder_data(assignment, wanted, LANGUAGES[language].syntax.suffix)
         files |= {path: assignment.files[path] for path in wanted.suite}
     inside = {path.partition("/")[2]: content for path, content in files.items()}
     return Submission(name="the model tests", files=inside) if files else None
+
+
+def as_students_tests(assignment: Assignment, tests: Submission) -> Project:
+    """The tests as a part on bugs would take them, wherever they lie. Raises Stopped if there are none."""
+    part = BugsPart(id="any tests", points=1, languages=dict.fromkeys(assignment.languages, PartFiles()))
+    return select(tests, replace(assignment, parts=(*assignment.parts, part)), part).project
 
 
 def code_under_test(assignment: Assignment, language: str) -> dict[str, str]:

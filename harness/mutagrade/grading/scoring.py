@@ -2,11 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mutagrade.course.parts import Part
 from mutagrade.results import Alternative, PartReport, Result, Verdict, tidy
+from mutagrade.text import counted
 
 _ACCIDENTS = (Verdict.TIMEOUT, Verdict.CRASHED, Verdict.OVER_LIMIT, Verdict.BAD_OUTPUT)
 _UNCONFIRMED = "This test passed, but the pass could not be confirmed."
@@ -17,8 +18,11 @@ _STAFF_LOOK = (
 
 def points(part: Part, results: Sequence[Result]) -> float:
     """Between 0 and the part's points with any bonus, and never lower for a result with more credit."""
-    spoilt = _spoilt_groups(results)
-    earned = math.fsum(result.weight * result.credit for result in results if result.group not in spoilt)
+    failed = _failed_groups(results)
+    results = [
+        replace(each, credit=0, bonus=0) if failed.intersection(each.needs) else each for each in results
+    ]
+    earned = math.fsum(result.weight * result.credit for result in results)
     total = math.fsum(result.weight for result in results)
     if part.scale.thresholds:
         reached = (step.points for step in part.scale.thresholds if earned >= step.caught - 1e-9)
@@ -33,10 +37,6 @@ def points(part: Part, results: Sequence[Result]) -> float:
     return tidy(max(0, part.points * share - penalties))
 
 
-def _spoilt_groups(results: Sequence[Result]) -> set[str]:
-    return {result.group for result in results if result.group and result.credit < 1}
-
-
 def scored(part: Part, results: Sequence[Result], message: str = "") -> PartReport:
     """The part's report for these results. One result without a score leaves the part without one."""
     report = replace(stopped(part, Verdict.FAILED, message), results=tuple(results))
@@ -47,9 +47,7 @@ def scored(part: Part, results: Sequence[Result], message: str = "") -> PartRepo
         if unscored := next((result for result in results if result.verdict is verdict), None):
             return replace(report, verdict=verdict, score=None, message=unscored.message)
     score = points(part, results)
-    if idle := sorted(_spoilt_groups(results) & {result.group for result in results if result.credit}):
-        together = f"These groups of tests earn marks only when all their tests pass: {', '.join(idle)}."
-        report = replace(report, message=f"{message} {together}".strip())
+    report = replace(report, message=" ".join(filter(None, (message, *_forfeits(results)))))
     if score > 0:
         verdict = Verdict.PASSED if score >= tidy(part.points) else Verdict.PARTIAL
         return replace(report, verdict=verdict, score=score)
@@ -59,6 +57,30 @@ def scored(part: Part, results: Sequence[Result], message: str = "") -> PartRepo
     if commonest and commonest[0][0] in (*_ACCIDENTS, Verdict.MISSING):
         return replace(report, verdict=commonest[0][0])
     return report
+
+
+def _failed_groups(results: Sequence[Result]) -> set[str]:
+    """A result that does not count fails its own groups too, so one prerequisite may have another."""
+    failed = {group for result in results if result.credit < 1 for group in result.groups}
+    while (
+        more := {group for each in results if failed.intersection(each.needs) for group in each.groups}
+        - failed
+    ):
+        failed |= more
+    return failed
+
+
+def _forfeits(results: Sequence[Result]) -> Iterator[str]:
+    """Why tests that passed have earned nothing."""
+    for group in sorted(_failed_groups(results)):
+        if lost := [
+            result for result in results if result.credit and result.weight and group in result.needs
+        ]:
+            tests, earn = counted(len(lost), "test"), "earns" if len(lost) == 1 else "earn"
+            if all(group in result.groups for result in lost):
+                yield f"{group} is all or nothing, so the {tests} that you passed in it {earn} nothing yet."
+            else:
+                yield f"{group} must pass first, so {tests} that you passed {earn} nothing yet."
 
 
 def unconfirmed(claim: Result, believed: Result) -> Result:
@@ -74,12 +96,12 @@ def unconfirmed(claim: Result, believed: Result) -> Result:
 
 def _disputed(part: Part, report: PartReport) -> PartReport:
     """Pending, with both marks. Where they are the same, there is nothing for a person to decide."""
-    counted = scored(part, [_decided(result, counts=True) for result in report.results])
+    accepted = scored(part, [_decided(result, counts=True) for result in report.results])
     refused = scored(part, [_decided(result, counts=False) for result in report.results])
-    if counted.score == refused.score:
-        return replace(counted, message=report.message)
+    if accepted.score == refused.score:
+        return replace(accepted, message=report.message or accepted.message)
     alternatives = (
-        Alternative(label="Count the unconfirmed passes", score=counted.score or 0),
+        Alternative(label="Count the unconfirmed passes", score=accepted.score or 0),
         Alternative(label="Count only the confirmed passes", score=refused.score or 0),
     )
     return replace(

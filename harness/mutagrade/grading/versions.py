@@ -1,6 +1,6 @@
 """The reference and its mutants, built once for each grader."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,9 +11,10 @@ from mutagrade.checks.old_kits import upgraded
 from mutagrade.checks.sides import Recorded, Remembered, Running
 from mutagrade.course.kit import TWIN
 from mutagrade.course.model import Assignment, Mutant
-from mutagrade.course.parts import Limits
+from mutagrade.course.parts import Limits, SuitePart
 from mutagrade.errors import CourseError
 from mutagrade.grading.grader import Grader, remembered
+from mutagrade.grading.suites.tree import project_tree
 from mutagrade.intake.course_data import with_course_data
 from mutagrade.languages.project import Project
 from mutagrade.languages.registry import LANGUAGES
@@ -38,13 +39,34 @@ def version_build(
 
 def version_project(assignment: Assignment, language: str, mutant: Mutant | None = None) -> Project:
     """The source files of the reference, or of a mutant, with the assignment's data."""
-    suffix = LANGUAGES[language].syntax.suffix
-    sources = {
-        path: text for path, text in assignment.sources(language, mutant).items() if path.endswith(suffix)
+    syntax = LANGUAGES[language].syntax
+    parts = [part for part in assignment.with_model(SuitePart) if part.languages[language].write]
+    trees = [project_tree(assignment, part.id, language) for part in parts if not assignment.kit]
+    # A whole project may hold other copies of its solution.
+    copies = {path for tree in trees for path in tree.withheld} - {
+        path for tree in trees for path in tree.solution
     }
-    roots = LANGUAGES[language].syntax.roots(sources)
-    project = Project(language=language, sources=sources, entries=tuple(sources), roots=roots)
+    sources = {
+        path: text
+        for path, text in assignment.sources(language, mutant).items()
+        if path.endswith(syntax.suffix) and path not in copies
+    }
+    roots = dict.fromkeys([*(root for tree in trees for root in tree.roots if root), *syntax.roots(sources)])
+    project = Project(language=language, sources=sources, entries=tuple(sources), roots=tuple(roots))
     return with_course_data(project, assignment)
+
+
+def edited_build(
+    grader: Grader, project: Project, edited: Mapping[str, str], base: Build | None = None
+) -> Build:
+    """The reference's `project` with other text in some files. Raises Stopped if it does not build.
+
+    Given the project's own build as `base`, only the edited files are compiled.
+    """
+    if base is None:
+        return grader.build(replace(project, sources={**project.sources, **edited}))
+    alone = grader.build(replace(project, sources=edited, entries=(), data={}), against=base)
+    return replace(base, code={**base.code, **alone.code}, data={**base.data, **alone.data})
 
 
 @remembered
@@ -100,14 +122,17 @@ def _open(grader: Grader, part_id: str, mutant: Mutant | None) -> tuple[Running,
     return _trusted_code(grader), part_build(grader, language, part_id, mutant)
 
 
-@remembered
-def part_build(grader: Grader, language: str, part_id: str, mutant: Mutant | None) -> Build:
+def for_part(build: Build, grader: Grader, part_id: str) -> Build:
     """A version of the reference, ready for one part's checks."""
-    build = version_build(grader, language, mutant)
     # A program with no named file may be in any of the entries.
-    named = grader.assignment.part(part_id).languages[language].files
+    named = grader.assignment.part(part_id).languages[build.language].files
     entries = [entry for name in named for entry in _entries_called(name, build.entries)]
     return with_adapter(replace(build, entries=tuple(entries) or build.entries), grader)
+
+
+@remembered
+def part_build(grader: Grader, language: str, part_id: str, mutant: Mutant | None) -> Build:
+    return for_part(version_build(grader, language, mutant), grader, part_id)
 
 
 def _entries_called(name: str, entries: Sequence[str]) -> list[str]:

@@ -62,7 +62,7 @@ def _add_part(grader: Grader, faulty: Path | None, notes: Notes, progress: Progr
         notes.left_out.append("There is no part `tests`, as the suite must first pass on the solution.")
         return
     pool = Pool(grader, screen, max(_BUGS, len(versions)))
-    given = [pool.know(name, {**reference, **files}) for name, files in versions.items()]
+    given = [pool.add_existing_bug(name, {**reference, **files}) for name, files in versions.items()]
     candidates = screen.candidates()
     for candidate in progress(sample(candidates, _CANDIDATES)):
         pool.consider(candidate)

@@ -66,3 +66,8 @@ class OwnWork:
     selection: Selection
     has_tests: bool
     has_code: bool
+
+
+def as_submission(name: str, sources: Mapping[str, str]) -> Submission:
+    """Files of the course's own, as if a student had handed them in."""
+    return Submission(name=name, files={path: text.encode() for path, text in sources.items()}, is_ours=True)

@@ -54,6 +54,8 @@ class Kind(ABC, Generic[P]):
     private_keys: ClassVar[tuple[str, ...]] = ()
     # What a kit calls the things that it counts as visible or hidden.
     unit: ClassVar[str] = "check"
+    # Whether `verify` hands in the reference with the instructor's tests, and expects full marks.
+    marks_model_tests: ClassVar[bool] = False
     # A marker is shown the files of the lowest first.
     reading_order: ClassVar[int] = 1
 

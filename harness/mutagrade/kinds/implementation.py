@@ -21,7 +21,7 @@ class ImplementationKind(CodeKind[P]):
     """Marks code by running it, and then holds it to the part's rules about source."""
 
     other_keys = ("shared_process", "rule", "chance")
-    private_keys = ("shared_process", "settings", "kit", "tests")
+    private_keys = ("shared_process", "settings", "kit", "tests", "needs")
 
     def key_faults(self, table: Mapping[str, Any], languages: list[str]) -> Iterator[str]:
         yield from super().key_faults(table, languages)

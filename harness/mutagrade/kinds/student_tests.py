@@ -16,6 +16,9 @@ _MOST_ROUNDS = 8
 
 
 class StudentTestsKind(CodeKind[P]):
+    marks_model_tests = True
+    reading_order = 2
+
     def mark_with_repairs(self, work: Work, part: P, selection: Selection) -> PartReport:
         work.repairs.extend(selection.edits)
         stops: list[Stopped] = []

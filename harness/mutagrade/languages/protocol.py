@@ -82,6 +82,8 @@ class Version:
 
     code: Mapping[str, str]
     salt: str
+    # The folders of its project from which its modules are imported.
+    roots: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

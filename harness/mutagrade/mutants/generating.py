@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mutagrade.course.model import Assignment, Mutant
 from mutagrade.grading.grader import Grader
-from mutagrade.mutants.choosing.choice import Find, choose, stand_in
+from mutagrade.mutants.choosing.choice import Find, choose, filled_up, stand_in
 from mutagrade.mutants.choosing.files import bug_table, free_path, mutants_folder, write_edits
 from mutagrade.mutants.choosing.pool import Pool
 from mutagrade.mutants.choosing.wording import UNSEEN, Words, words
@@ -36,7 +36,7 @@ def generated_set(assignment: Assignment) -> str:
 def known_bugs(pool: Pool, assignment: Assignment, language: str) -> dict[Mutant, Find]:
     """The course's own bugs, which the pool then knows."""
     return {
-        bug: pool.know(bug.id, assignment.sources(language, bug))
+        bug: pool.add_existing_bug(bug.id, assignment.sources(language, bug))
         for bug in assignment.select(language, "bug")
     }
 
@@ -55,9 +55,11 @@ def chosen_bugs(pool: Pool, assignment: Assignment, known: Mapping[Mutant, Find]
     spares.sort(key=lambda find: -SequenceMatcher(None, *pool.evidence[find].change).ratio())
     earlier = [find for bug, find in known.items() if bug.id.startswith(f"{_PREFIXES[group]}-")]
     finds = [find for find in spares if find.behaviour not in behaviours]
-    while unsound := [find for find in choose(finds, count, earlier) if not pool.is_sound(find)]:
+    while True:
+        chosen = filled_up(choose(finds, count, earlier), finds, count)
+        if not (unsound := [find for find in chosen if not pool.is_sound(find)]):
+            break
         finds = [find for find in finds if find not in unsound]
-    chosen = choose(finds, count, earlier)
     spares = [find for find in spares if find not in chosen] if group == "graded" else []
     return list(worded(pool, chosen, group, spares))
 
@@ -68,9 +70,7 @@ def worded(pool: Pool, finds: Sequence[Find], group: str, spares: Sequence[Find]
     left = list(spares)
     for find in finds:
         evidence = pool.evidence[find]
-        cases = {
-            test: pool.outside.case(test, failure) for test, failure in evidence.outcome.failures.items()
-        }
+        cases = {test: pool.calls.case(test, failure) for test, failure in evidence.outcome.failures.items()}
         tests = frozenset(test for test, case in cases.items() if case.words) or find.tests
         while (spare := stand_in(find, left, tests)) and not pool.is_sound(spare):
             left.remove(spare)
@@ -79,10 +79,10 @@ def worded(pool: Pool, finds: Sequence[Find], group: str, spares: Sequence[Find]
             tests & spare.tests if spare else tests,
             key=lambda test: (shared[test], cases[test].position, test),
         )
-        yield Bug(find, group, words(pool.outside, find, evidence, ranked[0]) if ranked else UNSEEN)
+        yield Bug(find, group, words(pool.calls, find, evidence, ranked[0]) if ranked else UNSEEN)
         if spare:
             left.remove(spare)
-            yield Bug(spare, "practice", words(pool.outside, spare, pool.evidence[spare], ranked[0]))
+            yield Bug(spare, "practice", words(pool.calls, spare, pool.evidence[spare], ranked[0]))
 
 
 def bug_path(assignment: Assignment, find: Find, group: str) -> Path:

@@ -2,20 +2,25 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import PurePosixPath
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 from mutagrade.checks.collection import Check
 from mutagrade.course.model import Assignment
-from mutagrade.course.parts import ImplementationPart, SuitePart
+from mutagrade.course.parts import ImplementationPart
 from mutagrade.errors import CourseError, Stopped, UsageError
 from mutagrade.grading.grader import Grader
+from mutagrade.grading.model_tests import code_under_test
+from mutagrade.grading.versions import edited_build, version_project
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.mutants.candidates import Candidate, candidates
-from mutagrade.mutants.judges import SLACK, Bench, Finding, Variant
-from mutagrade.mutants.languages import mutator_for
+from mutagrade.mutants.judges import Judges
+from mutagrade.mutants.languages import mutator_for, rewriter_for
+from mutagrade.mutants.suite_judges import SLACK, AsStudentsTests, Built, Finding
 from mutagrade.results import Result, Verdict
+from mutagrade.text import shorten
 
 _SHORT_LIMITS = (0.25, 1, 4, math.inf)
 # How often the loops of one file may turn in one run. The last is as good as no bound.
@@ -35,6 +40,7 @@ class Screening:
     raised: frozenset[str] = frozenset()
     # It compiles and loads.
     loads: bool = True
+    why_unloaded: str = ""
     # It ran into a limit on time, memory or output.
     hangs: bool = False
     # The message of a check that broke on it, which is no evidence either way.
@@ -49,10 +55,10 @@ class Screen:
     """Judges versions of the reference in one language, by default the first of `mutable_languages`.
 
     It remembers which checks have failed where, and tries those first. Its processes end with the grader's.
-    It takes turns on those of `warm`, a screen of the same parts, as when only a suite's text differs.
     """
 
-    def __init__(self, grader: Grader, language: str | None = None, *, warm: "Screen | None" = None) -> None:
+    def __init__(self, grader: Grader, language: str | None = None) -> None:
+        """Raises CourseError unless the reference passes."""
         assignment = grader.assignment
         if fault := unscreenable(assignment, language):
             raise UsageError(f"{assignment.name}: {fault}")
@@ -60,17 +66,17 @@ class Screen:
         mutator = mutator_for(self.language)
         assert mutator is not None
         self._mutator = mutator
-        self._assignment = assignment
-        self._reference = assignment.sources(self.language)
-        self._bench: Bench = Bench(grader, self.language, warm._bench if warm else None)
+        self._grader = grader
+        self._project = version_project(assignment, self.language)
+        self._reference = self._project.sources
+        self._judges = Judges(grader, self.language)
         self._units: list[_Unit] = [(check.marking.part, check) for check in grader.checks]
-        self._units += [(part.id, None) for part in assignment.parts_of(SuitePart)]
+        self._units += [(part, None) for part in self._judges.suites]
         self._catches: defaultdict[object, Counter[int]] = defaultdict(Counter)
+        # The reference with its loops bounded, and their bound.
+        self._base: Built
         self._turns = 0
-        if not self._calibrate():
-            raise CourseError(
-                f"{assignment.folder / self.language}: fails the checks. Run `mutagrade verify` first."
-            )
+        self._calibrate()
 
     @property
     def tests(self) -> list[str]:
@@ -78,48 +84,64 @@ class Screen:
         return [
             f"{part}/{name}"
             for part, check in self._units
-            for name in ([check.id] if check else self._bench.suites[part].tests)
+            for name in ([check.id] if check else self._judges.suites[part].tests)
         ]
 
     def candidates(self) -> list[Candidate]:
-        """The changes to the files that students write, and to the helpers that those use."""
-        marked = {
-            origin
-            for part in self._assignment.parts_of(ImplementationPart)
-            for origin in self._bench.projects[part.id].origins.values()
-            if PurePosixPath(origin).name not in part.languages[self.language].provide
-        }
-        paths = sorted(marked & self._reference.keys())
-        return [
-            each
-            for path in paths
-            if path.endswith(LANGUAGES[self.language].syntax.suffix)
-            for each in candidates(self.language, path, self._reference[path])
-        ]
+        """The changes to the files that students write or test, and to the helpers that those use."""
+        files = sorted(code_under_test(self._grader.assignment, self.language).items())
+        return [each for path, text in files for each in candidates(self.language, path, text)]
 
     def judge(self, candidate: Candidate, *, enough: float) -> Screening:
         """Run the checks until `enough` of them have failed. With `math.inf`, every failure is found."""
         path = candidate.path
-        local = self._mutator.stays_in_file(self._reference[path], candidate.source)
-        variant = Variant(self._bounded({path: candidate.source}), local)
-        return self._screen(variant, enough, [(path, candidate.line), (path, candidate.function), path])
+        places = [(path, candidate.line), (path, candidate.function), path]
+        return self._screen(partial(self._built_candidate, candidate), enough, places)
 
     def run(self, sources: Mapping[str, str], *, enough: float = 1) -> Screening:
         """The same for any version of the reference's files, which may add some."""
-        changed = self._bounded(
-            {path: text for path, text in sources.items() if text != self._reference.get(path)}
-        )
-        added = {path: text for path, text in changed.items() if path not in self._reference}
-        return self._screen(Variant(changed, added=added), enough, ())
+        suffix = LANGUAGES[self.language].syntax.suffix
+        known = self._grader.assignment.tree(self.language)
+        changed = {
+            path: text for path, text in sources.items() if path.endswith(suffix) and text != known.get(path)
+        }
+        return self._screen(partial(self._built, changed), enough, ())
 
-    def _screen(self, variant: Variant, enough: float, places: Sequence[object]) -> Screening:
+    def fails_without_assertions(self, candidate: Candidate) -> bool:
+        """Whether a suite fails on it even with no assertions, where it can be made to have none."""
+        version = self._built_candidate(candidate)
+        return any(_fails(suite, version) for suite in self._suites_without_assertions)
+
+    @cached_property
+    def _suites_without_assertions(self) -> list[AsStudentsTests]:
+        suites = []
+        for suite in self._judges.suites.values():
+            with suppress(ValueError, Stopped):
+                if isinstance(suite, AsStudentsTests):
+                    suites.append(suite.rewritten(rewriter_for(self.language).without_assertions))
+        return [suite for suite in suites if not _fails(suite, self._base)]
+
+    def _built_candidate(self, candidate: Candidate) -> Built:
+        is_local = self._mutator.stays_in_file(self._reference[candidate.path], candidate.source)
+        return self._built({candidate.path: candidate.source}, is_local=is_local)
+
+    def _built(self, changed: Mapping[str, str], *, is_local: bool = False) -> Built:
+        """If the change `is_local`, no other file need be built again. Raises Stopped."""
+        if not changed:
+            return self._base
+        edited = self._bounded(changed)
+        project = replace(self._project, sources=self._base.sources)
+        build = edited_build(self._grader, project, edited, self._base.build if is_local else None)
+        return Built(build, {**self._base.sources, **edited})
+
+    def _screen(self, build: Callable[[], Built], enough: float, places: Sequence[object]) -> Screening:
         """`places` run from the nearest to the widest."""
         order = sorted(range(len(self._units)), key=lambda n: [-self._catches[place][n] for place in places])
         failures: dict[str, Result] = {}
         raised = set()
         broke = ""
         try:
-            for number, (result, by_exception) in self._findings(variant, order, stop=enough == 1):
+            for number, (result, by_exception) in self._findings(build(), order, stop=enough == 1):
                 if result.verdict is Verdict.ERROR:
                     broke = result.message
                 elif result.verdict is not Verdict.PASSED:
@@ -133,47 +155,66 @@ class Screen:
                         self._catches[place][number] += 1
                     if len(failures) >= enough:
                         break
-        except Stopped:
-            return Screening(failures={}, loads=False)
+        except Stopped as stop:
+            return Screening(failures={}, loads=False, why_unloaded=_cause(stop))
         return Screening(failures=failures, raised=frozenset(raised), broke=broke)
 
-    def _findings(self, variant: Variant, order: list[int], *, stop: bool) -> Iterator[tuple[int, Finding]]:
+    def _findings(self, version: Built, order: list[int], *, stop: bool) -> Iterator[tuple[int, Finding]]:
         for number in order:
             part, check = self._units[number]
             if check:
-                yield number, self._bench.checks[part].finding(variant, check)
+                yield number, self._judges.finding(version, check)
             else:
-                yield from ((number, each) for each in self._bench.suites[part].findings(variant, stop=stop))
+                yield from ((number, each) for each in self._judges.suites[part].findings(version, stop=stop))
 
-    def _calibrate(self) -> bool:
+    def _calibrate(self) -> None:
         """Find short limits in which the reference passes, and allow others some times as much."""
         limits, bounds = list(_SHORT_LIMITS), list(_TURNS)
         while limits and bounds:
             self._limit(limits[0], bounds[0])
-            outcome = self.run(self._reference)
+            outcome = self.run({})
             if outcome.survives and not outcome.broke:
                 self._limit(SLACK * limits[0], _SLACK_IN_TURNS * bounds[0])
-                for suite in self._bench.suites.values():
+                for suite in self._judges.suites.values():
                     suite.hurry()
-                return True
+                return
             # A check may have hidden the cause, and then both are raised.
             verdicts = {result.verdict for result in outcome.failures.values()}
             if Verdict.TIMEOUT not in verdicts:
                 bounds.pop(0)
             if Verdict.OVER_LIMIT not in verdicts:
                 limits.pop(0)
-        return False
+        failed = (f"{key}: {result.message}" for key, result in outcome.failures.items())
+        raise self._unsound(outcome.why_unloaded or outcome.broke or next(failed))
 
     def _limit(self, seconds: float, turns: int) -> None:
         self._turns = turns
-        self._bench.prepare(self._bounded(self._reference), seconds)
+        self._judges.hurry(seconds)
+        sources = self._bounded(self._reference)
+        try:
+            self._base = Built(edited_build(self._grader, self._project, sources), sources)
+        except Stopped as stop:
+            raise self._unsound(_cause(stop)) from None
+
+    def _unsound(self, cause: str) -> CourseError:
+        folder = self._grader.assignment.folder / self.language
+        return CourseError(f"{folder}: fails the checks. Run `mutagrade verify` first. {shorten(cause, 400)}")
 
     def _bounded(self, files: Mapping[str, str]) -> dict[str, str]:
-        suffix = LANGUAGES[self.language].syntax.suffix
-        return {
-            path: self._mutator.bounded(path, text, self._turns) if path.endswith(suffix) else text
-            for path, text in files.items()
-        }
+        return {path: self._mutator.bounded(path, text, self._turns) for path, text in files.items()}
+
+
+def _fails(suite: AsStudentsTests, version: Built) -> bool:
+    try:
+        return any(not finding.result.credit for finding in suite.findings(version, stop=True))
+    except Stopped:
+        return True
+
+
+def _cause(stop: Stopped) -> str:
+    return " ".join(
+        [stop.message, *(f"{each.file}:{each.line}: {each.message}" for each in stop.diagnostics[:2])]
+    )
 
 
 def mutable_languages(assignment: Assignment) -> list[str]:
@@ -186,6 +227,6 @@ def unscreenable(assignment: Assignment, language: str | None = None) -> str:
     able = mutable_languages(assignment)
     if not able or (language and language not in able):
         return f"there is no {f'{language.title()} ' if language else ''}reference to generate mutants from."
-    if not assignment.parts_of(ImplementationPart):
+    if not assignment.with_model(ImplementationPart):
         return "generated mutants are judged by the checks of an implementation part, and there is none."
     return ""

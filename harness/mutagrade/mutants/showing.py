@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mutagrade.course.model import Assignment, Mutant
 from mutagrade.errors import UsageError
 from mutagrade.grading.grader import Grader
-from mutagrade.mutants.probing import probe
+from mutagrade.mutants.judges import mutant_results
 from mutagrade.results import Result, Verdict
 from mutagrade.text import suggestion
 
@@ -49,7 +49,7 @@ def describe(grader: Grader, mutant: Mutant, language: str) -> Iterator[str]:
         )
     if mutant.kind == "bug":
         yield ""
-        results = (result for _, result in probe(grader, after, explain=True))
+        results = (result for _, result in mutant_results(grader, language, mutant, explain=True))
         yield from _exposure([r for r in results if r.verdict not in (Verdict.PASSED, Verdict.SKIPPED)])
 
 

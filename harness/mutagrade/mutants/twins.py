@@ -14,8 +14,8 @@ from mutagrade.errors import CourseError
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.versions import version_build, version_project
 from mutagrade.mutants.candidates import unique_edit
+from mutagrade.mutants.judges import mutant_results
 from mutagrade.mutants.languages import Rewrite, rewriter_for
-from mutagrade.mutants.probing import probe_mutant
 from mutagrade.results import Verdict
 
 
@@ -53,7 +53,7 @@ def proved_twins(grader: Grader, language: str, count: int = 3) -> list[Twin]:
 
 
 def _passes(grader: Grader, language: str, mutant: Mutant) -> bool:
-    return {result.verdict for _, result in probe_mutant(grader, language, mutant)} == {Verdict.PASSED}
+    return {result.verdict for _, result in mutant_results(grader, language, mutant)} == {Verdict.PASSED}
 
 
 def _rewritten(grader: Grader, language: str, rewrite: Rewrite) -> Iterator[Edit]:

@@ -16,12 +16,11 @@ from mutagrade.grading.scoring import stopped
 from mutagrade.grading.suites.tree import suite_folder_data
 from mutagrade.grading.versions import version_project
 from mutagrade.grading.workbench import Workbench
-from mutagrade.intake.model import Submission
+from mutagrade.intake.model import Submission, as_submission
 from mutagrade.intake.select import select
 from mutagrade.kinds.bugs.marking import grade_tests
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.mutants.languages import LazyTest, rewriter_for
-from mutagrade.mutants.probing import as_submission
 from mutagrade.results import Counterexample, PartReport, Result, Verdict
 
 _EMPTY, _SILENT, _COIN = "are empty", "assert nothing", "toss a coin"
@@ -70,7 +69,7 @@ class _LazyStudent:
             return
         yield self._judged(_EMPTY, self._mark(self._files()), "an empty test")
         calls = _shortest_calls([result for results in failed.values() for result in results])
-        suites = self._grader.assignment.parts_of(SuitePart)
+        suites = self._grader.assignment.with_model(SuitePart)
         yield from map(self._suite_without_assertions, suites)
         if calls or not suites:
             yield from self._calls_of_checks(failed, calls)
@@ -118,7 +117,7 @@ class _LazyStudent:
 
     def _files(self, calls: Sequence[str] = (), *, tosses_coin: bool = False) -> Submission:
         assignment, language = self._grader.assignment, self._language
-        parts = [part for part in assignment.parts_of(ImplementationPart) if not part.program]
+        parts = [part for part in assignment.with_model(ImplementationPart) if not part.program]
         marked = {PurePosixPath(name).name for part in parts for name in part.languages[language].files}
         sources = version_project(assignment, language).sources
         tested = {path: text for path, text in sources.items() if PurePosixPath(path).name in marked}

@@ -118,5 +118,5 @@ class Campaign:
         build = version_build(self.grader, self.language, run.version, traced=options.trace is not None)
         self._runs += 1
         salt = digest(self._secret, str(self._runs))[:16]
-        version = Version(build.code, salt)
+        version = Version(build.code, salt, build.roots)
         return replace(options, version=version, seed=run.seed, time_limits=self._time_limits_catch)

@@ -37,7 +37,9 @@ class SuiteTest:
     is_bounded: bool = True
     # What is said in place of the reason for a failure.
     failure: str = ""
-    group: str = ""
+    # As in a `Result`.
+    groups: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ def catalogue(part: SuitePart, outcomes: Outcomes, where: str) -> tuple[SuiteTes
         if own.case and hidden:
             cases[own.owner or own.file, own.function] += 1
             own = replace(own, case=f"[case {cases[own.owner or own.file, own.function]}]")
+        groups, needs = _links(part, _names(test, own), row)
         tests.append(
             SuiteTest(
                 id=test,
@@ -84,12 +87,30 @@ def catalogue(part: SuitePart, outcomes: Outcomes, where: str) -> tuple[SuiteTes
                 out_of=own.weight if own.partial and (own.weight or not is_bounded) else None,
                 is_bounded=is_bounded,
                 failure=own.failure,
-                group=row.get("group", ""),
+                groups=groups,
+                needs=needs,
             )
         )
     if not any(test.weight for test in tests):
         raise CourseError(f"{where}: no test has a weight above 0")
     return tuple(tests)
+
+
+def _links(
+    part: SuitePart, names: Sequence[str], row: Mapping[str, Any]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The groups of a test that goes by these names, and the groups that it needs."""
+    whole = [name for name in dict.fromkeys(names) if part.tests.get(name, {}).get("all_or_nothing")]
+    whole += [row["group"]] if "group" in row else []
+    # A test that others need does not wait for the part's other prerequisites, nor for itself.
+    is_needed = [name for name in _prerequisites(part) if name in names or name == row.get("group")]
+    needed = [*row.get("needs", ()), *(() if set(part.needs) & set(is_needed) else part.needs)]
+    needs = [*whole, *(name for name in needed if name not in is_needed)]
+    return tuple(dict.fromkeys([*whole, *is_needed])), tuple(dict.fromkeys(needs))
+
+
+def _prerequisites(part: SuitePart) -> list[str]:
+    return [*part.needs, *(name for row in part.tests.values() for name in row.get("needs", ()))]
 
 
 def is_left_out(part: SuitePart, outcome: Outcome) -> bool:
@@ -148,7 +169,8 @@ def unknown_keys(part: SuitePart, runs: Sequence[Outcomes]) -> Iterator[str]:
     """A complaint for each key of the part's table that covers no test in any language."""
     outcomes = (outcome for run in runs for outcome in (*run.tests.values(), *run.broken.values()))
     known = {name for outcome in outcomes for name in _names(outcome.name, outcome.labels)}
-    for key in part.tests:
+    groups = {row["group"] for row in part.tests.values() if "group" in row}
+    for key in (*part.tests, *(name for name in _prerequisites(part) if name not in groups)):
         if key not in known:
             yield f"the part {part.id} has no test called {key}. {suggestion(key, sorted(known))}".strip()
 

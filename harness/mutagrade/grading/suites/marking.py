@@ -150,7 +150,8 @@ def result_of(test: SuiteTest, verdict: Verdict, message: str = "", *, credit: f
         credit=credit,
         message=message,
         hidden=test.hidden,
-        group=test.group,
+        groups=test.groups,
+        needs=test.needs,
     )
 
 

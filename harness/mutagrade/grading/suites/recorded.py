@@ -1,8 +1,8 @@
 """What a kit knows of a suite's run on the reference, which it cannot repeat."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
 from mutagrade.course.kit import KIT_FOLDER
@@ -19,7 +19,7 @@ def as_file(suites: Mapping[tuple[str, str], Expected]) -> bytes:
     """`suites` has the visible tests, by part id and language. No step of any other test is recorded."""
     entries = {
         f"{part}/{language}": {
-            "tests": [asdict(test) for test in suite.tests],
+            "tests": [asdict(_among(test, suite.tests)) for test in suite.tests],
             "pace": {
                 key: round(seconds, 1)
                 for key, seconds in suite.pace.items()
@@ -29,6 +29,17 @@ def as_file(suites: Mapping[tuple[str, str], Expected]) -> bytes:
         for (part, language), suite in suites.items()
     }
     return json.dumps({"format": _FORMAT, "suites": entries}, indent=1).encode() + b"\n"
+
+
+def _among(test: SuiteTest, visible: Sequence[SuiteTest]) -> SuiteTest:
+    """The test without its need of hidden ones, which a kit must not name."""
+    groups = {group for other in visible for group in other.groups}
+    return replace(test, needs=tuple(group for group in test.needs if group in groups))
+
+
+def _test(fields: dict[str, Any]) -> SuiteTest:
+    test = SuiteTest(**fields)
+    return replace(test, groups=tuple(test.groups), needs=tuple(test.needs))
 
 
 def recorded(assignment: Assignment, part_id: str, language: str) -> Expected:
@@ -42,7 +53,7 @@ def recorded(assignment: Assignment, part_id: str, language: str) -> Expected:
         entry = record["suites"][f"{part_id}/{language}"]
         entry = _upgraded(entry) if record["format"] == 1 else entry
         pace = {key: float(seconds) for key, seconds in entry["pace"].items()}
-        return Expected(tuple(SuiteTest(**test) for test in entry["tests"]), pace)
+        return Expected(tuple(map(_test, entry["tests"])), pace)
     except (ValueError, LookupError, TypeError) as error:
         raise CourseError(
             f"{assignment.folder}: {SUITES} is damaged ({error!r}). "

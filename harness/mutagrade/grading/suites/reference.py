@@ -128,4 +128,4 @@ def _failure_report(grader: Grader, part_id: str, language: str, failed: dict[st
 
 
 def _part(grader: Grader, part_id: str) -> SuitePart:
-    return next(part for part in grader.assignment.parts_of(SuitePart) if part.id == part_id)
+    return next(part for part in grader.assignment.with_model(SuitePart) if part.id == part_id)

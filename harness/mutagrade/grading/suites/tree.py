@@ -109,7 +109,7 @@ def solution_of(tree: ProjectTree, version: Mapping[str, str] | None = None) -> 
 
 @lru_cache(maxsize=32)
 def project_tree(assignment: Assignment, part_id: str, language: str) -> ProjectTree:
-    part = next(part for part in assignment.parts_of(SuitePart) if part.id == part_id)
+    part = next(part for part in assignment.with_model(SuitePart) if part.id == part_id)
     wanted = part.languages[language]
     tree = (_whole_project if wanted.write else _from_suite_folder)(assignment, wanted, language)
     return replace(tree, runner=replace(tree.runner, environment=part.environment))

@@ -19,7 +19,6 @@ class Bugs(StudentTestsKind[BugsPart]):
     part_type = BugsPart
     other_keys = ("ceiling", "thresholds")
     private_keys = ("bugs", "ceiling", "thresholds")
-    reading_order = 2
 
     def takes(self, table: Mapping[str, Any]) -> bool:
         return super().takes(table) and "own_code" not in table

@@ -3,14 +3,14 @@
 import posixpath
 from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from mutagrade.course.model import Assignment
 from mutagrade.course.parts import StudentTestsPart
 from mutagrade.errors import CourseError, Stopped
 from mutagrade.grading.grader import Grader, remembered
-from mutagrade.grading.model_tests import code_under_test, model_tests
+from mutagrade.grading.model_tests import as_students_tests, code_under_test, model_tests
 from mutagrade.grading.own_runs import unless_forged
 from mutagrade.grading.versions import version_build
 from mutagrade.grading.workbench import Workbench
@@ -44,7 +44,6 @@ class CoveragePart(StudentTestsPart):
 
 class Coverage(StudentTestsKind[CoveragePart]):
     part_type = CoveragePart
-    reading_order = 2
 
     def mark_code(self, work: Work, part: CoveragePart, selection: Selection) -> PartReport:
         return (_mark_on_own_code if part.own_code else _mark_on_reference)(work, part, selection)
@@ -120,10 +119,8 @@ def _model_lines(grader: Grader, part_id: str, language: str) -> Lines:
         }
     with closing(Workbench(grader, seed=0)) as workbench:
         try:
-            # The model tests lie where the instructor has them, and under any name.
-            anywhere = replace(part, own_code="", folder="", tests_in=())
             lines = measure(
-                workbench, part.limits, select(tests, assignment, anywhere).project, sources, reference
+                workbench, part.limits, as_students_tests(assignment, tests), sources, reference
             ).lines
         except Stopped as stop:
             faults = "".join(

@@ -38,7 +38,7 @@ def measure(
     instrumented = meter.instrumented(code, sources)
     options = RunOptions(cover=True)
     if reference:
-        options = replace(options, version=Version(instrumented.code, digest_tree(tests.sources)))
+        options = replace(options, version=Version(instrumented.code, digest_tree(tests.sources), code.roots))
     session = workbench.session(meter.equipped(built if reference else instrumented), limits)
     trial = Patience(session).run(options, seconds=longest_run(limits))
     if trial.accident:

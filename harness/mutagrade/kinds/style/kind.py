@@ -51,6 +51,7 @@ class StylePart(Part):
 
 class Style(Kind[StylePart]):
     part_type = StylePart
+    marks_model_tests = True
     reading_order = 2
 
     def key_faults(self, table: Mapping[str, Any], languages: list[str]) -> Iterator[str]:

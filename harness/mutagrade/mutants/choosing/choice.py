@@ -74,3 +74,17 @@ def stand_in(bug: Find, spares: Iterable[Find], tests: frozenset[str]) -> Find |
         return is_within or likeness >= 1 / 2, spare.behaviour != bug.behaviour, is_within, likeness
 
     return max((spare for spare in spares if spare.tests & tests), key=merit, default=None)
+
+
+def filled_up(chosen: Sequence[Find], finds: Sequence[Find], count: int) -> list[Find]:
+    """`chosen`, and as many more of other behaviours as make `count`, though a test may catch several."""
+    filled = list(chosen)
+    while len(filled) < count:
+        behaviours, tests = {find.behaviour for find in filled}, Counter(find.tests for find in filled)
+        functions = Counter(find.function for find in filled)
+        if not (left := [find for find in finds if find.behaviour not in behaviours]):
+            break
+        filled.append(
+            min(left, key=lambda find: (tests[find.tests], functions[find.function], len(find.tests)))
+        )
+    return filled

@@ -1,27 +1,29 @@
 """Screen faulty versions, and keep those that a test must assert something to catch."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from itertools import chain, zip_longest
 
-from mutagrade.course.parts import SuitePart
-from mutagrade.errors import CourseError
 from mutagrade.grading.grader import Grader
+from mutagrade.grading.model_tests import model_tests
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.mutants.candidates import Candidate
 from mutagrade.mutants.choosing.choice import Find
-from mutagrade.mutants.choosing.public_calls import Outside
-from mutagrade.mutants.languages import rewriter_for
+from mutagrade.mutants.choosing.public_calls import PublicCalls
 from mutagrade.mutants.screening import Screen, Screening
 from mutagrade.mutants.survivors import Tally
 from mutagrade.results import Verdict
 from mutagrade.storage import digest
+from mutagrade.text import decode
 
 # So many of the hardest versions of each function are kept for each bug that is wanted.
 _DEPTH = 3
+# Tests that may depend on chance must catch a bug this many more times.
+_VARIED_REPEATS = 3
+_ADDRESS = re.compile(r"0x[0-9a-f]{6,}|@[0-9a-f]{5,}")
 
 
 @dataclass(frozen=True)
@@ -36,22 +38,24 @@ class Pool:
     """The finds so far, and the counts of what was left out."""
 
     def __init__(self, grader: Grader, screen: Screen, wanted: int) -> None:
-        self.outside = Outside(grader, screen.language)
+        self.calls = PublicCalls(grader, screen.language)
         self.tally = Tally()
         self.merged = 0
         self.crashing = 0
         self.evidence: dict[Find, Evidence] = {}
         self.candidates: dict[Find, Candidate] = {}
-        self._grader = grader
+        suites = model_tests(grader.assignment, screen.language)
+        texts = map(decode, suites.files.values()) if suites else ()
+        self._repeats = _VARIED_REPEATS if any(map(LANGUAGES[screen.language].may_vary, texts)) else 1
         self._screen = screen
         self._depth = _DEPTH * wanted
         self._behaviours: set[frozenset[str]] = set()
         self._sizes: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         self._trusted: dict[Find, bool] = {}
 
-    def know(self, name: str, sources: Mapping[str, str]) -> Find:
-        """The find for a version that is a bug already, however it fails."""
-        function, change = self.outside.changed_function(sources)
+    def add_existing_bug(self, name: str, sources: Mapping[str, str]) -> Find:
+        """Run the tests on a bug that the course has, and record which fail."""
+        function, change = self.calls.changed_function(sources)
         find = self._find(name, function, Evidence(self._screen.run(sources, enough=math.inf), change))
         self._behaviours.add(find.behaviour)
         return find
@@ -78,39 +82,25 @@ class Pool:
                 sizes.append(len(find.tests))
 
     def is_sound(self, find: Find) -> bool:
-        """Whether a second run fails the same tests, and the suite without its assertions fails none.
+        """Whether further runs fail the same tests, and the suite without its assertions fails none.
 
         A test stops at its first failed assertion, so only the bare suite shows a crash that comes later.
         """
         if find not in self._trusted:
             candidate = self.candidates[find]
-            repeats = self._screen.judge(candidate, enough=math.inf).failures.keys() == find.tests
-            self._trusted[find] = repeats and not (
-                self._bare and self._bare.judge(candidate, enough=1).failures
-            )
+            repeats = (self._screen.judge(candidate, enough=math.inf) for _ in range(self._repeats))
+            is_steady = all(again.failures.keys() == find.tests for again in repeats)
+            self._trusted[find] = is_steady and not self._screen.fails_without_assertions(candidate)
         return self._trusted[find]
 
-    @cached_property
-    def _bare(self) -> Screen | None:
-        """A screen whose suites only call the code, if they can be made to."""
-        assignment, language = self._grader.assignment, LANGUAGES[self._screen.language]
-        parts = assignment.parts_of(SuitePart)
-        paths = [path for part in parts for path in part.languages[language.name].suite]
-        strip = rewriter_for(language.name).without_assertions
-        try:
-            texts = {
-                path: strip(assignment.texts[path]) for path in paths if path.endswith(language.syntax.suffix)
-            }
-            bare = replace(
-                assignment, texts={**assignment.texts, **texts}, digest=digest(assignment.digest, "bare")
-            )
-            return Screen(self._grader.sibling(bare), language.name, warm=self._screen) if texts else None
-        except (ValueError, CourseError):
-            return None
+    @property
+    def distinct(self) -> int:
+        """How many different behaviours the candidates so far have."""
+        return len({find.behaviour for find in self.candidates})
 
     def _find(self, name: str, function: str, evidence: Evidence) -> Find:
         failures = sorted(evidence.outcome.failures.items())
-        methods = (self.outside.methods(function, self.outside.case(*each))[0] for each in failures)
+        methods = (self.calls.methods(function, self.calls.case(*each))[0] for each in failures)
         find = Find(
             id=name,
             method=next(filter(None, methods), ""),
@@ -120,7 +110,7 @@ class Pool:
                 repr(
                     (key, example.calls, example.actual)
                     if (example := result.counterexample)
-                    else (key, result.message)
+                    else (key, _ADDRESS.sub("", result.message))
                 )
                 for key, result in failures
             ),

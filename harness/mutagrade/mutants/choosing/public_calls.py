@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -21,6 +21,12 @@ _USE = re.compile(r"(\w+)\s*\(|(?:\.|::)(\w+)|(\w+)\s*[,)]")
 _CAMEL_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 # How a test of pytest, unittest or JUnit asks for an exception.
 _CATCHERS = ("raises", "assertRaises", "assertThrows", "catchThrowable", "getMessage")
+_DERIVING = re.compile(
+    r"\b(len|size|length|count|isEmpty|isPresent|contains(?:Key|All)?(?=\(.*\)\))|equals|starts[wW]ith|ends[wW]ith"
+    r"|sum|sorted|set|str|toString|isinstance|type|all|any|bool|abs)\b(?=\s*\()|\.(?=length\b)"
+)
+# A truth that the test itself works out.
+_RELATION = re.compile(r"\bassert\b.*\sin\s|\bassert(?:True|False)\(.*(?:\s[<>]=?\s|[=!]=|\sin\s)")
 _CONSTRUCTORS = ("__new__", "__init__", "__post_init__")
 _FILLER = {"test", "tests", "case", "check", "example", "basic", "simple", "works", "part", "q", "question"}
 
@@ -35,9 +41,11 @@ class Case:
     # Its place among the functions of its file.
     position: int = 0
     expects_error: bool = False
+    # It compares something worked out from a result, such as its length, and not the result itself.
+    is_indirect: bool = False
 
 
-class Outside:
+class PublicCalls:
     """Works from names alone, so two methods of one name count as one."""
 
     def __init__(self, grader: Grader, language: str) -> None:
@@ -53,10 +61,11 @@ class Outside:
         for name in self.classes:
             self._uses[name].update(_CONSTRUCTORS)
         self._cases: dict[str, Case] = {}
-        for part in assignment.parts_of(SuitePart):
+        for part in assignment.with_model(SuitePart):
             bodies = {
                 path: self._bodies(assignment.texts.get(path, "")) for path in part.languages[language].suite
             }
+            code = {path: self._code(assignment.texts.get(path, "")) for path in bodies}
             helpers = {name: lines for each in bodies.values() for name, lines in each.items()}
             for test in suite_tests(grader, part.id, language):
                 own = helpers | bodies.get(test.file, {})
@@ -68,6 +77,7 @@ class Outside:
                     tuple(self._followed(test.function, own)),
                     positions.get(test.function, 0),
                     any(used.startswith(_CATCHERS) for line in own.get(test.function, ()) for used in line),
+                    self._is_indirect(code.get(test.file, {}).get(test.function, ())),
                 )
 
     def case(self, key: str, failure: Result) -> Case:
@@ -112,6 +122,10 @@ class Outside:
                 if "".join(before.split()) != "".join(after.split()):
                     return name, (before, after)
         return "", ("", "")
+
+    def _is_indirect(self, lines: Sequence[str]) -> bool:
+        text = "\n".join(lines)
+        return any(name not in self._uses for name in _DERIVING.findall(text)) or bool(_RELATION.search(text))
 
     def _reached(self, name: str) -> set[str]:
         reached, waiting = set(), [name]

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import Enum
 
 from mutagrade.results import Call, Result
@@ -15,7 +15,7 @@ class Symptom(Enum):
     ACCEPTS = "accepts what it should refuse", "Assert that the call fails, and with the right exception."
     OTHER_ERROR = "fails with the wrong error", "Assert the exception's type and its message."
     RAISES = "fails on input that it should accept", "Assert what {} gives, too."
-    OPPOSITE = "gives the opposite answer", "Assert what {} says, on one true case and on one false case."
+    OPPOSITE = "can give the opposite answer", "Assert what {} says, on one true case and on one false case."
     OFF_BY_ONE = "is off by one", "Work out the number by hand, and compare it exactly with what {} gives."
     SIGN = "gets the sign wrong", "Compare the number from {} exactly, sign and all."
     NUMBER = "gives a wrong number", "Work out the number by hand, and compare it with what {} gives."
@@ -25,6 +25,10 @@ class Symptom(Enum):
     ORDER = "puts the right items in the wrong order", "Compare the order of the items from {} too."
     LENGTH = "gives too many or too few items", "Check that no item from {} is missing, and none is extra."
     ITEMS = "gives a wrong item", "Compare every item from {}, and not only how many there are."
+    CALLS = (
+        "makes the wrong calls on the objects that it uses",
+        "Verify each call that {} should make, and its arguments.",
+    )
     WRONG = "gives a wrong result", "Work out the result by hand, and compare all of it with what {} gives."
 
     def __init__(self, fault: str, advice: str) -> None:
@@ -38,6 +42,11 @@ _NOT_RAISED = re.compile(
 )
 _OTHER_ERROR = re.compile(
     r"[Uu]nexpected exception|Expecting (?:actual )?(?:throwable|message)|does not match|Regex pattern"
+)
+_MOCK = re.compile(
+    r"Wanted but not invoked|Never wanted here|Argument\(s\) are different"
+    r"|Wanted \d+ times?|No interactions wanted|Verification in order"
+    r"|[Ee]xpected call not found|Expected '\w+' to (?:have been|be|not have been) called"
 )
 _TRUTH = re.compile(
     r"(?i)\b(?:true|false) (?:is not|is|but was:?) (?:true|false)\b|assert (?:not )?(?:true|false)\b"
@@ -58,6 +67,14 @@ _TEXT = re.compile(r"""(?:^\w+:|^\w+: assert|expected:|Expecting(?: actual)?:)\s
 _UNQUOTED_LIST = re.compile(r"\[\w+(?:, \w+)*\]")
 _PLACE = re.compile(r" \([^()]*, line \d+\)$")
 _CONSTANTS = {"true": True, "false": False, "null": None}
+
+_VAGUER = {
+    Symptom.OFF_BY_ONE: Symptom.NUMBER,
+    Symptom.SIGN: Symptom.NUMBER,
+    Symptom.CAPITALS: Symptom.TEXT,
+    Symptom.SPACING: Symptom.TEXT,
+    Symptom.ORDER: Symptom.WRONG,
+}
 
 _TOKEN = re.compile(r"\w+|(?:<<|>>+)=?|->|[<>=!+*-]=|&&|\|\||\S")
 # A number that something is compared with.
@@ -96,6 +113,8 @@ def symptom(failure: Result, *, raised: bool) -> Symptom:
             case {"$": "raised"}, _:
                 return Symptom.ACCEPTS
         return _difference(example.expected, example.actual)
+    if _MOCK.search(message):
+        return Symptom.CALLS
     if _OTHER_ERROR.search(message):
         return Symptom.OTHER_ERROR
     if _TRUTH.search(message):
@@ -110,6 +129,21 @@ def symptom(failure: Result, *, raised: bool) -> Symptom:
     # A long value is cut short, but the words around it may still tell its kind.
     kinds = (_TEXT, Symptom.TEXT), (_LENGTH, Symptom.LENGTH), (_COLLECTION, Symptom.ITEMS)
     return next((kind for pattern, kind in kinds if pattern.search(message)), found)
+
+
+def true_of_all(chosen: Symptom, others: Collection[Symptom], change: tuple[str, str]) -> Symptom:
+    """The symptom if every failure shows it and the change could cause it, or else a vaguer one."""
+    if chosen is Symptom.OFF_BY_ONE and not _moves_by_one(*change):
+        return Symptom.NUMBER
+    return chosen if set(others) <= {chosen} else _VAGUER.get(chosen, chosen)
+
+
+def _moves_by_one(before: str, after: str) -> bool:
+    old, new = (Counter(_TOKEN.findall(line)) for line in (before, after))
+    gone, added = sorted((old - new).elements()), sorted((new - old).elements())
+    if len(gone) == len(added) == 1 and gone[0].isdecimal() and added[0].isdecimal():
+        return abs(int(gone[0]) - int(added[0])) == 1
+    return {*gone, *added} in ({"<", "<="}, {">", ">="}, {"+", "1"}, {"-", "1"})
 
 
 def _value(text: str) -> object:

@@ -87,7 +87,7 @@ class Workspace:
             self._written = None
         if version := request.pop("version", None):
             for path, text in version["code"].items():
-                self._hide(path, _salted(_unmarshal(text), version["salt"]))
+                self._hide(path, _salted(_unmarshal(text), version["salt"]), version.get("roots", ()))
         # A program's modules are run exactly as Python would run them.
         self._lenient = request.get("op") != "program"
         if request.get("op") in ("load", "calls"):
@@ -97,9 +97,9 @@ class Workspace:
         trace = request.get("trace")
         self.tracer = Tracer(trace["fields"], self._hidden) if trace else None
 
-    def _hide(self, path: str, code: CodeType) -> None:
-        """Serve a module of the version, and the packages above it. Those under src/ go by both names."""
-        for inner in (path, path.removeprefix("src/")):
+    def _hide(self, path: str, code: CodeType, roots: list[str]) -> None:
+        """Serve a module of the version, and the packages above it. It has a name for each root above it."""
+        for inner in dict.fromkeys(path.removeprefix(f"{root}/") for root in ("", "src", *roots)):
             name = inner.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
             self._hidden[name], self._places[name] = code, inner
             while name := name.rpartition(".")[0]:

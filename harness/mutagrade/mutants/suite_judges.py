@@ -1,0 +1,201 @@
+"""Run an instructor's suite on versions of the reference. Only the tests that pass on the reference count."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import NamedTuple, Protocol
+
+from mutagrade.course.parts import SuitePart
+from mutagrade.errors import Stopped
+from mutagrade.grading.grader import Grader
+from mutagrade.grading.model_tests import as_students_tests, model_tests
+from mutagrade.grading.runs.time_limits import longest_run, paced
+from mutagrade.grading.runs.trials import is_time_out
+from mutagrade.grading.suites.catalogue import SuiteTest
+from mutagrade.grading.suites.marking import result_of
+from mutagrade.grading.suites.outcomes import NOT_RUN
+from mutagrade.grading.suites.reference import expected
+from mutagrade.grading.suites.running import Clock, run_suite, suite_limits
+from mutagrade.grading.suites.tree import project_tree, solution_of, with_work
+from mutagrade.grading.versions import version_build
+from mutagrade.languages.faults import Fault
+from mutagrade.languages.protocol import RunOptions, SuiteRun, Version
+from mutagrade.languages.runtime import Build
+from mutagrade.results import Result, Verdict
+
+# A version may take this many times a limit within which the reference passes.
+SLACK = 4
+_SHORTEST_LIMIT = 1
+# JUnit's and unittest's failures extend the first. pytest.raises and pytest.fail raise the second.
+_ASSERTIONS = {"AssertionError", "Failed"}
+_UNFINISHED = Fault(("Skipped",), "This test did not run to its end.", "", "")
+
+
+@dataclass(frozen=True, eq=False)
+class Built:
+    """A version of the reference, and the text of its files."""
+
+    build: Build
+    sources: Mapping[str, str]
+
+
+class Finding(NamedTuple):
+    """A check's or a test's result, and whether an exception out of the code caused it."""
+
+    result: Result
+    raised: bool = False
+
+
+class SuiteJudge(Protocol):
+    # By id.
+    tests: Mapping[str, SuiteTest]
+
+    def hurry(self) -> None:
+        """From now on, give the tests little more time than they take on the reference."""
+
+    def findings(self, version: Built, *, stop: bool = False) -> Iterator[Finding]:
+        """The failures, those that passed a limit first, and then the passes. With `stop`, the first failure.
+
+        Raises Stopped if the version does not load.
+        """
+
+
+def suite_judge(grader: Grader, part: SuitePart, language: str) -> SuiteJudge:
+    """Raises CourseError unless the suite passes on the reference."""
+    tests = {test.id: test for test in expected(grader, part.id, language).tests}
+    with suppress(Stopped):
+        return AsStudentsTests(grader, part, language, tests)
+    return UnderItsOwnRunner(grader, part, language, tests)
+
+
+class AsStudentsTests:
+    """Runs the suite as students' tests are run, so that it finds the bugs that theirs can. It stays warm."""
+
+    def __init__(
+        self, grader: Grader, part: SuitePart, language: str, tests: Mapping[str, SuiteTest]
+    ) -> None:
+        """Raises Stopped unless every one of `tests` passes on the reference when it is run so."""
+        self.tests = tests
+        self._grader, self._limits = grader, part.limits
+        self._seconds = longest_run(part.limits)
+        self._reference = version_build(grader, language)
+        handed_in = model_tests(grader.assignment, language, part)
+        assert handed_in
+        self._project = as_students_tests(grader.assignment, handed_in)
+        self._build = grader.build(self._project, suite=True, against=self._reference)
+        self._session = grader.session(self._build, part.limits, role=f"judge {part.id}")
+        run = self._run(self._reference, stop=False)
+        # Intake may have moved a file of tests.
+        passed = {_without_folders(name): name for name, outcome in run.tests.items() if outcome.passed}
+        self._names = {test: passed.get(_without_folders(test), "") for test in tests}
+        if len(set(self._names.values()) - {""}) < len(tests):
+            raise Stopped(Verdict.FAILED, "The suite needs its own runner.")
+        # A test that is left out may fail, and would end every run.
+        self._may_stop = not any(outcome.fault for outcome in run.tests.values())
+
+    def rewritten(self, rewrite: Callable[[str], str]) -> "AsStudentsTests":
+        """The same judge with other text in its files. The two take turns on one process. Raises Stopped."""
+        other = copy(self)
+        sources = {path: rewrite(text) for path, text in self._project.sources.items()}
+        other._build = self._grader.build(
+            replace(self._project, sources=sources), suite=True, against=self._reference
+        )
+        return other
+
+    def hurry(self) -> None:
+        self._run(self._reference, stop=False)
+        pace = self._session.seconds_used
+        self._seconds = min(max(SLACK * pace, _SHORTEST_LIMIT), paced(self._limits, pace))
+
+    def findings(self, version: Built, *, stop: bool = False) -> Iterator[Finding]:
+        stop = stop and self._may_stop
+        try:
+            run = self._run(version.build, stop=stop)
+        except Stopped as accident:
+            for test in self.tests.values():
+                yield Finding(result_of(test, accident.verdict, accident.message), True)
+            return
+        if run.errors and not run.tests and not run.errors[0].is_accident:
+            raise run.errors[0].stop()
+        faults = self._faults(run, stop=stop)
+        for name, fault in sorted(faults.items(), key=lambda pair: not pair[1].is_accident):
+            ending = fault.stop() if fault.is_accident else Stopped(Verdict.FAILED, fault.summary())
+            yield _failure(self.tests[name], ending.verdict, ending.message, fault, version)
+        yield from (_pass(test) for name, test in self.tests.items() if name not in faults and not stop)
+
+    def _faults(self, run: SuiteRun, *, stop: bool) -> dict[str, Fault]:
+        outcomes = {test: run.tests[name] for test, name in self._names.items() if name in run.tests}
+        faults = {test: outcome.fault for test, outcome in outcomes.items() if outcome.fault}
+        if stop and faults:
+            return faults
+        # A test that was skipped, or never reached, would earn a student nothing either.
+        cause = run.errors[0] if run.errors else _UNFINISHED
+        passed = {test for test, outcome in outcomes.items() if outcome.passed}
+        return {test: faults.get(test, cause) for test in self.tests if test not in passed}
+
+    def _run(self, version: Build, *, stop: bool) -> SuiteRun:
+        if self._session.build is not self._build:
+            self._session.use(self._build)
+        options = RunOptions(version=Version(version.code, "", self._reference.roots), stop=stop)
+        return self._session.run_suite(options, seconds=self._seconds)
+
+
+class UnderItsOwnRunner:
+    """Runs a suite that needs its project, as a suite part does. Each version takes a new process."""
+
+    def __init__(
+        self, grader: Grader, part: SuitePart, language: str, tests: Mapping[str, SuiteTest]
+    ) -> None:
+        self.tests = tests
+        self._grader = grader
+        self._tree = project_tree(grader.assignment, part.id, language)
+        self._expected = expected(grader, part.id, language)
+        self._clock = Clock(part.limits, self._expected.pace)
+
+    def hurry(self) -> None:
+        seconds = min(_SHORTEST_LIMIT, self._clock.limits.seconds)
+        self._clock = replace(
+            self._clock, limits=replace(self._clock.limits, seconds=seconds, hang_budget=seconds)
+        )
+
+    def findings(self, version: Built, *, stop: bool = False) -> Iterator[Finding]:
+        build = self._grader.build(
+            with_work(self._tree, solution_of(self._tree, version.sources)), suite=True
+        )
+        session = self._grader.session(build, suite_limits(self._clock.limits))
+        run = run_suite(session, self._clock, skip=self._expected.skip, stop=stop)
+        if run.load_faults and not run.tests and not run.load_faults[0].is_accident:
+            raise run.load_faults[0].stop()
+        lost = {test: run.of(test.key) for test in self.tests.values() if not run.of(test.key).passed}
+        reached = {test: outcome for test, outcome in lost.items() if outcome is not NOT_RUN}
+        if stop and lost and not reached:
+            # The run ended at a test that does not count.
+            yield from self.findings(version)
+            return
+        for test, outcome in sorted(
+            (reached if stop else lost).items(), key=lambda pair: pair[1].verdict is Verdict.FAILED
+        ):
+            yield _failure(test, outcome.verdict, outcome.message, outcome.fault, version)
+        yield from (_pass(test) for test in self.tests.values() if test not in lost and not stop)
+
+
+def _without_folders(test: str) -> str:
+    return re.sub(r"^[^:\[]*/(?=[^/:]*::)", "", test)
+
+
+def _pass(test: SuiteTest) -> Finding:
+    return Finding(result_of(test, Verdict.PASSED, credit=1))
+
+
+def _failure(test: SuiteTest, verdict: Verdict, message: str, fault: Fault | None, version: Built) -> Finding:
+    """An `assert` in the code itself fails even a test that asserts nothing, so it counts as raising."""
+    if fault is None:
+        return Finding(result_of(test, verdict, message), True)
+    file = PurePosixPath(fault.place.partition(",")[0]).name
+    raised = _ASSERTIONS.isdisjoint(fault.types) or any(
+        PurePosixPath(path).name == file for path in version.sources
+    )
+    return Finding(result_of(test, Verdict.TIMEOUT if is_time_out(fault) else verdict, message), raised)
