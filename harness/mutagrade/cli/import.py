@@ -1,7 +1,6 @@
 """`mutagrade import`."""
 
 import shlex
-from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -14,8 +13,8 @@ from mutagrade.cli.verify import show_proof
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 from mutagrade.importing.draft import Draft, Request
+from mutagrade.importing.further_parts import with_further_parts
 from mutagrade.importing.install import installed
-from mutagrade.importing.tests_part import with_tests_part
 from mutagrade.intake.names import listed
 from mutagrade.text import printable, shorten
 
@@ -62,6 +61,15 @@ _EXISTING = click.Path(exists=True, path_type=Path)
 @click.option(
     "--bugs", type=_EXISTING, metavar="DIR", help="As --tests, by the faulty versions in DIR's folders."
 )
+@click.option("--coverage", is_flag=True, help="Also mark the branches that students' tests reach.")
+@click.option(
+    "--style", is_flag=True, help="Also mark style, by ruff or Checkstyle with the project's settings."
+)
+@click.option(
+    "--given",
+    is_flag=True,
+    help="Give students the code, and mark only their tests. A solution that holds only tests implies it.",
+)
 def command(
     project: Path,
     name: str,
@@ -75,6 +83,9 @@ def command(
     repository: str,
     tests: bool,
     bugs: Path | None,
+    coverage: bool,
+    style: bool,
+    given: bool,
 ) -> int:
     """Make an assignment of a project or a Gradescope autograder that has a solution and tests.
 
@@ -98,12 +109,16 @@ def command(
         jars=jars,
         repository=repository,
         bugs=bugs,
+        tests=tests or bool(bugs),
+        coverage=coverage,
+        style=style,
+        given=given,
     )
-    with installed(request, confine(course)) as (code, drafted):
-        notes = drafted.notes
-        whole = with_tests_part(code, bugs, notes, with_progress) if tests or bugs else nullcontext(code)
-        with whole as finished:
-            proofs = [proof for proof in verify(finished) if not proof.is_vacuous]
+    with (
+        installed(request, confine(course)) as (code, drafted),
+        with_further_parts(code, request, drafted, with_progress) as finished,
+    ):
+        proofs = [proof for proof in verify(finished) if not proof.is_vacuous]
     folder = course / "reference" / name
     _describe(folder, code.assignment, drafted)
     click.echo("Verified")
@@ -136,7 +151,7 @@ def _describe(folder: Path, assignment: Assignment, drafted: Draft) -> None:
         name.removeprefix("./") for each in parts for name in each.files if name not in each.replace
     )
     roles = {
-        "Students write": listed(written),
+        "Students test" if drafted.is_given else "Students write": listed(written),
         "They are given": listed(name for name in given if name not in written),
         "The suite": listed(drafted.part_files.get("suite", ())),
         "Its command": shorten(shlex.join(parts[0].command), 100),

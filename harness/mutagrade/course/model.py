@@ -62,6 +62,8 @@ class Mutant:
     weight: float = 1
     hints: tuple[str, ...] = ()
     edits: tuple[Edit, ...] = ()
+    # A bug that is meant to throw, so that a test may catch it with no assertion.
+    raises: bool = False
     # In a kit there are no edits. These are the languages in which it comes ready-made.
     packed: tuple[str, ...] = ()
 

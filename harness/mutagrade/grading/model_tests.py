@@ -1,5 +1,7 @@
 """The instructor's own tests, and the code that they test, for the parts that mark students' tests."""
 
+import posixpath
+from collections.abc import Mapping
 from dataclasses import replace
 
 from mutagrade.course.model import Assignment
@@ -45,3 +47,19 @@ def code_under_test(assignment: Assignment, language: str) -> dict[str, str]:
         if any(is_called(source, name) for name in written)
         or not any(is_called(source, name) for name in supplied)
     }
+
+
+def given_files(assignment: Assignment, language: str) -> Mapping[str, str]:
+    """The files under test that the starter has, just as they are."""
+    starter = {
+        (posixpath.basename(path), text) for path, text in assignment.tree(f"starter/{language}").items()
+    }
+    sources = code_under_test(assignment, language)
+    return {path: text for path, text in sources.items() if (posixpath.basename(path), text) in starter}
+
+
+def is_all_given(assignment: Assignment) -> bool:
+    """Whether students have all the code under test, so that a kit has a correct version of it."""
+    return all(
+        given_files(assignment, each) == code_under_test(assignment, each) for each in assignment.languages
+    )

@@ -13,6 +13,7 @@ from mutagrade.importing.data import handout, is_handout
 from mutagrade.importing.folders import Files, read_jars
 from mutagrade.importing.languages import Notes, Supplies
 from mutagrade.importing.layout import Layout, lay_out
+from mutagrade.importing.model_tests import with_model_tests
 from mutagrade.importing.survey import AUTOGRADER, Survey, survey, with_tests_of_solution
 from mutagrade.intake.names import listed
 from mutagrade.languages.source.model import Source
@@ -37,6 +38,12 @@ class Request:
     jars: Path | None = None
     repository: str = ""
     bugs: Path | None = None
+    # The parts to add.
+    tests: bool = False
+    coverage: bool = False
+    style: bool = False
+    # Whether the code is given, so that there is no part for it.
+    given: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +64,8 @@ class Draft:
     is_public: bool = False
     # Whether its tests are the solution's, in place of the project's.
     has_other_tests: bool = False
+    # Whether students are given the code, and write only tests.
+    is_given: bool = False
     # This is known only once the suite has run.
     points: float = 100
     tests: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
@@ -68,8 +77,13 @@ class Draft:
         for header, table in ((self.language, self.dialect), ("limits", self.limits)):
             if table:
                 lines += ["", f"[{header}]", *(_line(key, value) for key, value in table.items())]
-        for part in [*([self.suite_part()] if self.part_files else []), *self.other_parts]:
-            lines += ["", "[[part]]", *(_line(key, value) for key, value in part.items() if value != {})]
+        parts = [*([self.suite_part()] if self.part_files else []), *self.other_parts]
+        tables = [("[[part]]", part) for part in parts]
+        # Given code is marked only until there are other parts, so that its tests can be tried.
+        if self.is_given and self.other_parts:
+            tables[0] = "[model]", {key: parts[0][key] for key in (self.language, "environment", "tests")}
+        for header, table in tables:
+            lines += ["", header, *(_line(key, value) for key, value in table.items() if value != {})]
         return "\n".join([*lines, ""])
 
     def suite_part(self) -> dict[str, object]:
@@ -92,6 +106,8 @@ def drafts(request: Request) -> Iterator[Draft]:
     notes = Notes()
     skipped = [request.course, request.course / "reference", request.bugs]
     found = survey(request.project, request.solution, request.starter, skipped, notes)
+    marks_tests = request.tests or request.coverage
+    found = with_model_tests(found, notes, marks_tests=marks_tests, is_given=request.given)
     surveyed = deepcopy(notes)
     layout = lay_out(found, request.write, notes)
     yield from _with_each_runner(request, found, layout, notes)
@@ -145,7 +161,7 @@ def _with_each_runner(request: Request, found: Survey, layout: Layout, notes: No
         "README.md": handout(found, title, layout.written, notes),
     }
     _note_what_is_not_run(found, request, notes)
-    is_public = _is_public(found, layout, notes)
+    is_public = not found.is_given and _is_public(found, layout, notes)
     for runner in tree.importer.runners(tree.files, tree.tests, used):
         yield Draft(
             title=title,
@@ -162,6 +178,7 @@ def _with_each_runner(request: Request, found: Survey, layout: Layout, notes: No
             leave_out=request.leave_out,
             notes=Notes([*notes.guessed, *runner.notes.guessed], [*notes.left_out, *runner.notes.left_out]),
             is_public=is_public,
+            is_given=found.is_given,
         )
 
 

@@ -109,7 +109,8 @@ def _finished(best: _Try, request: Request) -> tuple[Grader, Draft]:
     elif points := tidy(sum(test.weight for test in passed)):
         is_even = all(test.weight == 1 for test in passed)
         basis = "one for each test that the solution passes" if is_even else "as the suite weighs its tests"
-        notes.guessed.append(f"The work is worth {counted(points, 'point')}, {basis}.")
+        if not draft.is_given:
+            notes.guessed.append(f"The work is worth {counted(points, 'point')}, {basis}.")
         draft = replace(draft, points=points)
     else:
         notes.guessed.append(f"The tests could not be counted, so the work is worth {draft.points:g} points.")

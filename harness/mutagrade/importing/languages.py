@@ -113,6 +113,9 @@ class Importer(Protocol):
     def lacking(self, tests: Sequence[Source], among: Sequence[Source]) -> list[str]:
         """The paths of files that the tests import, and that neither `among` nor a library has."""
 
+    def in_place_of(self, text: str, ours: Source, original: str) -> str:
+        """A faulty version's text, fit to lie where `ours` does. Ours may have moved to `original`."""
+
     def uses_test_tools(self, source: Source) -> bool:
         """Whether the file uses a test framework, or loads other code, as a helper of tests does."""
 

@@ -50,6 +50,10 @@ class Tree:
     def tests(self) -> list[Source]:
         return self.importer.tests(self.sources)
 
+    @property
+    def has_only_tests(self) -> bool:
+        return bool(self.tests) and all(source in self.tests for source in self.sources)
+
     def uses(self, source: Source) -> list[Source]:
         """The files of this tree that one needs directly."""
         if source not in self._uses:
@@ -86,6 +90,8 @@ class Survey:
     starter: Tree | None = None
     # The file or folder of the project that --solution names, if the tests use it where it lies.
     solved_at: str = ""
+    # Whether students are given the code, and write only tests.
+    is_given: bool = False
     # Where the project's top lies on disk.
     folder: Path
 
@@ -130,6 +136,8 @@ def survey(
     inner = posixpath.dirname(next(iter(scripts), ""))
     if inner and AUTOGRADER not in scripts and Tree(under(found.project.files, inner), whole.language).tests:
         found = replace(found, project=replace(whole, files=under(found.project.files, inner)))
+    if found.solution and found.solution.has_only_tests:
+        return found
     if not found.project.tests and found.solution and found.solution.tests:
         return with_tests_of_solution(found, notes)
     if not found.project.tests:
@@ -165,6 +173,8 @@ def _with_solution(found: Survey, path: Path, solution: Tree, notes: Notes) -> S
     if not own:
         return replace(found, solution=solution)
     rest = whole.without([inner])
+    if solution.has_only_tests and re.fullmatch(_SOLUTION, solution.name, re.IGNORECASE):
+        return replace(found, project=rest, solution=solution)
     if solution.tests:
         needed = whole.reach(source for source in whole.tests if source in own)
         notes.guessed.append(f"{inner}/ is one task, so only its own tests are taken.")

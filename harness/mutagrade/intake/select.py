@@ -129,7 +129,8 @@ def _assemble(found: Candidates, files: _Files, withheld: Sequence[Source], *, w
         *assembly.repairs,
         *left_out,
         *replacements(own_data, project),
-        *swap_notes(pool, order.withheld, assembly.used),
+        # A kit knows our code only in outline.
+        *(() if assignment.kit else swap_notes(pool, order.withheld, assembly.used)),
     ]
     return Selection(
         project=project,

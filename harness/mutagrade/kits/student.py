@@ -84,7 +84,7 @@ def _course(
     if with_practice:
         manifest["practice"], files[PRACTICE] = practice(grader)
     manifest["answers"] = record(grader, shown)
-    for part in (part for part in assignment.parts if part.id not in shown.withheld):
+    for part in assignment.parts:
         files |= kind_of(part).kit_files(assignment, part)
         if answers := kind_of(part).kit_answers(grader, part):
             manifest["answers"][part.id] = answers

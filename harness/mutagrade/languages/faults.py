@@ -27,14 +27,18 @@ class Fault:
     message: str
     place: str
     limit: str
+    # Whether the version that tests ran on raised it, and not the tests or their framework.
+    is_from_version: bool = False
 
     @classmethod
     def read(cls, error: Any) -> "Fault":
         fields = error if isinstance(error, dict) else {}
         types = fields.get("types")
         names = tuple(str(name)[:80] for name in types[:20]) if isinstance(types, list) else ()
-        texts = (shorten(str(fields.get(key, "")), 300) for key in ("message", "place", "limit"))
-        return cls(names or ("Exception",), *texts)
+        message, place, limit = (
+            shorten(str(fields.get(key, "")), 300) for key in ("message", "place", "limit")
+        )
+        return cls(names or ("Exception",), message, place, limit, fields.get("from_version") is True)
 
     @property
     def is_accident(self) -> bool:

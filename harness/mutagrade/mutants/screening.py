@@ -100,16 +100,13 @@ class Screen:
 
     def run(self, sources: Mapping[str, str], *, enough: float = 1) -> Screening:
         """The same for any version of the reference's files, which may add some."""
-        suffix = LANGUAGES[self.language].syntax.suffix
-        known = self._grader.assignment.tree(self.language)
-        changed = {
-            path: text for path, text in sources.items() if path.endswith(suffix) and text != known.get(path)
-        }
-        return self._screen(partial(self._built, changed), enough, ())
+        return self._screen(partial(self._built_version, sources), enough, ())
 
-    def fails_without_assertions(self, candidate: Candidate) -> bool:
+    def fails_without_assertions(self, change: Candidate | Mapping[str, str]) -> bool:
         """Whether a suite fails on it even with no assertions, where it can be made to have none."""
-        version = self._built_candidate(candidate)
+        version = (
+            self._built_candidate(change) if isinstance(change, Candidate) else self._built_version(change)
+        )
         return any(_fails(suite, version) for suite in self._suites_without_assertions)
 
     @cached_property
@@ -120,6 +117,16 @@ class Screen:
                 if isinstance(suite, AsStudentsTests):
                     suites.append(suite.rewritten(rewriter_for(self.language).without_assertions))
         return [suite for suite in suites if not _fails(suite, self._base)]
+
+    def _built_version(self, sources: Mapping[str, str]) -> Built:
+        suffix, known = LANGUAGES[self.language].syntax.suffix, self._grader.assignment.tree(self.language)
+        return self._built(
+            {
+                path: text
+                for path, text in sources.items()
+                if path.endswith(suffix) and text != known.get(path)
+            }
+        )
 
     def _built_candidate(self, candidate: Candidate) -> Built:
         is_local = self._mutator.stays_in_file(self._reference[candidate.path], candidate.source)

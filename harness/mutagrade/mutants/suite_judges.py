@@ -195,7 +195,9 @@ def _failure(test: SuiteTest, verdict: Verdict, message: str, fault: Fault | Non
     if fault is None:
         return Finding(result_of(test, verdict, message), True)
     file = PurePosixPath(fault.place.partition(",")[0]).name
-    raised = _ASSERTIONS.isdisjoint(fault.types) or any(
-        PurePosixPath(path).name == file for path in version.sources
+    raised = (
+        fault.is_from_version
+        or _ASSERTIONS.isdisjoint(fault.types)
+        or any(PurePosixPath(path).name == file for path in version.sources)
     )
     return Finding(result_of(test, Verdict.TIMEOUT if is_time_out(fault) else verdict, message), raised)

@@ -40,6 +40,7 @@ class Tally:
     """What became of the candidates so far."""
 
     unloadable: int = 0
+    why_unloaded: str = ""
     hung: int = 0
     exposed: int = 0
     survivors: list[tuple[Candidate, Screening]] = field(default_factory=list)
@@ -47,6 +48,7 @@ class Tally:
     def add(self, candidate: Candidate, outcome: Screening) -> None:
         if not outcome.loads:
             self.unloadable += 1
+            self.why_unloaded = self.why_unloaded or outcome.why_unloaded
         elif outcome.hangs:
             self.hung += 1
         elif outcome.failures:

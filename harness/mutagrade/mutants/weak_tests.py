@@ -140,7 +140,9 @@ class _LazyStudent:
             for result in report.results
             if result.weight and result.credit
         ]
-        if report.score:
+        raising = {mutant.id for mutant in self._grader.assignment.mutants if mutant.raises}
+        earned = {result.id for result in report.results if result.weight and result.credit}
+        if report.score and not (kind == _SILENT and earned and earned <= raising):
             return Attempt(kind, caught or [f"{self._where}: {report.score:g} points go to {what}"])
         # A coin is meant to be stopped. Anything else that was stopped never met the bugs.
         is_foiled = kind == _COIN and report.verdict in (Verdict.FALSE_ALARM, Verdict.FAILED)

@@ -96,6 +96,16 @@ class JavaImporter(Importer):
         # A class cannot be taken under another name, and the compiler says best which one is absent.
         return []
 
+    def in_place_of(self, text: str, ours: Source, original: str) -> str:
+        package, theirs = ours.scanned(Outline).package, Outline(text).package
+        if package == theirs:
+            return text
+        # What it imported from our package is now beside it.
+        text = re.sub(
+            rf"(?m)^\s*(?:package\s+{re.escape(theirs)}|import\s+{re.escape(package)}\.\w+)\s*;", "", text
+        )
+        return f"package {package};{text}" if package else text
+
     def uses_test_tools(self, source: Source) -> bool:
         return bool(re.search(r"\borg\.(?:junit|mockito|assertj|hamcrest)\.", source.scanned(Outline).code))
 

@@ -109,6 +109,14 @@ class PythonImporter(Importer):
         scripts = {name for test in tests for name in _SCRIPT_IN_STRING.findall(test.scanned(Outline).gist)}
         return sorted(f"{name}.py" for name in unknown | (scripts - {source.stem for source in among}))
 
+    def in_place_of(self, text: str, ours: Source, original: str) -> str:
+        """All else that our module offers is still there."""
+        if not original:
+            return text
+        module = posixpath.basename(original).removesuffix(".py")
+        start = f"__import__(f'{{__package__}}.{module}'.lstrip('.'), fromlist=['*'])"
+        return f"{text}\nglobals().update(vars({start}) | globals())\n"
+
     def uses_test_tools(self, source: Source) -> bool:
         return not _TEST_TOOLS.isdisjoint(source.scanned(_tops))
 

@@ -7,10 +7,11 @@ from typing import Any
 from mutagrade.course.model import Kit
 from mutagrade.course.parts import BugsPart
 from mutagrade.grading.grader import Grader
+from mutagrade.grading.model_tests import is_all_given
 from mutagrade.intake.model import Selection
 from mutagrade.kinds.base import MARKED_LATER, Work, with_note
 from mutagrade.kinds.bugs.marking import grade_tests
-from mutagrade.kinds.bugs.unmarked_run import try_on_own_code
+from mutagrade.kinds.bugs.unmarked_run import CODE_IS_GIVEN, try_on_own_code
 from mutagrade.kinds.student_tests import StudentTestsKind
 from mutagrade.results import PartReport
 
@@ -35,6 +36,9 @@ class Bugs(StudentTestsKind[BugsPart]):
         if practice:
             return ""
         return f"Your tests are marked by the bugs that they catch, which are not in the kit. {MARKED_LATER}"
+
+    def kit_answers(self, grader: Grader, part: BugsPart) -> dict[str, list[Any]]:
+        return {CODE_IS_GIVEN: []} if is_all_given(grader.assignment) else {}
 
     def kit_outlook(self, part: BugsPart, *, withheld: bool) -> str:
         if withheld:

@@ -24,6 +24,8 @@ from mutagrade.results import PartReport, Result, Verdict
 from mutagrade.storage import digest
 from mutagrade.text import counted
 
+# Among a part's answers in a kit whose starter has the code, complete.
+CODE_IS_GIVEN = "given"
 _MOST_FAILURES = 20
 _EITHER = "Compare both with the handout, to see which is wrong."
 
@@ -58,7 +60,9 @@ def try_on_own_code(
         work = select_with_own_code(submission, workbench.assignment, part)
     except Stopped as stop:
         return _broken(part, stop)
-    selection = work.selection
+    kit, selection = workbench.assignment.kit, work.selection
+    if kit and CODE_IS_GIVEN in kit.answers.get(part.id, ()):
+        work = replace(work, has_code=True)
     repairs += selection.repairs
     is_lacking = partial(_is_lacking, workbench.assignment, submission, selection.project.language)
     try:

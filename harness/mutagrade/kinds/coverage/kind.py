@@ -1,16 +1,19 @@
 """A student's tests, marked by the branches that they reach in the reference or in the student's code."""
 
-import posixpath
-from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
-from mutagrade.course.model import Assignment
 from mutagrade.course.parts import StudentTestsPart
 from mutagrade.errors import CourseError, Stopped
 from mutagrade.grading.grader import Grader, remembered
-from mutagrade.grading.model_tests import as_students_tests, code_under_test, model_tests
+from mutagrade.grading.model_tests import (
+    as_students_tests,
+    code_under_test,
+    given_files,
+    is_all_given,
+    model_tests,
+)
 from mutagrade.grading.own_runs import unless_forged
 from mutagrade.grading.versions import version_build
 from mutagrade.grading.workbench import Workbench
@@ -49,12 +52,7 @@ class Coverage(StudentTestsKind[CoveragePart]):
         return (_mark_on_own_code if part.own_code else _mark_on_reference)(work, part, selection)
 
     def why_withheld(self, grader: Grader, part: CoveragePart, *, practice: bool) -> str:
-        assignment = grader.assignment
-        is_given = all(
-            _given_files(assignment, language).keys() == code_under_test(assignment, language).keys()
-            for language in assignment.languages
-        )
-        if part.own_code or (is_given and not practice):
+        if part.own_code or (is_all_given(grader.assignment) and not practice):
             return ""
         return f"Your tests are measured on code that is not in the kit. {MARKED_LATER}"
 
@@ -64,7 +62,7 @@ class Coverage(StudentTestsKind[CoveragePart]):
         for language in grader.assignment.languages:
             if part.own_code:
                 answers[language] = list(_model_tally(grader, part.id, language))
-            else:
+            elif is_all_given(grader.assignment):
                 asked = _asked(grader, part.id, language)
                 answers[language] = [[*place, *line] for place, line in asked.items()]
         return answers
@@ -78,7 +76,7 @@ def _mark_on_reference(work: Work, part: CoveragePart, selection: Selection) -> 
     measured = measure(workbench, part.limits, selection.project, sources, reference)
     pool = pool_of(work.submission, workbench.assignment, language)
     shown = {}
-    for path, text in _given_files(workbench.assignment, language).items():
+    for path, text in given_files(workbench.assignment, language).items():
         copies = (source.path for source in pool.sources if source.text.split() == text.split())
         shown[path] = Shown(next(copies, path), text)
     report = coverage_report(part, part.goal, on_reference(measured.lines, asked), measured, shown)
@@ -144,12 +142,3 @@ def _model_tally(grader: Grader, part_id: str, language: str) -> Tally:
     if kit := grader.assignment.kit:
         return Tally(*kit.answers[part_id][language])
     return Tally.of(_model_lines(grader, part_id, language))
-
-
-def _given_files(assignment: Assignment, language: str) -> Mapping[str, str]:
-    """The files under test that the starter has, just as they are."""
-    starter = {
-        (posixpath.basename(path), text) for path, text in assignment.tree(f"starter/{language}").items()
-    }
-    sources = code_under_test(assignment, language)
-    return {path: text for path, text in sources.items() if (posixpath.basename(path), text) in starter}

@@ -35,7 +35,7 @@ class Checkstyle:
         self._process = ToolProcess(CHECKSTYLE, grader.level, grader.assignment.languages["java"])
 
     def findings(self, sources: Mapping[str, str], settings: Settings) -> list[Finding]:
-        main, files = settings if settings.main else _default()
+        main, files, _ = settings if settings.main else _default()
         encoded = {name: base64.b64encode(content).decode() for name, content in files.items()}
         reply = self._process.ask({"sources": dict(sources), "main": main, "settings": encoded})
         if "error" in reply:
@@ -56,7 +56,9 @@ class Checkstyle:
                 for path in (*named, main)
                 if not path.endswith(".java")
             }
-            return Settings(posixpath.basename(main), files)
+            return Settings(
+                posixpath.basename(main).lstrip("."), {name.lstrip("."): data for name, data in files.items()}
+            )
         for name in ("google_checks.xml", "sun_checks.xml"):
             if name.encode() in builds:
                 return Settings(
@@ -69,4 +71,4 @@ class Checkstyle:
 
 
 def _default() -> Settings:
-    return Settings("checkstyle.xml", {"checkstyle.xml": _DEFAULT.read_bytes()})
+    return Settings("checkstyle.xml", {"checkstyle.xml": _DEFAULT.read_bytes()}, is_default=True)

@@ -20,6 +20,7 @@ class Settings(NamedTuple):
 
     main: str
     files: Mapping[str, bytes]
+    is_default: bool = False
 
 
 class Linter(Protocol):

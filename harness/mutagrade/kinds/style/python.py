@@ -34,7 +34,7 @@ class Ruff:
         self._slot = Slot(grader.level)
 
     def findings(self, sources: Mapping[str, str], settings: Settings) -> list[Finding]:
-        main, files = settings if settings.main else ("ruff.toml", {"ruff.toml": _DEFAULT.read_bytes()})
+        main, files, _ = settings if settings.main else _default()
         texts = {
             path: _DIRECTIVE.sub(r"\1x", text).encode("utf-8", "replace") for path, text in sources.items()
         }
@@ -67,7 +67,11 @@ class Ruff:
             name = posixpath.basename(path).lstrip(".")
             if name == "ruff.toml" or (name == "pyproject.toml" and b"[tool.ruff" in project[path]):
                 return Settings(name, {name: project[path]})
-        return Settings("ruff.toml", {"ruff.toml": _DEFAULT.read_bytes()})
+        return _default()
 
     def close(self) -> None:
         self._slot.close()
+
+
+def _default() -> Settings:
+    return Settings("ruff.toml", {"ruff.toml": _DEFAULT.read_bytes()}, is_default=True)

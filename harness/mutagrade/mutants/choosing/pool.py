@@ -47,6 +47,8 @@ class Pool:
         suites = model_tests(grader.assignment, screen.language)
         texts = map(decode, suites.files.values()) if suites else ()
         self._repeats = _VARIED_REPEATS if any(map(LANGUAGES[screen.language].may_vary, texts)) else 1
+        # The existing bugs that fail a test with no assertion.
+        self.raising: set[Find] = set()
         self._screen = screen
         self._depth = _DEPTH * wanted
         self._behaviours: set[frozenset[str]] = set()
@@ -58,6 +60,9 @@ class Pool:
         function, change = self.calls.changed_function(sources)
         find = self._find(name, function, Evidence(self._screen.run(sources, enough=math.inf), change))
         self._behaviours.add(find.behaviour)
+        outcome = self.evidence[find].outcome
+        if outcome.raised or (outcome.failures and self._screen.fails_without_assertions(sources)):
+            self.raising.add(find)
         return find
 
     def consider(self, candidate: Candidate) -> None:
@@ -92,11 +97,6 @@ class Pool:
             is_steady = all(again.failures.keys() == find.tests for again in repeats)
             self._trusted[find] = is_steady and not self._screen.fails_without_assertions(candidate)
         return self._trusted[find]
-
-    @property
-    def distinct(self) -> int:
-        """How many different behaviours the candidates so far have."""
-        return len({find.behaviour for find in self.candidates})
 
     def _find(self, name: str, function: str, evidence: Evidence) -> Find:
         failures = sorted(evidence.outcome.failures.items())

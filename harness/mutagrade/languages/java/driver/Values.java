@@ -186,7 +186,9 @@ class Values {
         }
         String message = error.getMessage() == null ? "" : error.getMessage();
         message = message.substring(0, Math.min(message.length(), 500));
-        return Json.object("$", "raised", "types", types, "message", message, "place", place, "limit", limit(error, message, space));
+        String thrower = error.getStackTrace().length > 0 ? error.getStackTrace()[0].getClassName() : "";
+        return Json.object("$", "raised", "types", types, "message", message, "place", place,
+                "limit", limit(error, message, space), "from_version", space.holds(thrower) && !space.isStudents(thrower));
     }
 
     /** Which of the sandbox's rules the exception stands for, if any. */

@@ -25,7 +25,8 @@ def raised(error: BaseException, space: Workspace) -> dict[str, Any]:
 
 def describe(error: BaseException, root: str, project_path: Callable[[str], str]) -> dict[str, Any]:
     """`project_path` gives the path in the project of a frame's file, or "" if it is not the project's."""
-    place, on_purpose, trace = "", False, error.__traceback__
+    place, on_purpose, is_version, trace = "", False, False, error.__traceback__
+    path = ""
     while trace:
         code = trace.tb_frame.f_code
         if path := project_path(code.co_filename):
@@ -49,6 +50,7 @@ def describe(error: BaseException, root: str, project_path: Callable[[str], str]
         "types": types,
         "message": message,
         "place": place,
+        "from_version": is_version and not path,
         "limit": "" if on_purpose and not isinstance(error, SystemExit) else _limit(error, message),
     }
 
