@@ -172,12 +172,19 @@ def test_a_column_is_read_under_its_usual_names(room, heading, cell, decision):
         ("student,part,Mark (/5)\ns1,style,2\n", r"headed 'Mark \(/5\)', but style is out of 3"),
         ("student,part,mark,Marks\ns1,style,,2\n", "the column 'Marks' is not read"),
         ("student,part,mark,bonus\ns1,style,1,2\n", "the column 'bonus' is not read"),
+        ("student,mark,style\ns1,,2\n", "the column 'style' is not read"),
         ("student,part,mark\ns1,,2\n", "row 2: part: say what the mark is for: code, style or total"),
     ],
 )
 def test_or_else_it_is_refused_by_name(room, text, cause):
     with pytest.raises(UsageError, match=cause):
         read(room, text, "code", "style")
+
+
+def test_a_column_that_holds_no_marks_only_gets_a_notice(room):
+    sums, sheet = room.configure(""), room.write("marks.csv", "student,part,mark,Remarks\ns1,code,2,Mine\n")
+    found = read_marks([sheet], sums, PEOPLE, sums.parts)
+    assert found.about("s1")[0].reason == "" and "the column 'Remarks' is not read" in found.notices[0]
 
 
 def test_with_one_part_a_mark_needs_none(room):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mutagrade.classroom.policy.lateness import Deadline, LateRule, local
-from mutagrade.classroom.sheets.marks import is_about, part_named_in
+from mutagrade.classroom.sheets.marks import part_named_in, rows_about
 from mutagrade.classroom.sheets.roster import ID_HEADINGS, Directory
 from mutagrade.classroom.sheets.tables import Headings, Row, read_sheet
 from mutagrade.classroom.sheets.times import find_zone, read_time
@@ -83,10 +83,7 @@ def with_extensions(
     sheet = read_sheet(path, _HEADINGS)
     sheet.require(_HEADINGS, "student")
     sheet.require(_HEADINGS, "deadline", "days")
-    filled = [row for row in sheet.rows() if row["deadline"] or row["days"]]
-    rows = [row for row in filled if is_about(row, assignment)]
-    if others := sorted({row["assignment"] for row in filled if not is_about(row, assignment)}):
-        notice(f"{path}: the rows for {', '.join(others)} do not apply, as this is {assignment.name}.")
+    rows = rows_about([row for row in sheet.rows() if row["deadline"] or row["days"]], assignment, notice)
     if rows and not assignment.policy.get("extensions", True):
         raise UsageError(f"{path}: {assignment.name} allows no extensions (policy.extensions is false)")
     extended: dict[str, dict[str, datetime]] = {}

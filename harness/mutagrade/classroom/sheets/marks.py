@@ -30,7 +30,7 @@ _MARKS: Headings = {
     "days late": ("days late", "late days", "day late"),
     "hours late": ("hours late", "late hours"),
     "waive": ("waive", "waiver", "waivers", "waived"),
-    "comment": ("comment", "comments", "reason", "feedback"),
+    "comment": ("comment", "comments", "feedback"),
     "notes": ("notes", "note", "marker", "tutor"),
     "assignment": ("assignment",),
 }
@@ -38,6 +38,10 @@ _MARKS: Headings = {
 _MARK_OUT_OF = re.compile(
     r"(?:marks?|score|points|grade) ?(?:[(\[] ?(?:/|out of|of|max\.?)?|/|out of) ?(\d+(?:[.,]\d+)?) ?[)\]]?",
     re.IGNORECASE,
+)
+# A heading with one of these words may be meant to move marks.
+_LIKE_DECIDING = re.compile(
+    r"\b(mark(?!er|ed)|score|point|pts|grade(?!r|d)|total|late|day|hour|waiv|penalt|bonus|deduct|extra|overrid)"
 )
 _DECIDING = ("mark", "days late", "hours late", "waive", "comment")
 _EXAM: Headings = {
@@ -67,10 +71,10 @@ def read_marks(
 
     A student's own row wins over their team's.
     """
-    filled = {path: rows for path in paths if path.exists() and (rows := _filled_rows(path, assignment))}
+    notices: list[str] = []
+    filled = {p: rows for p in paths if p.exists() and (rows := _filled_rows(p, assignment, notices.append))}
     if len(filled) > 1:
         raise UsageError(f"{' and '.join(map(str, filled))} both hold marks. Keep one of them.")
-    notices: list[str] = []
     said: list[tuple[Row, list[str]]] = []
     for row in (row for rows in filled.values() for row in rows):
         for_all = row["student"].casefold() in _EVERYONE
@@ -119,9 +123,12 @@ def part_named_in(row: Row, assignment: Assignment) -> str:
         raise row.fault(str(error)) from None
 
 
-def is_about(row: Row, assignment: Assignment) -> bool:
-    """Whether a row applies, in a sheet that may serve several assignments. An empty cell means all."""
-    return squash(row["assignment"]) in ("", "all", squash(assignment.name), squash(assignment.title))
+def rows_about(rows: Sequence[Row], assignment: Assignment, notice: Callable[[str], None]) -> list[Row]:
+    """The rows that apply, of a sheet that may serve several assignments. An empty cell means all."""
+    ours = ("", "all", squash(assignment.name), squash(assignment.title))
+    if others := sorted({row["assignment"] for row in rows if squash(row["assignment"]) not in ours}):
+        notice(f"{rows[0].sheet.path}: the rows for {', '.join(others)} do not apply to {assignment.name}.")
+    return [row for row in rows if squash(row["assignment"]) in ours]
 
 
 def with_mark_column(sheet: Sheet) -> Sheet:
@@ -136,26 +143,28 @@ def check_stated_maximum(row: Row, what: str, most: float) -> None:
         raise row.fault(f"the column is headed {heading!r}, but {what} is out of {most:g}")
 
 
-def _filled_rows(path: Path, assignment: Assignment) -> list[Row]:
+def _filled_rows(path: Path, assignment: Assignment, notice: Callable[[str], None]) -> list[Row]:
     sheet = with_mark_column(read_sheet(path, _MARKS))
     sheet.require(_MARKS, "student")
     sheet.require(_MARKS, *_DECIDING)
-    _refuse_unread_columns(sheet)
-    return [row for row in sheet.rows() if any(row[key] for key in _DECIDING) and is_about(row, assignment)]
+    _check_unread_columns(sheet, assignment, notice)
+    return rows_about([row for row in sheet.rows() if any(row[key] for key in _DECIDING)], assignment, notice)
 
 
-def _refuse_unread_columns(sheet: Sheet) -> None:
-    """A column that has something in it is read or refused, as it may hold marks."""
+def _check_unread_columns(sheet: Sheet, assignment: Assignment, notice: Callable[[str], None]) -> None:
+    """Each column with something in it is read, or else named. One that may hold marks is refused."""
     harmless = {squash(name) for key in ("student", "name", "notes") for name in _MARKS[key]}
-    unread = set(range(len(sheet.header))) - {*sheet.columns.values(), *sheet.where(harmless)}
-    for row in sheet.rows() if unread else ():
-        for index in (index for index in sorted(unread) if row.at(index)):
-            column = f"the column {sheet.header[index]!r}" if sheet.header[index] else f"column {index + 1}"
-            if not squash(sheet.header[index]).startswith("note"):
-                raise row.fault(
-                    f"{column} is not read. There is one column each for {', '.join(_DECIDING)}. "
-                    "Start its heading with 'notes' if it is only for you."
-                )
+    part_ids = {squash(part.id) for part in assignment.parts}
+    for index in sorted(set(range(len(sheet.header))) - {*sheet.columns.values(), *sheet.where(harmless)}):
+        heading = sheet.header[index]
+        row = next((row for row in sheet.rows() if row.at(index)), None)
+        if row is None or squash(heading).startswith("note"):
+            continue
+        unread = f"the column {heading!r} is not read." if heading else f"column {index + 1} is not read."
+        mine = "Start its heading with 'notes' if it is only for you."
+        if _LIKE_DECIDING.search(heading.casefold().replace("_", " ")) or squash(heading) in part_ids:
+            raise row.fault(f"{unread} There is one column each for part, {', '.join(_DECIDING)}. {mine}")
+        notice(f"{sheet.path}: {unread} {mine}")
 
 
 def _decisions(row: Row, student: str, assignment: Assignment, parts: Sequence[Part]) -> Iterator[Decision]:
