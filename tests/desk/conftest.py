@@ -8,11 +8,13 @@ import sys
 
 import pytest
 import requests
+from playwright.sync_api import expect
 
 from classroom.conftest import room
 from reports.conftest import browser
 
 __all__ = ["browser", "room"]
+expect.set_options(timeout=60_000)
 
 
 class Served:
@@ -52,6 +54,8 @@ class Served:
         decision = {"student": student and self.handle(student), "kind": kind, "part": part, "value": value}
         answer = self.session.post(f"{self.address}decision", params={"as": marker}, json=decision | more)
         assert answer.status_code == status, answer.text
+        if preview := answer.json().get("preview"):
+            return self.decide(marker, student, kind, part, value, **more | {"confirmed": preview["token"]})
         return answer.json()
 
     def export(self):
@@ -81,3 +85,35 @@ def serve():
         desk.session.close()
         with desk.process:
             pass
+
+
+@pytest.fixture
+def visit(browser):
+    contexts, faults = [], []
+
+    def open_desk(desk):
+        contexts.append(browser.new_context(viewport={"width": 1366, "height": 768}))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("dialog", faults.append)
+        page.goto(desk.address)
+        return page
+
+    yield open_desk
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+def keys(page, typed):
+    """Type at full speed, and only then wait for the page to catch up. A line feed is Enter."""
+    first, *rest = typed.split("\t")
+    page.keyboard.type(first)
+    for text in rest:
+        page.keyboard.press("Tab")
+        page.keyboard.type(text)
+    page.wait_for_function("() => document.body.ariaBusy == 'false'")
+
+
+def mark(page, part):
+    return page.locator(f"[data-part={part}] .mark")

@@ -3,6 +3,7 @@
 Playwright drives only its own build of Firefox, or one newer than Debian's.
 """
 
+import base64
 import json
 import os
 import shutil
@@ -21,7 +22,7 @@ PREFERENCES = {
     "app.update.enabled": False,
     "datareporting.policy.dataSubmissionEnabled": False,
 }
-KEYS = {"\n": "\ue006", "Enter": "\ue006", "Backspace": "\ue003", "Escape": "\ue00c", "ArrowLeft": "\ue012"}
+KEYS = {"\n": "\ue006", "Backspace": "\ue003", "End": "\ue010", "ArrowLeft": "\ue012"}
 
 
 class Firefox:
@@ -42,7 +43,7 @@ class Firefox:
             self._process = subprocess.Popen(command, stdout=stream, stderr=stream)
         self._until(lambda: "listening on ws://" in log.read_text(), "Firefox to start")
         address = log.read_text().partition("listening on ")[2].split()[0]
-        self._socket = connect(f"{address}/session", proxy=None, max_size=None, open_timeout=60)
+        self._socket = connect(f"{address}/session", proxy=None, max_size=None, open_timeout=60, legacy=True)
         self._send("session.new", capabilities={})
         self._tab = self._send("browsingContext.getTree")["contexts"][0]["context"]
         self._send("browsingContext.setViewport", context=self._tab, viewport={"width": 1366, "height": 768})
@@ -64,6 +65,9 @@ class Firefox:
         answer = self._send("script.evaluate", expression=code, target=target, awaitPromise=False)
         assert answer["type"] == "success", answer["exceptionDetails"]["text"]
         return json.loads(answer["result"]["value"])
+
+    def screenshot(self):
+        return base64.b64decode(self._send("browsingContext.captureScreenshot", context=self._tab)["data"])
 
     def wait_for_function(self, function):
         self._until(lambda: self.evaluate(function), function)

@@ -7,6 +7,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from desk.conftest import keys, mark
 from support import ROOT, mutagrade, write_tree
 
 EXAMPLES = ROOT / "submissions/nestedgrid"
@@ -18,7 +19,6 @@ Flat Table,102,A,second,
 Parents Visible,103,A,second,
 """
 SCRIPT = "</code><script>document.title='ran'</script><img src=x onerror=\"document.title='ran'\">"
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -41,34 +41,6 @@ def graded(tmp_path_factory):
 @pytest.fixture
 def out(graded, tmp_path):
     return shutil.copytree(graded, tmp_path / "out")
-
-
-@pytest.fixture
-def visit(browser):
-    contexts, faults = [], []
-
-    def open_desk(desk):
-        contexts.append(browser.new_context(viewport={"width": 1366, "height": 768}))
-        page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
-        page.on("dialog", faults.append)
-        page.goto(desk.address)
-        return page
-
-    yield open_desk
-    for context in contexts:
-        context.close()
-    assert not faults
-
-
-def keys(page, typed):
-    """Type at full speed, and only then wait for the page to catch up. A line feed is Enter."""
-    page.keyboard.type(typed)
-    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
-
-
-def mark(page, part):
-    return page.locator(f"[data-part={part}] .mark")
 
 
 def automatic(page):
@@ -111,7 +83,7 @@ def test_two_tutors_mark_at_once_settle_an_appeal_and_export_after_a_kill(out, s
     expect(first.locator(".dispute")).to_contain_text("second")
     expect(mark(first, "design")).to_have_text("?/3")
     keys(first, "e")
-    expect(first.locator("#exported")).to_contain_text("1 still lack a total")
+    expect(first.locator("#exported")).to_contain_text("1 total is blank: 1 still to mark")
     first.keyboard.press("Escape")
     first.get_by_role("button", name="Keep second's").click()
     expect(first.locator("#ask")).to_be_visible()
@@ -132,6 +104,7 @@ def test_two_tutors_mark_at_once_settle_an_appeal_and_export_after_a_kill(out, s
     second.get_by_label("Change the points of: Names do not say").click()
     expect(second.locator("#ask")).to_be_visible()
     keys(second, "-0.5\n")
+    keys(second, "y")
 
     first_desk.kill()
     keys(second, "e")

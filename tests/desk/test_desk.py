@@ -80,10 +80,10 @@ def test_similar_work_is_a_click_away_unless_names_are_hidden(room, serve):
     room.hand_in(original=room.right, copy=f"# Mine\n{room.right}")
     room.grade("--min-similarity=0.05")
     desk = serve(room.out)
-    (pair,) = desk.get("aside", id=desk.handle("copy")).json()["similar"]
-    assert pair["text"].startswith("original: code, score")
-    assert "# Mine" in desk.text(pair["link"])
-    assert desk.get("aside", id=desk.handle("copy"), hide=1).json()["similar"] == []
+    screen = desk.get("student", id=desk.handle("copy")).text
+    assert "Similar to the work of: original, in code" in desk.screen("copy")
+    assert "# Mine" in desk.text(re.search(r'href="(similar\?[^"]*)"', screen)[1])
+    assert "original" not in desk.screen("copy", hide=1)
 
 
 def test_a_request_for_review_is_listed_until_it_is_answered_and_any_student_is_found(room, serve):
@@ -159,7 +159,7 @@ def test_choosing_between_two_files_grades_that_student_again(room, serve):
     room.grade()
     desk = serve(room.out)
     assert "Grade a/sums.py Grade b/sums.py" in desk.screen("torn")
-    assert desk.decide("first", "torn", "use", "code", 1) == {"warning": ""}
+    assert desk.decide("first", "torn", "use", "code", 1) == {"said": "code: grade b/sums.py", "warning": ""}
     assert room.scores() == {"torn": "6"}
     assert "b/sums.py was graded. Choose another file Grade a/sums.py" in desk.screen("torn")
     away = room.work.rename(room.top / "away")

@@ -56,7 +56,7 @@ def test_the_desk_shows_and_exports_the_same_marks_without_the_course(here, serv
     desk = serve(here / "run")
     assert "12.5/13" in desk.screen("Right Work") and "Appeal upheld" in desk.screen("Right Work")
     assert "return n Multiply here" in desk.screen("Half")
-    assert len(desk.get("aside", id=desk.handle("Late Copy")).json()["similar"]) == 2
+    assert desk.get("student", id=desk.handle("Late Copy")).text.count('href="similar?') == 2
     assert "error" not in desk.export()
     assert_same_sheets(here)
     assert "Well done" in (here / "run/pages/2.html").read_text()

@@ -13,7 +13,7 @@ from waitress.server import create_server
 
 from mutagrade.cli.options import course_option, notice
 from mutagrade.desk.desk import Desk
-from mutagrade.desk.following import Exporter
+from mutagrade.desk.exporting import Exporter
 from mutagrade.desk.guard import Guard
 from mutagrade.desk.routes import Options, Routes, make_app
 from mutagrade.errors import UsageError

@@ -1,4 +1,4 @@
-"""Check what a marker asks for, and save it as decisions."""
+"""Check what a marker asks for, and turn it into decisions."""
 
 import math
 import secrets
@@ -9,13 +9,24 @@ from typing import Any
 from mutagrade.classroom.names import fold
 from mutagrade.classroom.output.results import StudentResult
 from mutagrade.classroom.output.work import Work, quoted, read_work, work_keys
+from mutagrade.classroom.policy.resolution import points_of, rubric_of
 from mutagrade.classroom.policy.student import work_marked
-from mutagrade.classroom.sheets.decisions import EVERYONE, SHEET, Decision, Subject, new_id, now
-from mutagrade.desk.describing import describe
-from mutagrade.desk.desk import Desk
+from mutagrade.classroom.sheets.decisions import (
+    EVERYONE,
+    SHEET,
+    Decision,
+    Subject,
+    new_id,
+    now,
+    undo,
+    unreplaced,
+)
+from mutagrade.desk import mistakes
+from mutagrade.desk.desk import Desk, Visitor
+from mutagrade.desk.history import describe, whole_history
 from mutagrade.desk.sharing import even_shares
 from mutagrade.errors import UsageError
-from mutagrade.results import tidy
+from mutagrade.results import Report, tidy
 
 _MOST_TEXT = 5000
 
@@ -40,12 +51,23 @@ class Proposal:
     # For a waiver: the whole class. And for anything: this student without their team.
     everyone: bool = False
     alone: bool = False
+    # For a comment: the id of a mistake, to all of whose makers it goes.
+    mistake: str = ""
+    # The token of the preview that the marker agreed to.
+    confirmed: str = ""
 
     @classmethod
     def from_data(cls, data: Any) -> "Proposal":
         try:
             proposal = cls(**data)
-            texts = (proposal.kind, proposal.student, proposal.part, proposal.key, proposal.reason)
+            texts: tuple[object, ...] = (
+                proposal.kind,
+                proposal.student,
+                proposal.part,
+                proposal.key,
+                proposal.reason,
+            )
+            texts += (proposal.mistake, proposal.confirmed)
             if all(isinstance(text, str) and len(text) <= _MOST_TEXT for text in (*texts, *proposal.seen)):
                 return proposal
         except TypeError:
@@ -53,27 +75,45 @@ class Proposal:
         raise UsageError("That is no decision, or its reason is too long.")
 
 
-def decide(desk: Desk, marker: str, proposal: Proposal) -> None:
-    """Save the decision, for the student and their team. Raises UsageError if it cannot stand."""
+def decisions_for(desk: Desk, visitor: Visitor, proposal: Proposal) -> list[Decision]:
+    """The decisions that a proposal comes to, not yet saved. Raises UsageError if it cannot stand."""
+    marker = visitor.marker
     if not marker or fold(marker) == SHEET:
         raise UsageError("Give your name first, at the top of the page.")
     if proposal.part and proposal.part not in desk.run.outline.graded:
         raise UsageError(f"This class was not graded on {proposal.part}.")
+    if proposal.kind in ("undo", "restore"):
+        return _from_history(desk, marker, proposal)
+    if proposal.mistake:
+        return _to_a_group(desk, marker, proposal)
+    return _about_one_subject(desk, visitor, proposal)
+
+
+def _about_one_subject(desk: Desk, visitor: Visitor, proposal: Proposal) -> list[Decision]:
+    """A decision for the class, or one for the student and for each of their team."""
+    marker = visitor.marker
     for_class = proposal.kind in ("points", "shares") or (proposal.kind == "waiver" and proposal.everyone)
-    seat = desk.seat(proposal.student) if proposal.kind not in ("points", "shares") else None
-    value = _value(desk, seat, proposal)
+    record = desk.record(proposal.student) if proposal.kind not in ("points", "shares") else None
+    value = _value(desk, record, proposal)
     key = proposal.key if proposal.kind in ("waiver", "points") else ""
     if proposal.kind == "comment":
         key = proposal.key or secrets.token_hex(6)
-    subject = Subject(EVERYONE if for_class or not seat else seat.student, proposal.kind, proposal.part, key)
+    subject = Subject(
+        EVERYONE if for_class or not record else record.student, proposal.kind, proposal.part, key
+    )
     standing = desk.standing(subject.student).get(subject, [])
+    if proposal.kind == "comment" and value and standing:
+        value["text"] = desk.mask(visitor).restored(value["text"], standing[-1].value["text"])
+    value = _with_its_items(desk, value, standing)
     replaced = [
         decision for decision in standing if decision.id in proposal.seen or fold(decision.by) == fold(marker)
     ]
     # To finish a colleague's rubric overrules nobody.
-    unfinished = seat and len(standing) == 1 and proposal.part in desk.resolution(seat).unsettled
-    reason = _reason(seat, marker, proposal, [] if unfinished and _adds_to(value, standing[0]) else replaced)
-    at, action = now(), new_id()
+    unfinished = record and len(standing) == 1 and proposal.part in desk.resolution(record).unsettled
+    reason = _reason(
+        record, marker, proposal, [] if unfinished and _adds_to(value, standing[0]) else replaced
+    )
+    at, action, report = now(), new_id(), desk.run.settled(record)[0] if record else None
 
     def made_for(student: str, earlier: Sequence[Decision]) -> Decision:
         made = Decision(
@@ -90,18 +130,79 @@ def decide(desk: Desk, marker: str, proposal: Proposal) -> None:
             work=_work_seen(desk, student, subject.part) if student else "",
             action=action,
         )
-        report = desk.run.settled(seat)[0] if seat and made.kind == "waiver" else None
-        return replace(made, summary=describe(made, desk.run.assignment, desk.standing(student), report))
+        return replace(made, summary=describe(made, desk.run, report))
 
     decisions = [made_for(subject.student, replaced)]
-    for mate in desk.team(seat) if seat and not for_class and not proposal.alone else ():
+    for mate in desk.team(record) if record and not for_class and not proposal.alone else ():
         theirs = desk.standing(mate.student).get(subject._replace(student=mate.student), [])
         # A teammate who was given something of their own keeps it.
         if all(any(each.value == ours.value for ours in standing) for each in theirs):
             alike = [each for each in theirs if any(each.value == ours.value for ours in replaced)]
             decisions.append(made_for(mate.student, alike))
-    desk.run.history.journal.add(decisions, marker)
-    desk.refresh()
+    return decisions
+
+
+def _with_its_items(desk: Desk, value: Any, standing: Sequence[Decision]) -> Any:
+    """A number that the rubric's items already come to stays those items, so it follows their points."""
+    for mark in standing if type(value) in (int, float) else ():
+        if mark.kind == "mark" and isinstance(mark.value, list):
+            items = rubric_of(desk.run.assignment, mark.part, desk.standing(EVERYONE))[0]
+            if points_of(desk.run.assignment, mark, items) == value:
+                return mark.value
+    return value
+
+
+def _to_a_group(desk: Desk, marker: str, proposal: Proposal) -> list[Decision]:
+    """One comment for everybody who made a mistake. It replaces the last such comment."""
+    members = next((some for one, some, _ in mistakes.ranked(desk) if one.id == proposal.mistake), None)
+    text = proposal.value.get("text") if isinstance(proposal.value, dict) else None
+    if not members or not isinstance(text, str):
+        raise UsageError("Nobody has that mistake any more. Load the page again.")
+    value = {"file": "", "line": 0, "quote": "", "text": _checked(text)} if text.strip() else None
+    key = mistakes.comment_key(proposal.mistake)
+    made = Decision(
+        id="", by=marker, at=now(), student="", kind="comment", key=key, value=value, action=new_id()
+    )
+    made = replace(made, summary=describe(made, desk.run))
+    return [
+        replace(made, id=new_id(), student=one.student, replaces=tuple(each.id for each in earlier))
+        for one in members
+        for earlier in [desk.standing(one.student).get(made.subject._replace(student=one.student), ())]
+    ]
+
+
+def _from_history(desk: Desk, marker: str, proposal: Proposal) -> list[Decision]:
+    """Undo a line of history, or make one that has been replaced stand again. `key` names the line."""
+    history = whole_history(desk.run)
+    line = [one for one in history if (one.action or one.label) == proposal.key]
+    record = desk.by_handle.get(proposal.student)
+    report = desk.run.settled(record)[0] if record else None
+    made = undo(line, history, marker) if proposal.kind == "undo" else _restored(line, history, marker)
+    if not made:
+        raise UsageError("That has changed since this page was shown. Load it again.")
+
+    def summary(one: Decision) -> str:
+        if one.value is None and proposal.kind == "undo":
+            return f"Undone: {describe(line[0], desk.run, report)}"
+        return f"Put back: {describe(replace(one, summary=''), desk.run, report or _any_report(desk, one))}"
+
+    return [replace(one, summary=summary(one)) for one in made]
+
+
+def _restored(line: Sequence[Decision], history: Sequence[Decision], marker: str) -> list[Decision]:
+    latest, at, action = unreplaced(history), now(), new_id()
+    return [
+        replace(one, id=new_id(), by=marker, at=at, action=action, undoes="", replaces=later)
+        for one in line
+        for later in [tuple(each.id for each in latest if each.subject == one.subject)]
+    ]
+
+
+def _any_report(desk: Desk, decision: Decision) -> Report | None:
+    """A report from which to take the title of the test that a decision names."""
+    records = desk.run.students
+    record = records.get(decision.student) or next((one for one in records.values() if not one.absent), None)
+    return desk.run.settled(record)[0] if record and decision.kind == "waiver" else None
 
 
 def _work_seen(desk: Desk, student: str, part: str) -> str:
@@ -113,7 +214,9 @@ def _adds_to(value: Any, decision: Decision) -> bool:
     return isinstance(value, list) and isinstance(decision.value, list) and set(decision.value) <= set(value)
 
 
-def _reason(seat: StudentResult | None, marker: str, proposal: Proposal, replaced: Sequence[Decision]) -> str:
+def _reason(
+    record: StudentResult | None, marker: str, proposal: Proposal, replaced: Sequence[Decision]
+) -> str:
     if reason := proposal.reason.strip():
         return reason
     others = [decision.by for decision in replaced if fold(decision.by) != fold(marker)]
@@ -122,13 +225,13 @@ def _reason(seat: StudentResult | None, marker: str, proposal: Proposal, replace
     # An appeal may take several clicks on a rubric, and its reason is given once.
     if proposal.kind == "mark" and isinstance(proposal.value, list) and replaced:
         return replaced[-1].reason
-    overrides = proposal.kind == "mark" and seat is not None and proposal.part not in seat.unscored
+    overrides = proposal.kind == "mark" and record is not None and proposal.part not in record.unscored
     if proposal.value is not None and (overrides or proposal.kind in ("waiver", "late")):
         raise ReasonNeeded("This changes an automatic result. Say why.")
     return ""
 
 
-def _value(desk: Desk, seat: StudentResult | None, proposal: Proposal) -> Any:
+def _value(desk: Desk, record: StudentResult | None, proposal: Proposal) -> Any:
     value, part = proposal.value, proposal.part
     items = {item.id: item for item in desk.run.assignment.rubrics.get(part, ())}
     # A total may have extra credit in it.
@@ -150,14 +253,17 @@ def _value(desk: Desk, seat: StudentResult | None, proposal: Proposal) -> Any:
             return {"now": _number(value, -out_of, out_of), "was": items[proposal.key].points}
         case "shares", str():
             return even_shares(desk.run, filter(None, map(str.strip, value.split(",")))) or None
-        case "waiver", True if seat:
-            results = (r for each in desk.run.settled(seat)[0].parts if each.id == part for r in each.results)
+        case "waiver", True if record:
+            results = (
+                r for each in desk.run.settled(record)[0].parts if each.id == part for r in each.results
+            )
             if any(result.id == proposal.key for result in results):
                 return True
-        case "use", int() if seat and part:
-            return _path(_work(desk, seat.standing.work.get(part, "")), value)
-        case "comment", {"text": str(text)} if seat:
-            return _comment(desk, seat, proposal, text.strip())
+        case "use", int() if record and part:
+            work = _work(desk, record.standing.work.get(part, ""))
+            return _path([*work.files, *work.documents], value)
+        case "comment", {"text": str(text)} if record:
+            return _comment(desk, record, proposal, _checked(text))
     raise UsageError("That is no decision that the desk knows.")
 
 
@@ -175,25 +281,29 @@ def _work(desk: Desk, key: str) -> Work:
     return read_work(desk.out, key) or Work()
 
 
-def _path(work: Work, index: Any) -> str:
+def _path(paths: Sequence[str], index: Any) -> str:
     """Pages name a file by its number, as its path may hold the student's name."""
-    if type(index) is not int or not 0 <= index < len(work.files):
+    if type(index) is not int or not 0 <= index < len(paths):
         raise UsageError("The work has changed. Load the page again.")
-    return list(work.files)[index]
+    return paths[index]
 
 
-def _comment(desk: Desk, seat: StudentResult, proposal: Proposal, text: str) -> dict[str, Any] | None:
-    if len(text) > _MOST_TEXT:
+def _checked(comment: str) -> str:
+    if len(comment) > _MOST_TEXT:
         raise UsageError(f"A comment may have {_MOST_TEXT:,} characters.")
+    return comment.strip()
+
+
+def _comment(desk: Desk, record: StudentResult, proposal: Proposal, text: str) -> dict[str, Any] | None:
     if not text:
         return None
-    if earlier := desk.standing(seat.student).get(Subject(seat.student, "comment", "", proposal.key)):
+    if earlier := desk.standing(record.student).get(Subject(record.student, "comment", "", proposal.key)):
         return {**earlier[-1].value, "text": text}
     if not (line := proposal.value.get("line")):
         return {"file": "", "line": 0, "quote": "", "text": text}
-    keys = work_keys(desk.run.settled(seat)[0], seat.standing.work)
+    keys = work_keys(desk.run.settled(record)[0], record.standing.work)
     work = _work(desk, proposal.value["work"] if proposal.value.get("work") in keys else "")
-    path = _path(work, proposal.value.get("file"))
+    path = _path(list(work.files), proposal.value.get("file"))
     lines = work.files[path].split("\n")
     if type(line) is not int or not 0 < line <= len(lines):
         raise UsageError(f"There is no line {line} in that file.")

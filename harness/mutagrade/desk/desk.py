@@ -12,6 +12,8 @@ from mutagrade.classroom.output.results import StudentResult
 from mutagrade.classroom.policy.resolution import Resolution
 from mutagrade.classroom.sheets.decisions import EVERYONE, Decision, Subject, in_force
 from mutagrade.classroom.sheets.marks import unread_sheets
+from mutagrade.classroom.similar import stored
+from mutagrade.desk.hiding import Mask
 from mutagrade.desk.opening import open_run
 from mutagrade.desk.sharing import handle, tutors_of
 from mutagrade.errors import UsageError
@@ -44,7 +46,8 @@ class Desk:
     def _open(self) -> None:
         self.run = open_run(self.out, self._course)
         self.handles = {student: handle(self.run, student) for student in self.run.students}
-        self.by_handle = {self.handles[student]: seat for student, seat in self.run.students.items()}
+        self.by_handle = {self.handles[student]: record for student, record in self.run.students.items()}
+        self._class_mask: Mask | None = None
         self._resolutions: dict[str, Resolution] = {}
         self._states: dict[str, State] = {}
         self._tutors: dict[str, str] | None = None
@@ -73,20 +76,31 @@ class Desk:
         given = [self.out / path.name for path in self.run.folder.settings.options.sheets()]
         yield from unread_sheets(self.out, given)
 
-    def seat(self, code: str) -> StudentResult:
+    def record(self, code: str) -> StudentResult:
         if code not in self.by_handle:
             raise UsageError("That student is no longer in the class.")
         return self.by_handle[code]
 
-    def label(self, seat: StudentResult, visitor: Visitor) -> str:
+    def label(self, record: StudentResult, visitor: Visitor) -> str:
         if visitor.hide_names:
-            return f"Student {self.handles[seat.student][:5]}"
-        return f"{seat.name} ({seat.student})" if seat.name else seat.student
+            return f"Student {self.handles[record.student][:5]}"
+        return f"{record.name} ({record.student})" if record.name else record.student
 
-    def team(self, seat: StudentResult) -> list[StudentResult]:
+    def mask(self, visitor: Visitor) -> Mask:
+        """Hides every name in the class, if the visitor asks. It suits text that may be about anybody."""
+        if not visitor.hide_names:
+            return Mask()
+        self._class_mask = self._class_mask or Mask(self.run.students.values())
+        return self._class_mask
+
+    def similar_to(self, record: StudentResult) -> list[stored.Match]:
+        compared = stored.read(self.out)
+        return stored.by_author(compared.matches).get(record.team or record.student, []) if compared else []
+
+    def team(self, record: StudentResult) -> list[StudentResult]:
         """The student's teammates."""
-        seats = self.run.students.values() if seat.team else ()
-        return [other for other in seats if fold(other.team) == fold(seat.team) and other is not seat]
+        records = self.run.students.values() if record.team else ()
+        return [other for other in records if fold(other.team) == fold(record.team) and other is not record]
 
     def history(self, student: str) -> list[Decision]:
         return list(self.run.history.about(student))
@@ -95,31 +109,31 @@ class Desk:
         """The decisions in force for a student, and those for the whole class."""
         return in_force(self.history(EVERYONE)) | in_force(self.history(student))
 
-    def resolution(self, seat: StudentResult) -> Resolution:
-        if seat.student not in self._resolutions:
-            self._resolutions[seat.student] = self.run.resolution(seat)
-        return self._resolutions[seat.student]
+    def resolution(self, record: StudentResult) -> Resolution:
+        if record.student not in self._resolutions:
+            self._resolutions[record.student] = self.run.resolution(record)
+        return self._resolutions[record.student]
 
-    def state(self, seat: StudentResult) -> State:
-        if seat.student not in self._states:
-            self._states[seat.student] = self._state(seat)
-        return self._states[seat.student]
+    def state(self, record: StudentResult) -> State:
+        if record.student not in self._states:
+            self._states[record.student] = self._state(record)
+        return self._states[record.student]
 
-    def _state(self, seat: StudentResult) -> State:
-        decided = self.resolution(seat)
+    def _state(self, record: StudentResult) -> State:
+        decided = self.resolution(record)
         given = set(decided.marks)
         if decided.flags:
             return "disputed"
-        if "" not in given and (decided.unsettled or set(seat.unscored) - given):
+        if "" not in given and (decided.unsettled or set(record.unscored) - given):
             return "unmarked"
-        if seat.absent and not given:
+        if record.absent and not given:
             return "absent"
-        return "review" if seat.to_review and self._awaits_review(seat) else "marked"
+        return "review" if record.to_review and self._awaits_review(record) else "marked"
 
-    def _awaits_review(self, seat: StudentResult) -> bool:
-        report, final = self.run.settled(seat)
+    def _awaits_review(self, record: StudentResult) -> bool:
+        report, final = self.run.settled(record)
         parts = (as_settled(report, final) if final else report).parts
-        return any(part.review for part in parts if part.id in seat.to_review)
+        return any(part.review for part in parts if part.id in record.to_review)
 
     @property
     def tutors(self) -> dict[str, str]:
@@ -133,39 +147,47 @@ class Desk:
 
     def queue(self, visitor: Visitor) -> list[StudentResult]:
         """The visitor's students, in order. With names hidden, the order must not give them away."""
-        seats = [
-            seat for seat in self.run.students.values() if visitor.share in ("", self.tutors[seat.student])
+        records = [
+            record
+            for record in self.run.students.values()
+            if visitor.share in ("", self.tutors[record.student])
         ]
-        return sorted(seats, key=lambda seat: self.handles[seat.student]) if visitor.hide_names else seats
+        return (
+            sorted(records, key=lambda record: self.handles[record.student])
+            if visitor.hide_names
+            else records
+        )
 
-    def following(
-        self, visitor: Visitor, seat: StudentResult | None, step: int = 1
+    def rest_of_queue(
+        self, visitor: Visitor, record: StudentResult | None, step: int = 1
     ) -> Sequence[StudentResult]:
         """The rest of the queue, going round from a student, forwards or backwards."""
-        seats = self.queue(visitor)[::step]
-        if seat not in seats:
-            return seats
-        at = seats.index(seat)
-        return seats[at + 1 :] + seats[:at]
+        records = self.queue(visitor)[::step]
+        if record not in records:
+            return records
+        at = records.index(record)
+        return records[at + 1 :] + records[:at]
 
-    def next_unmarked(self, visitor: Visitor, seat: StudentResult | None) -> StudentResult | None:
-        """The first after `seat` who waits. Without one, the visitor goes on from where they left off."""
+    def next_unmarked(self, visitor: Visitor, record: StudentResult | None) -> StudentResult | None:
+        """The first after `record` who waits. Without one, the visitor goes on from where they left off."""
         last = (
-            None if seat else self.run.students.get(self.run.history.journal.last_student_of(visitor.marker))
+            None
+            if record
+            else self.run.students.get(self.run.history.journal.last_student_of(visitor.marker))
         )
         own = [last] if last and visitor.share in ("", self.tutors[last.student]) else []
-        later = [*own, *self.following(visitor, seat or last)]
+        later = [*own, *self.rest_of_queue(visitor, record or last)]
         return next((other for other in later if self.state(other) in ("unmarked", "disputed")), None)
 
     def progress(self) -> dict[str, Counter[State]]:
         """How many students are in each state, by tutor."""
         counts: dict[str, Counter[State]] = {tutor: Counter() for tutor in sorted(set(self.tutors.values()))}
-        for student, seat in self.run.students.items():
-            counts[self.tutors[student]][self.state(seat)] += 1
+        for student, record in self.run.students.items():
+            counts[self.tutors[student]][self.state(record)] += 1
         return counts
 
-    def earlier_comments(self) -> list[str]:
-        """What anybody has written to a student, the commonest first."""
+    def earlier_comments(self, visitor: Visitor) -> list[str]:
+        """What anybody has written to a student, the commonest first. One with a hidden name is left out."""
         texts = Counter(
             decision.value["text"]
             for student in self.run.history.journal.students()
@@ -173,4 +195,5 @@ class Desk:
             for decision in decisions
             if subject.kind == "comment"
         )
-        return [text for text, _ in texts.most_common(2000)]
+        mask = self.mask(visitor)
+        return [text for text, _ in texts.most_common(2000) if mask(text) == text]

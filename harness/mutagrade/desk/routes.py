@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib.resources import files
@@ -12,28 +12,33 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, Flask, Response, abort, jsonify, redirect, render_template, request, send_file
 from flask.typing import ResponseReturnValue
-from jinja2 import StrictUndefined
+from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from werkzeug.utils import secure_filename
 
+from mutagrade.classroom.output import teaching
+from mutagrade.classroom.output.results import StudentResult
 from mutagrade.classroom.output.work import Work, document_path, read_work
 from mutagrade.classroom.sheets.decisions import EVERYONE, Subject
 from mutagrade.classroom.sheets.gradebooks import ADVICE
 from mutagrade.classroom.similar import stored
-from mutagrade.desk.deciding import Proposal, ReasonNeeded, decide
+from mutagrade.desk import effects, history, mistakes
+from mutagrade.desk.deciding import Proposal, ReasonNeeded, decisions_for
 from mutagrade.desk.desk import Desk, State, Visitor
-from mutagrade.desk.following import Exporter, regrade
+from mutagrade.desk.exporting import Exporter, regrade
 from mutagrade.desk.guard import Guard
 from mutagrade.desk.screen import student_screen
 from mutagrade.desk.sharing import SHARES, is_found
 from mutagrade.errors import CourseError, MachineError, UsageError
-from mutagrade.reports import pictures, wording
+from mutagrade.reports import excerpts, pictures, wording
+from mutagrade.reports.mistakes import Mistake
 from mutagrade.text import counted, duration, printable
 
 _PAGE = 50
+_MOST_MISTAKES = 60
 _SEALED = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
 # A pair's page links to the folder's other pages, which the desk does not serve.
-_WITHOUT_LINKS_OUT = b'<style>nav a[href^=".."] { display: none; }</style>'
+_WITHOUT_LINKS_OUT = b"<style>nav { display: none; } a { color: inherit; pointer-events: none; }</style>"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,59 +72,81 @@ class Routes:
         with self._visit() as visitor:
             here, step = self.desk.by_handle.get(request.args.get("id", "")), request.args.get("step")
             if step:
-                seat = next(iter(self.desk.following(visitor, here, -1 if step == "back" else 1)), here)
+                record = next(iter(self.desk.rest_of_queue(visitor, here, -1 if step == "back" else 1)), here)
             else:
-                seat = self.desk.next_unmarked(visitor, here)
-            return redirect(link("student", id=self.desk.handles[seat.student]) if seat else link("class"))
+                record = self.desk.next_unmarked(visitor, here)
+            return redirect(
+                link("student", id=self.desk.handles[record.student]) if record else link("class")
+            )
 
     def student(self) -> str:
         with self._visit() as visitor:
-            seat = self.desk.seat(request.args.get("id", ""))
+            record = self.desk.record(request.args.get("id", ""))
             return self._render(
-                "student.html", visitor, **student_screen(self.desk, seat, visitor, request.args)
+                "student.html", visitor, **student_screen(self.desk, record, visitor, request.args)
             )
 
     def whole_class(self) -> str:
         with self._visit() as visitor:
             desk, words, state = self.desk, request.args.get("find", "").split(), request.args.get("state")
             # An appeal may come from anybody's student, so a search covers the whole class.
-            seats = [
-                seat
-                for seat in desk.queue(replace(visitor, share="") if words else visitor)
-                if (not state or state == desk.state(seat))
-                and is_found(words, desk.label(seat, visitor) + ("" if visitor.hide_names else seat.team))
+            records = [
+                record
+                for record in desk.queue(replace(visitor, share="") if words else visitor)
+                if (not state or state == desk.state(record))
+                and is_found(words, desk.label(record, visitor) + ("" if visitor.hide_names else record.team))
             ]
             start = max(0, request.args.get("start", 0, type=int))
             return self._render(
                 "class.html",
                 visitor,
-                rows=[(seat, desk.run.settled(seat)[1]) for seat in seats[start : start + _PAGE]],
+                rows=[(record, desk.run.settled(record)[1]) for record in records[start : start + _PAGE]],
                 start=start,
                 page=_PAGE,
-                found=len(seats),
+                found=len(records),
                 progress=desk.progress(),
                 shares=desk.standing(EVERYONE).get(SHARES, []),
             )
 
-    def aside(self) -> Response:
-        """What takes the whole class to work out. A page asks for it once it is on the screen."""
+    def progress(self) -> Response:
+        """It takes the whole class to work this out, so a page asks for it once it is on the screen."""
         with self._visit() as visitor:
             shares = (count for tutor, count in self.desk.progress().items() if visitor.share in ("", tutor))
             count = sum(shares, Counter[State]())
-            seat = self.desk.by_handle.get(request.args.get("id", ""))
-        similar = stored.read(self.desk.out) if seat and not visitor.hide_names else None
-        own = seat and (seat.team or seat.student)
-        pairs = [
-            {
-                "text": printable(f"{other}: {pair.part}, score {pair.score:.2f}"),
-                "link": link("similar", page=pair.page),
-            }
-            for pair in (similar.matches if similar else ())
-            for one, other in ((pair.student, pair.other), (pair.other, pair.student))
-            if pair.page and one == own
-        ]
-        marked = count["marked"] + count["review"]
-        return jsonify(marked=marked, of=count.total() - count["absent"], similar=pairs[:3])
+        return jsonify(marked=count["marked"] + count["review"], of=count.total() - count["absent"])
+
+    def mistakes(self) -> str:
+        with self._visit() as visitor:
+            desk, mask = self.desk, self.desk.mask(visitor)
+
+            def excerpt(mistake: Mistake, record: StudentResult) -> excerpts.Excerpt | None:
+                code = teaching.code_of(desk.out, record)
+                masked = {path: mask.file(path, text) for path, text in code.items()}
+                return excerpts.excerpt(mistake.failure, masked)
+
+            def comment(mistake: Mistake, record: StudentResult) -> str:
+                subject = Subject(record.student, "comment", key=mistakes.comment_key(mistake.id))
+                return next((one.value["text"] for one in desk.standing(record.student).get(subject, ())), "")
+
+            found = mistakes.ranked(desk)[:_MOST_MISTAKES]
+            return self._render(
+                "mistakes.html", visitor, found=found, mask=mask, excerpt=excerpt, comment=comment
+            )
+
+    def history(self) -> str:
+        with self._visit() as visitor:
+            lines, mask = history.lines(history.whole_history(self.desk.run)), self.desk.mask(visitor)
+            start = max(0, request.args.get("start", 0, type=int))
+            return self._render(
+                "history.html",
+                visitor,
+                history=lines[start : start + _PAGE],
+                start=start,
+                page=_PAGE,
+                found=len(lines),
+                mask_anybody=mask,
+                describe=lambda decision: mask(history.describe(decision, self.desk.run)),
+            )
 
     def similar(self) -> Response:
         found = stored.read(self.desk.out)
@@ -130,14 +157,14 @@ class Routes:
         return Response(html, headers={"Content-Security-Policy": _SEALED})
 
     def comments(self) -> Response:
-        with self._visit():
-            return jsonify(self.desk.earlier_comments())
+        with self._visit() as visitor:
+            return jsonify(self.desk.earlier_comments(visitor))
 
     def document(self) -> Response:
         """A student's file, as a download that no browser will open as a page."""
         with self._visit() as visitor:
             key = request.args.get("work", "")
-            known = key in self.desk.seat(request.args.get("id", "")).standing.work.values()
+            known = key in self.desk.record(request.args.get("id", "")).standing.work.values()
         work = (read_work(self.desk.out, key) if known else None) or Work()
         path = dict(enumerate([*work.files, *work.documents])).get(request.args.get("file", -1, type=int))
         if path is None:
@@ -155,25 +182,30 @@ class Routes:
         return response
 
     def decision(self) -> Response:
+        """Save a decision, and say what it did. One for many students is first answered with a preview."""
         proposal = Proposal.from_data(request.get_json())
         with self._visit() as visitor:
-            decide(self.desk, visitor.marker, proposal)
-            run, seat = self.desk.run, self.desk.by_handle.get(proposal.student)
-        if proposal.kind == "use" and seat and run.outline.has_rules:
+            desk, run = self.desk, self.desk.run
+            decisions = decisions_for(desk, visitor, proposal)
+            preview = effects.preview(desk, visitor, decisions)
+            if preview and preview.token != proposal.confirmed:
+                return jsonify(preview=preview)
+            run.history.journal.add(decisions, visitor.marker)
+            desk.refresh()
+            first, record = decisions[0], desk.by_handle.get(proposal.student)
+            said = desk.mask(visitor)(first.summary)
+            warning = effects.hidden_by_override(desk, record, first) if record else ""
+        if first.kind == "use" and run.outline.has_rules:
             warning = regrade(
-                run.folder, seat.student, self.options.course, unconfined=self.options.unconfined
+                run.folder, first.student, self.options.course, unconfined=self.options.unconfined
             )
-            return jsonify(warning=warning)
-        return jsonify(warning="")
+        return jsonify(said=printable(said), warning=warning)
 
     def export(self) -> Response:
         results, written = self.exporter.now()
-        waiting = sum(one.status in ("pending", "error") for one in results.students)
-        count = (
-            f"{counted(len(results.students), 'student')}, of whom {waiting or 'none'} still lack a total."
-        )
+        advice = (ADVICE[path.name] for path in written if path.name in ADVICE)
         return jsonify(
-            text=" ".join([count, *(ADVICE[path.name] for path in written if path.name in ADVICE)]),
+            text=" ".join([_lacking(results.students), *advice]),
             files={path.name: link("download", name=path.name) for path in written if path.suffix != ".html"},
         )
 
@@ -182,6 +214,19 @@ class Routes:
         if request.args.get("name") not in written:
             abort(404)
         return send_file(written[request.args["name"]], as_attachment=True)
+
+
+def _lacking(students: Sequence[StudentResult]) -> str:
+    """How many totals are blank in the exports, and why."""
+    blank = [one for one in students if one.score is None]
+    if not blank:
+        return f"{counted(len(students), 'student')}, each with a total."
+    absent = sum(one.absent for one in blank)
+    reasons = ((len(blank) - absent, "still to mark"), (absent, "with nothing handed in"))
+    why = " and ".join(f"{number} {reason}" for number, reason in reasons if number)
+    how = " Press T on an absent student's page to give a total, such as 0." if absent else ""
+    totals = counted(len(blank), "total is", "totals are")
+    return f"{counted(len(students), 'student')}. {totals} blank: {why}.{how}"
 
 
 def link(page_name: str, **query: object) -> str:
@@ -223,6 +268,7 @@ def make_app(routes: Routes, guard: Guard) -> Flask:
     app = Flask("mutagrade.desk", static_url_path=f"/{guard.token}/static")
     guard.protect(app)
     app.jinja_options = {"finalize": _finalize, "undefined": StrictUndefined, "trim_blocks": True}
+    app.jinja_env.loader = ChoiceLoader([PackageLoader("mutagrade.desk"), PackageLoader("mutagrade.reports")])
     app.jinja_env.globals.update(
         link=link,
         wording=wording,
@@ -239,7 +285,9 @@ def make_app(routes: Routes, guard: Guard) -> Flask:
     pages.get("/desk.css")(_styles)
     for view in (
         routes.student,
-        routes.aside,
+        routes.progress,
+        routes.mistakes,
+        routes.history,
         routes.similar,
         routes.comments,
         routes.document,

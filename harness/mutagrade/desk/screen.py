@@ -1,23 +1,29 @@
 """Gather what one student's screen shows."""
 
 import itertools
+import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mutagrade.classroom.output.results import StudentResult
 from mutagrade.classroom.output.work import Work, anchored, read_work, work_keys
 from mutagrade.classroom.policy.resolution import rubric_of
 from mutagrade.classroom.sheets.decisions import Decision, Subject
+from mutagrade.course.parts import Part
 from mutagrade.course.rubrics import RubricItem, starting_mark
-from mutagrade.desk import reading
-from mutagrade.desk.describing import describe
+from mutagrade.desk import history, reading
 from mutagrade.desk.desk import Desk, Visitor
-from mutagrade.desk.sharing import name_mask
+from mutagrade.desk.hiding import Mask
+from mutagrade.grading.scoring import scored
+from mutagrade.intake.names import plain_name
+from mutagrade.languages.source.model import loose
 from mutagrade.reports import causes, notices
 from mutagrade.reports.marking import LineComment
-from mutagrade.results import PartReport, Verdict
+from mutagrade.reports.settled import as_settled
+from mutagrade.reports.standing import Standing
+from mutagrade.results import Alternative, PartReport, Verdict
 
 _DIGITS = 9
 
@@ -34,6 +40,9 @@ class Card:
     disputed_items: set[str]
     given: Sequence[str] | None
     start: float
+    # The part after staff's decisions, and the marks that would settle it.
+    settled: PartReport
+    outcomes: Sequence[Alternative]
     # The files that could be graded for it, by number, where there is a choice.
     choices: Mapping[int, str]
 
@@ -58,38 +67,45 @@ class Card:
 
 
 def student_screen(
-    desk: Desk, seat: StudentResult, visitor: Visitor, query: Mapping[str, str]
+    desk: Desk, record: StudentResult, visitor: Visitor, query: Mapping[str, str]
 ) -> dict[str, Any]:
     """The values for student.html. `query` may name a `work`, a `file` in it, and a `view`."""
-    run, standing = desk.run, desk.standing(seat.student)
-    report, final = run.settled(seat)
-    works = {key: work for key in work_keys(report, seat.standing.work) if (work := read_work(desk.out, key))}
+    run, standing = desk.run, desk.standing(record.student)
+    report, final = run.settled(record)
+    works = {
+        key: work for key in work_keys(report, record.standing.work) if (work := read_work(desk.out, key))
+    }
     key = query["work"] if query.get("work") in works else next(iter(works), "")
-    work, team = works.get(key, Work()), desk.team(seat)
+    work, team = works.get(key, Work()), desk.team(record)
     authors = {entry.author for entry in work.history}
-    mask: Callable[[str], str] = name_mask([seat, *team], authors) if visitor.hide_names else str
+    mask = Mask([record, *team], authors) if visitor.hide_names else Mask()
+    mask_anybody = desk.mask(visitor)
     tabs = reading.tabs(run.assignment, report, work)
     tab = next((tab for tab in tabs if str(tab.number) == query.get("file")), tabs[0] if tabs else None)
-    text = mask(work.files[tab.path]) if tab and tab.is_text else ""
-    given = {part: mark.value for part, mark in desk.resolution(seat).marks.items()}
+    text = mask.file(tab.path, work.files[tab.path]) if tab and tab.is_text else ""
+    given = {part: mark.value for part, mark in desk.resolution(record).marks.items()}
     marks = final.marks if final else {part.id: given.get(part.id, part.score) for part in report.parts}
     return {
-        "seat": seat,
+        "record": record,
         "team": team,
         "report": report,
         "final": final,
-        "flags": final.flags if final else desk.resolution(seat).flags,
+        "flags": final.flags if final else desk.resolution(record).flags,
         "standing": standing,
         "cards": [
             _card(
                 desk,
-                seat,
+                record,
                 part,
+                settled,
                 marks[part.id],
+                final,
                 standing,
-                works.get(seat.standing.work.get(part.id, ""), Work()),
+                works.get(record.standing.work.get(part.id, ""), Work()),
             )
-            for part in report.parts
+            for part, settled in zip(
+                report.parts, (as_settled(report, final) if final else report).parts, strict=True
+            )
         ],
         "same_cause": {
             failure.part.id: first.part.id
@@ -110,22 +126,28 @@ def student_screen(
         "commits": reading.by_author(
             work.history, lambda n, name: f"Author {n}" if visitor.hide_names else name
         ),
-        "history": desk.history(seat.student),
-        "describe": lambda decision: mask(describe(decision, run.assignment, standing, report)),
+        "history": history.lines(
+            [one for one in run.history.bearing_on(record.student) if one.kind != "shares"]
+        ),
+        "describe": lambda decision: mask_anybody(history.describe(decision, run, report)),
+        "similar": [] if visitor.hide_names else desk.similar_to(record),
+        "mask_anybody": mask_anybody,
         "mask": mask,
     }
 
 
 def _card(
     desk: Desk,
-    seat: StudentResult,
+    record: StudentResult,
     part: PartReport,
+    settled: PartReport,
     mark: float | None,
+    final: Standing | None,
     standing: Mapping[Subject, Sequence[Decision]],
     work: Work,
 ) -> Card:
     assignment = desk.run.assignment
-    opinions = standing.get(Subject(seat.student, "mark", part.id), [])
+    opinions = standing.get(Subject(record.student, "mark", part.id), [])
     items, disputed = rubric_of(assignment, part.id, standing)
     lists = [decision.value for decision in opinions if isinstance(decision.value, list)]
     agreed = lists and all(each == lists[0] for each in lists)
@@ -133,23 +155,44 @@ def _card(
         part=part,
         title=assignment.part(part.id).title or part.id,
         mark=mark,
+        settled=settled,
+        outcomes=_outcomes(assignment.part(part.id), part, final.waived if final else ()),
         opinions=opinions,
         items=items,
         disputed_items=disputed,
         given=[item.id for item in items if item.id in lists[0]] if agreed else None,
         start=starting_mark(assignment.rubrics.get(part.id, ()), part.max_score),
-        choices=_choices(part, work, chosen=Subject(seat.student, "use", part.id) in standing),
+        choices=_choices(part, work, chosen=Subject(record.student, "use", part.id) in standing),
     )
 
 
+def _outcomes(part: Part, report: PartReport, waived: Sequence[tuple[str, str]]) -> Sequence[Alternative]:
+    """The marks between which a person has to choose, with waived results counted as passed."""
+    results = tuple(
+        replace(one, verdict=Verdict.PASSED, credit=1) if (part.id, one.id) in waived else one
+        for one in report.results
+    )
+    return report.alternatives if results == report.results else scored(part, results).alternatives
+
+
 def _choices(part: PartReport, work: Work, *, chosen: bool) -> dict[int, str]:
-    """The files that a tie names, or after a choice, all with the suffix of the one that was graded."""
+    """The files that could count for a part in place of each other, by their numbers."""
+    if part.kind in ("files", "manual"):
+        paths = dict(enumerate([*work.files, *work.documents]))
+        counted = {_original_name(path) for path in part.files}
+        spare = {_original_name(path) for path in paths.values() if path not in part.files} & counted
+        return {number: path for number, path in paths.items() if _original_name(path) in spare}
     paths = dict(enumerate(work.files))
     if part.verdict is Verdict.PENDING and "--use" in part.message:
         named = {number: path for number, path in paths.items() if f" {path}" in part.message}
         return named if len(named) > 1 else paths
     suffixes = tuple(path[path.rfind(".") :] for path in part.files) or ("",)
     return {number: path for number, path in paths.items() if chosen and path.endswith(suffixes)}
+
+
+def _original_name(path: str) -> str:
+    """The same for `Plan.pdf`, `old/plan.PDF` and `Plan (1).pdf`."""
+    return loose(plain_name(path, posixpath.splitext(path)[1]) or path)
 
 
 def _comments(

@@ -1,8 +1,7 @@
-"""Share a class out among tutors, find its students, and hide who they are."""
+"""Share a class out among tutors, and find its students."""
 
 import bisect
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 
 from mutagrade.classroom.names import fold
 from mutagrade.classroom.output.results import StudentResult
@@ -21,8 +20,8 @@ def handle(run: StoredRun, name: str) -> str:
     return digest(run.assignment.name, name)[:16]
 
 
-def _place(run: StoredRun, seat: StudentResult) -> str:
-    return handle(run, fold(seat.team) or seat.student)
+def _place(run: StoredRun, record: StudentResult) -> str:
+    return handle(run, fold(record.team) or record.student)
 
 
 def even_shares(run: StoredRun, tutors: Iterable[str]) -> dict[str, str]:
@@ -32,7 +31,11 @@ def even_shares(run: StoredRun, tutors: Iterable[str]) -> dict[str, str]:
     """
     names = sorted({fold(tutor): tutor for tutor in tutors}.values(), key=fold)
     places = sorted(
-        {_place(run, seat) for seat in run.students.values() if not seat.inputs.tutor and not seat.absent}
+        {
+            _place(run, record)
+            for record in run.students.values()
+            if not record.inputs.tutor and not record.absent
+        }
     )
     return {name: places[index * len(places) // len(names)] for index, name in enumerate(names) if places}
 
@@ -43,10 +46,10 @@ def tutors_of(run: StoredRun) -> dict[str, str]:
     shares = sorted((start, name) for name, start in (shared[-1].value if shared else {}).items())
     starts = [start for start, _ in shares]
     tutors, spellings = {}, dict[str, str]()
-    for student, seat in run.students.items():
-        tutor = seat.inputs.tutor
+    for student, record in run.students.items():
+        tutor = record.inputs.tutor
         if shares and not tutor:
-            tutor = shares[max(0, bisect.bisect_right(starts, _place(run, seat)) - 1)][1]
+            tutor = shares[max(0, bisect.bisect_right(starts, _place(run, record)) - 1)][1]
         tutors[student] = tutor and spellings.setdefault(fold(tutor), tutor)
     return tutors
 
@@ -54,17 +57,3 @@ def tutors_of(run: StoredRun) -> dict[str, str]:
 def is_found(words: Iterable[str], label: str) -> bool:
     """Whether the label has every word, as it would be typed on any keyboard."""
     return all(squash(word).translate(_PLAIN) in squash(label).translate(_PLAIN) for word in words)
-
-
-def name_mask(seats: Sequence[StudentResult], authors: Iterable[str]) -> Callable[[str], str]:
-    """A function that blanks these people's names and ids in a text, and keeps its lines."""
-    names = [*(seat.name for seat in seats), *authors]
-    whole = [*names, *(text for seat in seats for text in (seat.student, seat.team, *seat.inputs.aliases))]
-    # One word of a name counts only as it is capitalised there, or `max` and `mark` would go from the code.
-    words = [word for name in names for word in re.findall(r"\w+", name) if not word.islower()]
-    patterns = [
-        *(f"(?i:{re.escape(text)})" for text in sorted(set(whole), key=len, reverse=True) if len(text) > 2),
-        *(re.escape(word) for word in set(words) if len(word) > 2),
-    ]
-    found = re.compile(rf"(?<![^\W_])(?:{'|'.join(patterns) or '(?!)'})(?![^\W_])")
-    return lambda text: found.sub("[hidden]", text)

@@ -53,6 +53,7 @@ def _environment(package: str) -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(relative=_relative, breakable=_breakable)
+    environment.globals["unmasked"] = str
     environment.globals.update(
         wording=wording, counted=counted, named=named, anchor=_anchor, asset=_asset, script_hash=_script_hash
     )

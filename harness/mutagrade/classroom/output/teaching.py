@@ -17,6 +17,7 @@ from mutagrade.classroom.output.results import StudentResult, student_files
 from mutagrade.classroom.output.work import read_work
 from mutagrade.classroom.runners.jobs import Job, Runner
 from mutagrade.course.model import Assignment
+from mutagrade.errors import CourseError
 from mutagrade.intake.model import Submission
 from mutagrade.intake.read import submission_from
 from mutagrade.reports import causes, json_format, mistakes
@@ -119,7 +120,11 @@ def _jobs(
     languages = sorted(assignment.languages, key=lambda language: -used[language])
     for bug in (one for one in assignment.mutants if parts and one.kind == "bug" and one.set == "graded"):
         if language := next(filter(bug.covers, languages), None):
-            source = BugSource(assignment.sources(language, bug))
+            try:
+                source = BugSource(assignment.sources(language, bug))
+            except CourseError:
+                # `verify` reports a bug that no longer fits the reference. It must not stop this run.
+                continue
             key = digest(inputs, source.digest(), bug.title, *parts)
             yield (
                 key,

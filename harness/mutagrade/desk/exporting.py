@@ -1,4 +1,4 @@
-"""What follows a decision: the exports, and for a choice between two files, a new grading."""
+"""Keep the exports in step with decisions, and grade again after a choice between two files."""
 
 import subprocess
 import sys
