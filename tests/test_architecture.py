@@ -31,6 +31,7 @@ def test_only_a_language_names_itself():
         nodes = list(ast.walk(ast.parse(path.read_text())))
         prose = {node.value for node in nodes if isinstance(node, ast.Expr)}
         prose |= {node.value for node in nodes if isinstance(node, ast.Assign) and is_help(node)}
+        prose |= {node.value for node in nodes if isinstance(node, ast.keyword) and node.arg == "help"}
         texts = (node for node in nodes if isinstance(node, ast.Constant) and node not in prose)
         found += [f"{path}:{node.lineno}" for node in texts if naming.search(str(node.value))]
     assert found == []

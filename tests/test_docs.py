@@ -47,6 +47,12 @@ def test_the_readme_lists_every_page():
     assert {ROOT / path for path in linked} == set(MANUAL)
 
 
+def test_the_source_names_only_pages_that_exist():
+    files = [path for path in ROOT.glob("harness/**/*") if path.is_file() and path.suffix != ".pyc"]
+    named = {page for path in files for page in re.findall(rb"\bdocs/[\w/-]+\.md", path.read_bytes())}
+    assert [page for page in named if not (ROOT / page.decode()).exists()] == []
+
+
 def test_the_reference_is_not_stale():
     fresh = runpy.run_path(ROOT / "scripts/reference.py")["pages"]()
     assert {page.name: page.read_text() for page in ROOT.glob("docs/reference/*")} == fresh, (
