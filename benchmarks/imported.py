@@ -9,7 +9,7 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -32,6 +32,8 @@ _SLIPS = (
     ("left < 0", "left < -1"),
     ("left == 0", "left == -1"),
 )
+# No test takes all but one of an item.
+_MISSED_SLIP = ("left == 0", "left <= 1")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,12 +86,37 @@ def against_plain_tests(name: str, bench: Bench) -> Iterator[Row]:
         yield Row(measure, seconds(ours.cpu, "CPU s"))
 
 
-def make_class(kind: Imported, folder: Path, size: int) -> list[Path]:
+def audit(bench: Bench) -> Iterator[Row]:
+    """Everybody has full marks, which is the most that an audit can cost. One in twenty is wrong."""
+    slips = (*[None] * 19, _MISSED_SLIP)
+    for name, kind in IMPORTED.items():
+        folder, size = bench.folder / f"audit-{name}", bench.sizes.mixed
+        run(
+            mutagrade("import", kind.project, "--name", "stock", "--course", folder / "course", *kind.options)
+        )
+        students = make_class(kind, folder / "class", size, slips)
+        grading = grade_class(folder)
+        with metered() as auditing:
+            run(mutagrade("audit", folder / "marks", "--seed", str(bench.sizes.seed), "--seconds", "7200"))
+        holes = json.loads((folder / "marks" / "audit.json").read_text())["holes"]
+        wrong = {student.name for student in students[len(slips) - 1 :: len(slips)]}
+        if (named := {student for hole in holes for student in hole["students"]}) != wrong:
+            raise BenchmarkError(f"The audit named {sorted(named)}, and the wrong ones are {sorted(wrong)}")
+        ratios = (
+            f"{auditing.cpu / grading.cpu:.1f} times as long; {auditing.wall / grading.wall:.1f} by the clock"
+        )
+        measure = f"`audit` of {size} {kind.language.title()} students, against their grading"
+        yield Row(measure, seconds(auditing.cpu, "CPU s"), seconds(grading.cpu, "CPU s"), ratios)
+
+
+def make_class(
+    kind: Imported, folder: Path, size: int, slips: Sequence[tuple[str, str] | None] = _SLIPS
+) -> list[Path]:
     """No two submissions are the same, so none gets another's stored result."""
     solution = (kind.project / kind.solution).read_text()
     students = [folder / f"s{number:04}" for number in range(size)]
     for number, student in enumerate(students):
-        slip = _SLIPS[number % len(_SLIPS)]
+        slip = slips[number % len(slips)]
         (file := student / kind.solution).parent.mkdir(parents=True)
         file.write_text(f"{solution.replace(*slip) if slip else solution}{kind.comment} {student.name}\n")
     return students

@@ -23,6 +23,7 @@ from mutagrade.sandbox.level import confinement
 SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     **{name: partial(classes.against_baseline, name) for name in FORMS},
     **{name: partial(imported.against_plain_tests, name) for name in imported.IMPORTED},
+    "audit": imported.audit,
     "check50": rival.check50,
     "check": commands.check,
     "help": commands.help_imports,

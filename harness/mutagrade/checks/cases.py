@@ -37,6 +37,12 @@ def run_case(case: Case, student: Code, reference: Code) -> None:
         _expect(Expected("equals", text), [_plain(written)], case.tolerance, f"The file {path} is wrong.")
 
 
+def printed_by(case: Case, code: Code) -> tuple[Output, list[str]]:
+    """A run on the case's input, with each way in which the case reads its output."""
+    output = _run(case, code)
+    return output, _readings(_turns(case, output), case.tolerance)
+
+
 def _run(case: Case, code: Code) -> Output:
     options: dict[str, object] = {"read": list(case.writes)} if case.writes else {}
     if case.dialogue or case.tolerance.ignore_prompts:
@@ -115,10 +121,9 @@ def _as_shown(text: str, tolerance: Tolerance) -> str:
 
 
 def _from_reference(case: Case, reference: Code, wanted: Expected) -> Expected:
-    output = _run(case, reference)
+    output, (text, *_) = printed_by(case, reference)
     if output.error:
         raise CourseError(f"In the case {case.name}, the reference stopped with {output.error}")
-    text = _readings(_turns(case, output), case.tolerance)[0]
     if rest_after(wanted.how, text.strip(), "", case.tolerance) is not None:
         raise CourseError(
             f"In the case {case.name}, the reference prints nothing that counts, so an empty program would "

@@ -21,6 +21,7 @@ COMMANDS = {
     "collect": "Clone or fetch the repositories of a roster.",
     "publish": "Push each student's result to their repository.",
     "term": "Combine graded assignments into one gradebook.",
+    "audit": "Find the holes in the tests, with a graded class or without.",
     "verify": "Prove that an assignment is sound.",
     "validate": "Check recorded games.",
     "play": "Play a game's reference in the terminal.",

@@ -20,6 +20,7 @@ from mutagrade.results import tidy
 from mutagrade.storage import digest
 
 GRADES, ARCHIVE, DASHBOARD = "grades.csv", "feedback.zip", "index.html"
+AUDIT_PAGE = "audit.html"
 # The folder in which `publish` keeps its pages.
 PUBLISHED = "markdown"
 
@@ -88,8 +89,7 @@ def _outdated(results: ClassResults, last: ClassResults | None) -> Iterator[str]
 def _write_pages(results: ClassResults, folder: RunFolder) -> None:
     """The dashboard and the zip take a while for a large class, so they are made only after a change."""
     out = folder.path
-    compared = stored.read(out)
-    similar = len({frozenset(match[:2]) for match in compared.matches}) if compared else None
+    similar = _similar_pairs(out)
     made_from = digest(
         converter.to_json(results.outline),
         str(similar),
@@ -100,6 +100,17 @@ def _write_pages(results: ClassResults, folder: RunFolder) -> None:
         save(out / DASHBOARD, _dashboard(results, out, similar))
         write_archive(results, out / ARCHIVE)
         folder.settings.exported = made_from, signature(out / DASHBOARD, out / ARCHIVE)
+
+
+def write_dashboard(results: ClassResults, folder: RunFolder) -> None:
+    """Only the dashboard, as when there is a new page for it to link to."""
+    with folder.own.writing([DASHBOARD]):
+        save(folder.path / DASHBOARD, _dashboard(results, folder.path, _similar_pairs(folder.path)))
+
+
+def _similar_pairs(out: Path) -> int | None:
+    compared = stored.read(out)
+    return len({frozenset(match[:2]) for match in compared.matches}) if compared else None
 
 
 def _write_blank_sheet(results: ClassResults, folder: RunFolder) -> None:
@@ -164,6 +175,7 @@ def _dashboard(results: ClassResults, out: Path, similar: int | None) -> str:
         absent=absentees(one for one in results.students if one.score is None),
         unmatched=results.outline.unmatched,
         similar=similar,
+        audited=(out / AUDIT_PAGE).is_file(),
         report_of=lambda student: teaching.settled_report(out, students[student]),
         code_of=lambda student: teaching.code_of(out, students[student]),
         known=teaching.known(out),

@@ -1,0 +1,1 @@
+"""Record the calls that Java tests make, and write new ones."""

@@ -1,0 +1,1 @@
+"""Record the calls that Python tests make, and write new ones."""
