@@ -56,7 +56,8 @@ def graded(tmp_path_factory):
         if (report := store.fetch(key)).student == "s4":
             first, second = report.parts[0].results
             code = replace(
-                scored(part, [first, unconfirmed(second)]), review=("Plain: passed. Isolated: failed.",)
+                scored(part, [first, unconfirmed(second, replace(second, credit=0))]),
+                review=("Plain: passed. Isolated: failed.",),
             )
             store.store(key, replace(report, parts=(code, *report.parts[1:])))
     (room.out / "staff/s4.html").unlink()
@@ -255,6 +256,8 @@ def test_one_key_settles_two_outcomes_either_way_and_export_counts_the_absent(tu
         keys(page, key)
         expect(mark(page, "code")).to_have_text(given)
         assert "not marked yet" not in code.text_content()
+        tutor.desk.export()
+        assert ("staff did not count it" in (tutor.out / "pages/s4.html").read_text()) == (key == "b")
     keys(page, "0,0,0,0e")
     expect(page.locator("#exported")).to_contain_text("1 total is blank: 1 with nothing handed in")
     assert "s4,Unconfirmed Pass,,10,2,3,15," in (tutor.out / "grades.csv").read_text()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mutagrade.reports import wording
 from mutagrade.reports.standing import Standing
-from mutagrade.results import PartReport, Report, Verdict
+from mutagrade.results import PartReport, Report, Result, Verdict
 
 
 def as_settled(report: Report, standing: Standing) -> Report:
@@ -34,6 +34,8 @@ def _part(part: PartReport, standing: Standing) -> PartReport:
         return part
     if part.score is None:
         message = "Marked by staff."
+        counts = bool(part.alternatives) and score >= part.alternatives[0].score
+        part = replace(part, results=tuple(_confirmed(result, counts=counts) for result in part.results))
     else:
         message = f"Changed by staff from the automatic mark of {wording.number(part.score)}."
         # With full marks there is no loss left to explain.
@@ -43,6 +45,16 @@ def _part(part: PartReport, standing: Standing) -> PartReport:
         passed = tuple(result for result in part.results if result.verdict is Verdict.PASSED)
         part = replace(part, results=passed, diagnostics=())
     return _answered(replace(part, score=score, verdict=verdict, message=message))
+
+
+def _confirmed(result: Result, *, counts: bool) -> Result:
+    """A pass that waited for a person, as they decided it. One that did not count needs a reason."""
+    if result.claimed is None:
+        return result
+    credit = result.claimed if counts else result.credit
+    verdict = Verdict.PASSED if credit == 1 else Verdict.PARTIAL if credit else Verdict.FAILED
+    message = "" if counts else "This pass could not be confirmed, and staff did not count it."
+    return replace(result, verdict=verdict, credit=credit, claimed=None, message=message)
 
 
 def _without_a_mark(part: PartReport, *, total_given: bool) -> PartReport:
