@@ -149,6 +149,12 @@ def test_a_script_that_the_tests_start_by_its_path(tmp_path):
     assert [score(tmp_path, {"hi.py": text}) for text in (files["solution.py"], "")] == [1, 0]
 
 
+def test_an_empty_folder_is_kept(tmp_path):
+    solved = f"open('saves/last.txt', 'w').close()\n{SOLVED}"
+    assert imported(tmp_path, PYTHON | {"maths.py": solved, "saves/.gitkeep": ""}).returncode == 0
+    assert score(tmp_path, {"maths.py": solved}) == 3
+
+
 def test_variables_are_set_by_name_and_never_read_from_a_file(tmp_path):
     test = "import os, maths\n\ndef test_base():\n    assert maths.double(int(os.environ['BASE'])) == 42\n"
     done = imported(

@@ -49,6 +49,10 @@ def test_the_version_is_the_projects_own_or_the_machines(asked, written):
     }
 
 
+def test_a_version_that_is_not_the_installed_one_is_named():
+    assert "The versions of pytest==3.0 (here " in setup("python", {"requirements.txt": "pytest==3.0"})[1]
+
+
 def test_a_broken_file_is_named():
     with pytest.raises(UsageError, match=r"pyproject\.toml"):
         setup("python", {"pyproject.toml": "[project"})

@@ -28,6 +28,8 @@ from mutagrade.text import decode_source, natural_order, suggestion
 
 # No part can have this id, as it has a space.
 MODEL = "model tests"
+# The one hidden file that is read. It stands for a folder with no files, into which code may write.
+EMPTY_FOLDER = ".empty-folder"
 _BEFORE_DEADLINE = {"bugs": "hints", "hidden_checks": "names"}
 
 
@@ -131,7 +133,7 @@ def _files_under(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
     if any(step.is_relative_to(real) for step in above):
         return
     for path in sorted(folder.iterdir()):
-        if path.name.startswith((".", "__pycache__")):
+        if path.name.startswith((".", "__pycache__")) and path.name != EMPTY_FOLDER:
             continue
         if path.is_dir():
             yield from _files_under(path, (*above, real))

@@ -47,7 +47,8 @@ def differences(ours: Outcomes, plain: Mapping[str, str]) -> Iterator[str]:
     counts: Counter[str] = Counter()
     only_ours = []
     for key, outcome in ours.tests.items():
-        if outcome.verdict is Verdict.SKIPPED:
+        # Gradescope's runner lists a column of its leaderboard apart from the tests.
+        if outcome.verdict is Verdict.SKIPPED or "@leaderboard" in outcome.labels.unused:
             continue
         names = [key, outcome.name, *_printed_names(outcome, counts)]
         word = next((theirs.pop(name) for name in names if name in theirs), None)

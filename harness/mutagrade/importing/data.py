@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 
+from mutagrade.course.load import EMPTY_FOLDER
 from mutagrade.importing.folders import Files
 from mutagrade.importing.languages import Notes
 from mutagrade.importing.roles import is_beside_tests
@@ -23,7 +24,7 @@ def is_for_students(path: str, found: Survey, code: str, handed: Files) -> bool:
     """Whether students have the file too. `code` is the text of the solution and all that it uses."""
     if _is_for_tests(path):
         return False
-    if path in handed:
+    if path in handed or path.endswith(EMPTY_FOLDER):
         return True
     if found.project.importer.is_tooling(path):
         return not (found.is_autograder or found.starter)
@@ -33,8 +34,8 @@ def is_for_students(path: str, found: Survey, code: str, handed: Files) -> bool:
 
 def is_only_for_reading(path: str, tree: Tree) -> bool:
     """Whether it is a document, its picture, a jar or code in another language, which no run needs."""
-    if path.endswith(".jar"):
-        return True
+    if path.endswith((".jar", EMPTY_FOLDER)):
+        return path.endswith(".jar")
     is_picture = path.lower().endswith(_PICTURES) and re.search(r"(?:^|/|-)(?:docs?|images|img)/", path)
     is_foreign = path.endswith(SUFFIXES) and not path.endswith(tree.language.syntax.suffix)
     if not is_foreign and (not (is_document(path) or is_picture) or _is_for_tests(path)):

@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Iterator
 from pathlib import Path
 
+from mutagrade.course.load import EMPTY_FOLDER
 from mutagrade.errors import Stopped, UsageError
 from mutagrade.importing.languages import importer_for
 from mutagrade.importing.notebooks import with_notebooks_as_sources
@@ -63,9 +64,11 @@ def _is_wanted(path: str) -> bool:
 
 def _read_folder(top: Path, skip: set[Path]) -> Files:
     paths = list(_walk(top, "", skip | {top.resolve()}))
+    empty = {path: b"" for path in paths if path.endswith(EMPTY_FOLDER)}
+    paths = [path for path in paths if path not in empty]
     if sum((top / path).stat().st_size for path in paths) > _MOST_MB * MB:
         raise UsageError(f"{top}: holds more than {_MOST_MB} MB. Name the folder of one project.")
-    return {path: (top / path).read_bytes() for path in paths}
+    return {path: (top / path).read_bytes() for path in paths} | empty
 
 
 def _walk(folder: Path, prefix: str, skip: set[Path]) -> Iterator[str]:
@@ -78,6 +81,8 @@ def _walk(folder: Path, prefix: str, skip: set[Path]) -> Iterator[str]:
             yield prefix + name
         elif path.is_dir() and not is_clutter(f"{prefix}{name}/") and not (path / VENV_MARK).exists():
             yield from _walk(path, f"{prefix}{name}/", skip | {real})
+            if all(each.name.startswith(".git") or each.name == ".keep" for each in path.iterdir()):
+                yield f"{prefix}{name}/{EMPTY_FOLDER}"
 
 
 def _read_archive(path: Path, data: bytes) -> Files:

@@ -51,7 +51,7 @@ def libraries(
     files: Mapping[str, bytes], imported: Collection[str], code: Sequence[Source], notes: Notes
 ) -> list[str]:
     """What the code and its tests use, and what else the project requires that is installed."""
-    declared = dict.fromkeys(_declared(files, notes))
+    declared = {canonicalize_name(each.name): each for each in _declared(files, notes)}
     installed = metadata.packages_distributions()
     present = {canonicalize_name(name) for names in installed.values() for name in names}
     text = "\n".join([*(source.text for source in code), *pytest_settings(files)])
@@ -64,6 +64,12 @@ def libraries(
             notes.left_out.append(
                 f"The code imports {module}, which is neither in the project nor installed."
             )
+    used = (each for name, each in declared.items() if name in present and name in (*chosen, "pytest"))
+    versions = ((each, metadata.version(each.name)) for each in used)
+    if unlike := [
+        f"{each} (here {ours})" for each, ours in versions if not each.specifier.contains(ours, True)
+    ]:
+        notes.left_out.append(f"The versions of {listed(unlike)}. The installed ones are used.")
     others = [each for each in declared if each not in (*chosen, "pytest", "gradescope-utils")]
     others = [each for each in others if not _TOOLS.fullmatch(each)]
     if idle := [each for each in others if _IDLE_PLUGINS.fullmatch(each)]:
@@ -96,7 +102,7 @@ def python_version(supplies: Supplies, notes: Notes) -> str:
     return version
 
 
-def _declared(files: Mapping[str, bytes], notes: Notes) -> Iterator[str]:
+def _declared(files: Mapping[str, bytes], notes: Notes) -> Iterator[Requirement]:
     for path, data in files.items():
         try:
             lines = list(_lines(path, data))
@@ -109,7 +115,7 @@ def _declared(files: Mapping[str, bytes], notes: Notes) -> Iterator[str]:
                 notes.left_out.append(f"From {path}: {line}")
                 continue
             if not requirement.marker or requirement.marker.evaluate():
-                yield canonicalize_name(requirement.name)
+                yield requirement
 
 
 def _lines(path: str, data: bytes) -> Iterator[str]:

@@ -11,10 +11,20 @@ from typing import Any
 
 from .tree import Tree
 
-_SUMMARY = re.compile(r"^(PASSED|FAILED|ERROR|XPASS) (\S+?::.*?)(?: - .*)?$", re.MULTILINE)
+_PROGRESS = re.compile(r"^(\S+?::.*?) (?:<- \S+ )?(PASSED|FAILED|ERROR|XPASS)\b", re.MULTILINE)
 # unittest begins a line with each test's name. Its docstring, output and sub-tests precede the outcome.
 _STARTED = re.compile(r"^(\w+) \([\w.]+\)", re.MULTILINE)
 _ENDED = re.compile(r"\b(FAIL$|ERROR$|ok$|skipped '|expected failure$)", re.MULTILINE)
+# `python SCRIPT`, but that gradescope-utils looks for the submission where it is.
+_RUN_SCRIPT = """
+import contextlib, os, runpy, sys
+with contextlib.suppress(ImportError):
+    from gradescope_utils.autograder_utils import files
+    files.check_submitted_files.__defaults__ = (os.path.abspath("../submission"),)
+del sys.argv[0]
+sys.path.insert(0, os.path.dirname(os.path.abspath(sys.argv[0])))
+runpy.run_path(sys.argv[0], run_name="__main__")
+"""
 _OUTCOMES = {"PASSED": "passed", "XPASS": "passed", "ok": "passed", "passed": "passed"}
 _OUTCOMES |= dict.fromkeys(("FAILED", "ERROR", "FAIL", "failed"), "failed")
 
@@ -23,17 +33,16 @@ def run(tree: Tree, command: list[str]) -> dict[str, Any]:
     """Each test's outcome, by the name that the runner gives it."""
     runner, *arguments = command or ["pytest"]
     if runner == "pytest":
-        added = ["--rootdir", tree.root, "--continue-on-collection-errors", "--maxfail=0", "-rA", "--tb=no"]
-        printed = _python("-m", "pytest", *arguments, *added, "--color=no").rpartition("short test summary")[
-            2
-        ]
-        return {"tests": {name: _OUTCOMES[word] for word, name in _SUMMARY.findall(printed)}}
+        added = ["--rootdir", tree.root, "--continue-on-collection-errors", "--maxfail=0", "--no-summary"]
+        printed = _python("-m", "pytest", *arguments, *added, "--verbosity=1", "--capture=fd", "--color=no")
+        return {"tests": {name: _OUTCOMES[word] for name, word in _PROGRESS.findall(printed)}}
     if runner == "unittest":
         at = arguments[:1] == ["discover"]
         printed = _python("-m", "unittest", *arguments[:at], "-v", "-b", *arguments[at:])
         found = _unittest_results(printed)
     else:
-        found = _gradescope_results(_python(runner, *arguments), Path(tree.root).parent)
+        printed = _python("-c", _RUN_SCRIPT, runner, *arguments)
+        found = _gradescope_results(printed, Path(tree.root).parent)
     counts: Counter[str] = Counter()
     tests = {}
     for name, word in found:
