@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import psutil
 import pytest
 
 from counter import write_course
@@ -12,6 +13,7 @@ from mutagrade.errors import MachineError
 from mutagrade.languages import proof
 from mutagrade.languages.java import libraries
 from mutagrade.languages.java.runtime import JavaRuntime
+from mutagrade.languages.java.toolchain import run_tool
 from support import bundled, grader_for, mutagrade, write_tree
 
 SUITE = """
@@ -112,6 +114,12 @@ def test_what_only_an_older_stand_in_lacks_is_never_a_zero(tmp_path, member, ver
     )
     assert part["verdict"] == verdict
     assert ("stands in for JUnit 5's release 5.14" in part["message"]) == (verdict == "error")
+
+
+def test_a_tool_is_done_when_it_exits_though_a_process_that_it_started_has_its_output():
+    left = psutil.Process(int(run_tool(["sh", "-c", "sleep 60 & echo $! >&2"]).stderr))
+    assert left.status() != psutil.STATUS_ZOMBIE
+    left.kill()
 
 
 def test_a_proof_is_remembered(monkeypatch):

@@ -45,7 +45,7 @@ class _Finding(NamedTuple):
 @click.option(
     "--fetch",
     is_flag=True,
-    help="Download the pinned Java libraries into your cache now, and say why if that fails.",
+    help="Download the pinned libraries into your cache now, and say why if that fails.",
 )
 @click.option(
     "--repository", default="", metavar="URL", help="The Maven repository to fetch from, or a folder."

@@ -71,8 +71,9 @@ class Archives:
         with tempfile.TemporaryDirectory(prefix="mutagrade-archive-") as folder:
             Path(folder, "classes").write_bytes(classes)
             options = ["-Xshare:dump", "-XX:SharedClassListFile=classes", "-XX:SharedArchiveFile=archive"]
+            quiet = subprocess.DEVNULL
             subprocess.run(
-                [*java, *options], cwd=folder, env={}, capture_output=True, check=True, timeout=120
+                [*java, *options], cwd=folder, env={}, stdout=quiet, stderr=quiet, check=True, timeout=120
             )
             return Path(folder, "archive").read_bytes()
 

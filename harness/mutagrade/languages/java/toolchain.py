@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import tempfile
 import zipfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -81,11 +82,25 @@ def _find_jdk(java_home: str, search_path: str) -> Jdk:
         return Jdk(home, version.group(1))
     # macOS and version managers put a stand-in on the path, which can say where the real one is.
     command = [javac, "-J-XshowSettings:properties", "-version"]
-    printed = subprocess.run(command, capture_output=True, text=True, check=False).stderr
+    printed = run_tool(command).stderr
     settings = dict(re.findall(r"java\.(home|version) = (.+)", printed))
     if len(settings) < 2:
         raise MachineError(f"{javac} is not a working JDK, so Java cannot be graded. {_INSTALL}")
     return Jdk(Path(settings["home"]), settings["version"])
+
+
+def run_tool(command: Sequence[str], folder: Path | None = None) -> "subprocess.CompletedProcess[str]":
+    """Run one of the JDK's programs until it exits. All that it printed is in `stderr`.
+
+    That goes through a file. A pipe would stay open for as long as any process that inherited it, such as
+    the desktop that Wine starts for the first JVM.
+    """
+    with tempfile.TemporaryFile() as log:
+        ended = subprocess.run(
+            command, cwd=folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log, check=False, timeout=300
+        )
+        log.seek(0)
+        return subprocess.CompletedProcess(command, ended.returncode, "", log.read().decode(errors="replace"))
 
 
 def versions(listed: tuple[str, ...]) -> dict[str, str]:
@@ -140,7 +155,7 @@ def driver_jar(jdk: Jdk, framework: str | None = None, own: CourseJars | None = 
 
 def compile_to_jar(jdk: Jdk, files: dict[str, bytes]) -> bytes:
     """Compile the sources among `files` against the jars among them. The same files give the same bytes."""
-    with tempfile.TemporaryDirectory(prefix="mutagrade-javac-") as temporary:
+    with tempfile.TemporaryDirectory(prefix="mutagrade-javac-", ignore_cleanup_errors=True) as temporary:
         folder = Path(temporary)
         for name, content in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -151,9 +166,7 @@ def compile_to_jar(jdk: Jdk, files: dict[str, bytes]) -> bytes:
         options += ["-encoding", "UTF-8", "-d", "."]
         options += ["-cp", os.pathsep.join(name for name in files if name.endswith(".jar")) or "."]
         command = [jdk.tool("javac"), *options, *sorted(name for name in files if name.endswith(".java"))]
-        subprocess.run(
-            command, cwd=folder, capture_output=True, text=True, errors="replace", check=True, timeout=300
-        )
+        run_tool(command, folder).check_returncode()
         jar = io.BytesIO()
         with zipfile.ZipFile(jar, "w") as archive:
             for file in sorted([*folder.rglob("*.class"), *folder.glob("META-INF/services/*")]):
