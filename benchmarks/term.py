@@ -10,8 +10,8 @@ from benchmarks.meter import BenchmarkError, Cost, metered, mutagrade, run
 from benchmarks.table import Row, seconds
 
 _ASSIGNMENTS, _TESTS = 12, 20
-# In each assignment, one student in this many is a day late. They are the same in each.
-_LATE, _LATE_DAYS = 10, 2
+# In each assignment one student in this many is a day late, so the first `term` changes every run folder.
+_LATE = 60
 _ASSIGNMENT = """format = 1
 title = "Lab"
 languages = ["python"]
@@ -49,16 +49,19 @@ def _term(top: Path, size: int) -> Path:
         (top / f"work/s{number}").mkdir(parents=True)
         for name in names[: _TESTS - number % 7]:
             (top / f"work/s{number}" / name).write_text("An answer")
-        rows.append(f"s{number},Student {number},2020-03-{10 if number % _LATE else 11} 09:00\n")
+        rows.append(f"s{number},Student {number},2020-03-10 09:00\n")
     (top / "roster.csv").write_text("id,name,submitted\n" + "".join(rows))
     options = ("--out=lab0", "--course=course", "--roster=roster.csv", "--no-similarity")
     run(mutagrade("grade", "lab", "work", *options), cwd=top)
     for number in range(1, _ASSIGNMENTS):
         shutil.copytree(top / "lab0", top / f"lab{number}")
+    for number in range(_ASSIGNMENTS):
+        late = "".join(f"s{student},1\n" for student in range(number, size, _LATE))
+        (top / f"lab{number}/marks.csv").write_text(f"student,days late\n{late}")
     tables = "".join(
         f'[[assignment]]\nrun = "lab{number}"\ngroup = "labs"\n' for number in range(_ASSIGNMENTS)
     )
-    head = f'format = 1\nroster = "roster.csv"\nlate_days = {_LATE_DAYS}\n'
+    head = 'format = 1\nroster = "roster.csv"\nlate_days = 2\n'
     (top / "term.toml").write_text(f"{head}groups.labs = {{ weight = 100, drop_lowest = 1 }}\n{tables}")
     return top
 
@@ -72,6 +75,6 @@ def _timed(top: Path, size: int) -> list[Cost]:
     with (top / "term/grades.csv").open(newline="") as stream:
         rows = list(csv.DictReader(stream))
     spent = sum(int(row["late_days_used"]) for row in rows if row["total"])
-    if len(rows) != size or spent != _LATE_DAYS * len(range(0, size, _LATE)):
+    if len(rows) != size or spent != sum(student % _LATE < _ASSIGNMENTS for student in range(size)):
         raise BenchmarkError(f"The term of {size} has {len(rows)} students, who spent {spent} late days.")
     return costs

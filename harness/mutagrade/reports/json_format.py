@@ -2,6 +2,8 @@
 
 import dataclasses
 import json
+import marshal
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from mutagrade.errors import UsageError
@@ -65,16 +67,23 @@ def _part(data: dict[str, Any]) -> PartReport:
 
 
 def _result(data: dict[str, Any]) -> Result:
-    example = data["counterexample"]
-    if example is not None:
-        example = _build(
-            Counterexample,
-            example,
-            calls=tuple(_build(Call, call) for call in example["calls"]),
-            expected=example["expected"],
-            actual=example["actual"],
-        )
+    if (example := data["counterexample"]) is None:
+        return _plain_result(marshal.dumps(data, 2))
+    example = _build(
+        Counterexample,
+        example,
+        calls=tuple(_build(Call, call) for call in example["calls"]),
+        expected=example["expected"],
+        actual=example["actual"],
+    )
     return _build(Result, data, verdict=Verdict(data["verdict"]), counterexample=example)
+
+
+@lru_cache(maxsize=1024)
+def _plain_result(fields: bytes) -> Result:
+    """Most results are the same for most of a class, so each is built once. `marshal` only makes the key."""
+    data = marshal.loads(fields)
+    return _build(Result, data, verdict=Verdict(data["verdict"]))
 
 
 def _build(kind: type[T], data: dict[str, Any], **nested: Any) -> T:

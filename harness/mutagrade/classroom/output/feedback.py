@@ -5,6 +5,7 @@ import json
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -58,18 +59,17 @@ def write_archive(results: ClassResults, path: Path) -> None:
         taken = set()
         for one in results.students:
             inputs = one.inputs
-            data, page, _ = (out / name for name in student_files(inputs.stem))
             name = archive_path(inputs.feedback_name)
             repeated = name.casefold() in taken
-            if not (inputs.feedback_name and page.exists() and data.exists()):
+            if not inputs.feedback_name or (repeated and inputs.feedback_is_shared):
                 continue
-            taken.add(name.casefold())
-            if repeated and not inputs.feedback_is_shared:
-                archive.write(page, f"{name}.{inputs.stem}.html")
-            elif not inputs.feedback_is_shared and feedback_form(name) in (None, "page"):
-                archive.write(page, name)
-            elif not repeated:
-                archive.writestr(name, _content(one, teams[one.team] if one.team else [one], results, out))
+            with suppress(FileNotFoundError):
+                if repeated or (not inputs.feedback_is_shared and feedback_form(name) in (None, "page")):
+                    content = (out / student_files(inputs.stem)[1]).read_bytes()
+                else:
+                    content = _content(one, teams[one.team] if one.team else [one], results, out)
+                archive.writestr(f"{name}.{inputs.stem}.html" if repeated else name, content)
+                taken.add(name.casefold())
 
 
 def _content(one: StudentResult, members: Sequence[StudentResult], results: ClassResults, out: Path) -> bytes:

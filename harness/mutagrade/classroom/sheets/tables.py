@@ -25,6 +25,7 @@ _ROWS_ABOVE_HEADER = 30
 _END = "\uffff"
 _INVISIBLE = re.compile("[\0\u200b\u200e\u200f\u2060\ufeff]")
 _NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)")
+_FORMULA = re.compile(r'(?:^|;[ "]*)(?=[=+\-@])')
 _FORMULA_START = ("=", "+", "-", "@")
 
 
@@ -245,6 +246,8 @@ def safe_csv(rows: Iterable[Sequence[Cell]]) -> str:
 def safe_cell(cell: Cell) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else str(cell)
+    if not cell or cell.isalnum():
+        return cell
     text = " ".join(printable(cell).split())
     # Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
-    return re.sub(r'(^|;[ "]*)(?=[=+\-@])', r"\1'", text)
+    return _FORMULA.sub(lambda found: f"{found[0]}'", text)
