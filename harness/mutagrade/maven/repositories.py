@@ -86,6 +86,7 @@ class _Server:
         if route.is_blocked:
             self.title += " (which settings.xml blocks)"
         self._route = route
+        self._has_answered = False
 
     @cached_property
     def _session(self) -> "requests.Session":
@@ -112,10 +113,11 @@ class _Server:
                 )
             except requests.RequestException as error:
                 fault = type(error).__name__
-                if _made_no_connection(error):
+                if _made_no_connection(error) and not self._has_answered:
                     through = " through the proxy in settings.xml" if route.proxy else ""
                     raise Unreachable(f"{self.title} cannot be reached{through} ({fault}).") from None
                 continue
+            self._has_answered = True
             if answer.status_code == 200:
                 return answer.content
             if answer.status_code in (404, 410):
