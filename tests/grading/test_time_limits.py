@@ -4,7 +4,7 @@ import pytest
 
 from counter import code, mark, program
 from mutagrade.errors import MachineError
-from mutagrade.grading.runs.time_limits import Patience
+from mutagrade.grading.runs.time_limits import RetryingRunner
 from mutagrade.languages.protocol import RunOptions, SuiteRun
 
 JUNIT = "import org.junit.jupiter.api.*; class CounterSuite {{ {} }}"
@@ -58,21 +58,23 @@ class Scripted:
 
 def test_each_test_needs_to_be_in_time_only_once():
     session = Scripted({"a": "late", "b": "passed"}, {"a": "passed", "b": "late"}, starved=True)
-    trial = Patience(session).run(RunOptions(), seconds=1)
+    trial = RetryingRunner(session).run(RunOptions(), seconds=1)
     assert (trial.passed, trial.failed) == ({"a", "b"}, {})
 
 
 def test_a_limit_that_always_runs_out_is_the_machines_fault_only_if_it_was_busy():
-    assert Patience(Scripted({"a": "late"}, starved=False)).run(RunOptions(), seconds=1).timed_out == {"a"}
+    assert RetryingRunner(Scripted({"a": "late"}, starved=False)).run(RunOptions(), seconds=1).timed_out == {
+        "a"
+    }
     with pytest.raises(MachineError, match="so busy"):
-        Patience(Scripted({"a": "late"}, starved=True)).run(RunOptions(), seconds=1)
+        RetryingRunner(Scripted({"a": "late"}, starved=True)).run(RunOptions(), seconds=1)
 
 
 def test_a_hang_on_a_bug_is_the_machines_fault_only_if_the_test_was_squeezed_before():
-    hanging = Patience(Scripted({"a": "passed"}, {"a": "late"}, starved=True))
+    hanging = RetryingRunner(Scripted({"a": "passed"}, {"a": "late"}, starved=True))
     hanging.run(RunOptions(), seconds=1)
     assert hanging.run(RunOptions(), seconds=1, should_pass=False).timed_out == {"a"}
-    squeezed = Patience(Scripted({"a": "late"}, {"a": "passed"}, {"a": "late"}, starved=True))
+    squeezed = RetryingRunner(Scripted({"a": "late"}, {"a": "passed"}, {"a": "late"}, starved=True))
     squeezed.run(RunOptions(), seconds=1)
     with pytest.raises(MachineError):
         squeezed.run(RunOptions(), seconds=1, should_pass=False)

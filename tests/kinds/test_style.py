@@ -1,6 +1,7 @@
 """Style costs only on the student's own lines, by the course's settings, and with a cap on each rule."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -9,7 +10,8 @@ from mutagrade.course.model import Dialect
 from mutagrade.kinds.coverage.java import JACOCO
 from mutagrade.kinds.style.java import CHECKSTYLE
 from mutagrade.languages.java.toolchain import driver_jar, find_jdk
-from mutagrade.results import Verdict
+from mutagrade.reports import page
+from mutagrade.results import Report, Verdict
 from till import CODE, NAME, STARTER, assignment, code, fetch_tools, mark
 
 PART = '[[part]]\nid = "style"\nkind = "style"\npoints = 10\nfiles_of = "code"\n'
@@ -102,3 +104,14 @@ def test_our_side_of_a_tool_compiles_without_a_warning(tool, tmp_path):
     options = ["-J-XX:TieredStopAtLevel=1", "-Xlint:all", "-Werror", "-proc:none", "-d", tmp_path]
     done = subprocess.run(["javac", *options, "-cp", path, tool.main], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_page_shows_each_finding_under_its_line():
+    text = with_faults("python", 1, "# <b>")
+    report = Report(
+        assignment="till",
+        student="s",
+        parts=(mark(assignment("python", PART), code("python", text), "style"),),
+    )
+    listing = page.render(report, code=code("python", text)).partition('id="code"')[2]
+    assert re.search(r"&lt;b&gt;.*</ol>\s*<p[^>]*>style: Function name `Helper0`", listing, re.DOTALL)

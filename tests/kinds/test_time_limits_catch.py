@@ -64,7 +64,7 @@ def catches(monkeypatch, runs):
         return late if letter.lower() == "t" else Trial(passed=frozenset(["test"]))
 
     monkeypatch.setattr(time_limits, "run_trial", run_trial)
-    trial = time_limits.Patience(session).run_on_bug(RunOptions(), RunOptions, set(), seconds=1)
+    trial = time_limits.RetryingRunner(session).run_on_bug(RunOptions(), RunOptions, set(), seconds=1)
     assert not list(letters)
     return trial.catches(frozenset(["test"]))
 

@@ -12,6 +12,7 @@ from mutagrade.authoring.verify import verify
 from mutagrade.course.load import load_assignment
 from mutagrade.errors import UsageError
 from mutagrade.grading.grade import grade
+from mutagrade.grading.model_tests import model_tests
 from mutagrade.importing.versions import faulty_versions
 from mutagrade.intake.model import as_submission
 from mutagrade.languages.registry import LANGUAGES
@@ -120,6 +121,11 @@ def imported(folder, files, *flags):
     return mutagrade("import", folder / "project", "--name", "lab", "--course", folder / "course", *flags)
 
 
+def suite_of(assignment):
+    (language,) = assignment.languages
+    return {path: data.decode() for path, data in model_tests(assignment, language).files.items()}
+
+
 def caught(assignment, suite):
     (part,) = grade(grader_for(assignment), as_submission("s", suite), parts=("tests",)).parts
     return [result.credit for result in part.results if result.kind == "bug"]
@@ -140,13 +146,13 @@ def test_an_import_marks_tests_with_no_hand_work(tmp_path, language, helper):
     done = imported(tmp_path, PROJECTS[language], "--tests")
     assert done.returncode == 0, done.stdout + done.stderr
     assignment = load_assignment(tmp_path / "course", "lab")
-    bugs, suite = assignment.select(language, "bug", "graded"), assignment.tree("suite")
+    bugs, suite = assignment.select(language, "bug", "graded"), suite_of(assignment)
     bare = {path: rewriter_for(language).without_assertions(text) for path, text in suite.items()}
-    assert len(bugs) >= 4
+    assert len(bugs) == 10
     assert (caught(assignment, suite), caught(assignment, bare)) == ([1] * len(bugs), [0] * len(bugs))
     screen = Screen(grader_for(assignment))
-    failed = [screen.run(assignment.sources(language, bug), enough=math.inf).failures.keys() for bug in bugs]
-    assert all(one - other for one, other in itertools.permutations(failed, 2))
+    failed = [screen.run(assignment.sources(language, bug), enough=math.inf).failures for bug in bugs]
+    assert all(one != other for one, other in itertools.combinations(failed, 2))
     assert helper not in repr([(bug.id, bug.title, bug.hints) for bug in assignment.select(language, "bug")])
     said = {(bug.title, bug.hints[0]) for bug in bugs}
     assert said >= SAID[language], said
@@ -163,7 +169,7 @@ def test_a_hint_names_the_earliest_case_unless_any_will_do(tmp_path):
     code = "def double(n):\n    return n + n\n"
     code += "def is_heavy(n):\n    if n > 9:\n        return True\n    return False\n"
     done = imported(tmp_path, {"scales.py": code, "test_scales.py": SCALES_TEST}, "--tests")
-    assert {bug.hints[0] for bug in load_assignment(tmp_path / "course", "lab").select("python", "bug")} == {
+    assert {bug.hints[0] for bug in load_assignment(tmp_path / "course", "lab").select("python", "bug")} >= {
         "Test `double`. Begin with a plain example from the handout.",
         'Test `is_heavy` on this case: "plainly heavy".',
         'Test `is_heavy` on this case: "light".',
@@ -231,16 +237,16 @@ def test_faulty_versions_become_the_graded_bugs(tmp_path):
         "ages.py",
         "fares.py",
     ]
-    assert caught(assignment, assignment.tree("suite")) == [1, 1]
+    assert caught(assignment, suite_of(assignment)) == [1, 1]
     assert assignment.select("python", "bug", "practice")
 
 
 @pytest.mark.parametrize(
     ("files", "complaint"),
     [
-        ({"fares.py": FARES}, "a folder of its own"),
+        ({"fares.py": FARES.replace("12", "13")}, "a folder of its own"),
         ({"a/notes.txt": ""}, "holds no folder with a .py file"),
-        ({"a/fare.py": FARES}, "has no file of the solution, which is fares.py"),
+        ({"a/fare.py": "x = 1"}, "has no file of the solution, which is fares.py"),
         ({"a/fares.py": f"# Mine.\n{FARES}"}, "the same code as the solution"),
         ({"a/old/fares.py": FARES, "a/new/fares.py": ""}, "two files for one"),
     ],

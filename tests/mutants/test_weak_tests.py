@@ -9,7 +9,7 @@ from mutagrade.authoring.scaffold import scaffold
 from mutagrade.authoring.verify import verify
 from mutagrade.course.load import load_assignment
 from mutagrade.mutants.languages import rewriter_for
-from mutagrade.mutants.weak_tests import lazy_attempts
+from mutagrade.mutants.weak_tests import weak_test_attempts
 from mutagrade.results import Call, Counterexample, Result, Verdict
 from support import grader_for, mutagrade, write_tree
 
@@ -116,7 +116,9 @@ def test_an_example_that_only_reads_a_file_is_not_borrowed(tmp_path):
         "code/file": failure("read", "Path('saved.txt').read_text()"),
         "code/call": failure("new", "account = Account()", "account.balance()"),
     }
-    attempts = lazy_attempts(grader_for(assignment), {bug: {"python": failed} for bug in assignment.mutants})
+    attempts = weak_test_attempts(
+        grader_for(assignment), {bug: {"python": failed} for bug in assignment.mutants}
+    )
     assert [attempt.was_tried for attempt in attempts] == [True] * 3
 
 

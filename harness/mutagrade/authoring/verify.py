@@ -30,7 +30,7 @@ from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.values import parse_value
 from mutagrade.mutants.judges import mutant_results
 from mutagrade.mutants.prediction import unpractised
-from mutagrade.mutants.weak_tests import lazy_attempts
+from mutagrade.mutants.weak_tests import weak_test_attempts
 from mutagrade.results import PartReport, Report, Result, Verdict
 from mutagrade.starters.languages import stub_bodies
 from mutagrade.text import counted
@@ -314,7 +314,7 @@ def _library_proofs(grader: Grader) -> Iterator[Proof]:
     if faults:
         yield _untried("A lazy student's tests were not tried: mend the bugs and twins first")
     elif faults is not None:
-        yield from _lazy_proofs(grader, failed)
+        yield from _weak_test_proofs(grader, failed)
 
 
 def _practice_proofs(failed: dict[Mutant, dict[str, Failed]]) -> Iterator[Proof]:
@@ -328,8 +328,8 @@ def _practice_proofs(failed: dict[Mutant, dict[str, Failed]]) -> Iterator[Proof]
         yield Proof("The practice bugs cover the rules of the graded ones", ())
 
 
-def _lazy_proofs(grader: Grader, failed: dict[Mutant, dict[str, Failed]]) -> Iterator[Proof]:
-    attempts = list(lazy_attempts(grader, failed))
+def _weak_test_proofs(grader: Grader, failed: dict[Mutant, dict[str, Failed]]) -> Iterator[Proof]:
+    attempts = list(weak_test_attempts(grader, failed))
     for kind in dict.fromkeys(attempt.kind for attempt in attempts):
         same = [attempt for attempt in attempts if attempt.kind == kind]
         faults = [fault for attempt in same for fault in attempt.faults]

@@ -36,15 +36,15 @@ the other language's edit.
 
 A candidate is one small change to a marked file or its helpers. Supplied files, lines with the comment
 "pragma: no mutate", the arguments of raise and throw, and Java's annotations, asserts and serialVersionUID
-are never changed. Python's changes are mutmut's, which needs the `generate` extra, and a condition that
-raises made False. Java's are PIT's default operators, and changes to logic, assignments, literals, jumps and
+are never changed. Python's changes are mutmut's, and a condition that raises made
+False. Java's are PIT's default operators, and changes to logic, assignments, literals, jumps and
 library calls.
 
 A candidate is left out if it passes every test, hangs, does not build, makes the code raise in a test, fails
 your suite without its assertions, fails other tests on a second run, or fails just as an existing bug does.
-Of the rest, the hardest from each method are taken, so that no generated bug is caught by every test that
-catches another. A small solution may give only one or two. Each gets a practice bug that fails like tests, if
-there is one.
+Of the rest, the hardest from each method come first, such that each has a test that catches no other.
+Bugs that fail in other ways make up the number. If they are too few, arguments, results and calls are
+changed too. Each gets a practice bug that fails like tests, if there is one.
 
 Hints name the method, a visible failing test, the kind of input and what to look at. They quote no code, and
 are only as good as your tests' names.
@@ -119,6 +119,10 @@ def generate(name: str, count: int, dry_run: bool, course: Path | None) -> int:
         bugs = chosen_bugs(pool, assignment, known, count)
         for line in (pool.tally.score(), *pool.tally.lines(kinds, survivors_path(assignment))):
             click.echo(printable(line))
+        if sum(bug.is_marked for bug in known) + sum(bug.group != "practice" for bug in bugs) < count:
+            for candidate in with_progress(screen.candidates(further=True)):
+                pool.consider(candidate)
+            bugs = chosen_bugs(pool, assignment, known, count)
         click.echo(f"Merged: {pool.merged} that behave like another candidate, or like one of the bugs.")
         click.echo(f"Too easy: {pool.crashing} that fail a test with no assertion.")
         _offer(assignment, pool, bugs, dry_run=dry_run)

@@ -23,7 +23,7 @@ from mutagrade.reports import causes, notices
 from mutagrade.reports.marking import LineComment
 from mutagrade.reports.settled import as_settled
 from mutagrade.reports.standing import Standing
-from mutagrade.results import Alternative, PartReport, Verdict
+from mutagrade.results import Alternative, PartReport, Report, Verdict
 
 _DIGITS = 9
 
@@ -123,6 +123,7 @@ def student_screen(
         "lines": reading.lines(tab, text, changes=query.get("view") == "changes") if tab and text else [],
         "unshown": max(0, text.count("\n") - reading.MOST_LINES),
         "comments": _comments(standing, work),
+        "findings": _findings(report),
         "commits": reading.by_author(
             work.history, lambda n, name: f"Author {n}" if visitor.hide_names else name
         ),
@@ -193,6 +194,15 @@ def _choices(part: PartReport, work: Work, *, chosen: bool) -> dict[int, str]:
 def _original_name(path: str) -> str:
     """The same for `Plan.pdf`, `old/plan.PDF` and `Plan (1).pdf`."""
     return loose(plain_name(path, posixpath.splitext(path)[1]) or path)
+
+
+def _findings(report: Report) -> dict[tuple[str, int], list[str]]:
+    """What the parts on coverage and style say of each line."""
+    found: dict[tuple[str, int], list[str]] = {}
+    for part in report.parts:
+        for finding in part.findings:
+            found.setdefault((finding.file, finding.line), []).append(f"{part.id}: {finding.message}")
+    return found
 
 
 def _comments(

@@ -1,6 +1,6 @@
 """Write the bugs and twins of an imported assignment."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from mutagrade.errors import UsageError
@@ -19,7 +19,7 @@ from mutagrade.text import counted
 _BUGS = 10
 _FEW = 3
 # So many candidates are tried, and then more if those give too few bugs. `mutants generate` tries them all.
-_CANDIDATES = (150, 600)
+_CANDIDATES = (100, 500)
 
 Progress = Callable[[Sequence[Candidate]], Iterable[Candidate]]
 
@@ -33,20 +33,18 @@ def write_mutants(grader: Grader, faulty: Path | None, notes: Notes, progress: P
     screen = Screen(grader)
     pool = Pool(grader, screen, max(_BUGS, len(versions)))
     given = [pool.add_existing_bug(name, {**reference, **files}) for name, files in versions.items()]
-    candidates = screen.candidates()
     bugs: list[Bug] = []
-    tried: list[Candidate] = []
-    for most in _CANDIDATES:
-        if fresh := [each for each in sample(candidates, most) if each not in tried]:
-            tried += fresh
+    tried: set[str] = set()
+    for batch in _batches(screen):
+        if fresh := [each for each in batch if each.source not in tried]:
+            tried.update(each.source for each in fresh)
             for candidate in progress(fresh):
                 pool.consider(candidate)
-        bugs = (
-            list(worded(pool, given, "graded", list(pool.candidates)))
-            if versions
-            else chosen_bugs(pool, assignment, {}, _BUGS)
-        )
-        if versions or sum(bug.group == "graded" for bug in bugs) == _BUGS:
+        if versions:
+            bugs = list(worded(pool, given, "graded", list(pool.candidates)))
+            break
+        bugs = chosen_bugs(pool, assignment, {}, _BUGS)
+        if sum(bug.group == "graded" for bug in bugs) == _BUGS:
             break
     if not bugs:
         raise UsageError(_why_none(pool, len(tried)))
@@ -63,6 +61,13 @@ def write_mutants(grader: Grader, faulty: Path | None, notes: Notes, progress: P
             "`mutagrade mutants generate`, or write bugs of your own."
         )
     notes.left_out.append("The handout must ask for tests, and state every rule that the suite tests.")
+
+
+def _batches(screen: Screen) -> Iterator[list[Candidate]]:
+    """Each is tried only if those before it gave too few bugs."""
+    usual = screen.candidates()
+    yield from (sample(usual, most) for most in _CANDIDATES)
+    yield sample(screen.candidates(further=True), _CANDIDATES[0])
 
 
 def _why_none(pool: Pool, tried: int) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from mutagrade.course.parts import OwnTestsPart
 from mutagrade.grading.own_runs import unless_forged
-from mutagrade.grading.runs.time_limits import Patience, longest_run
+from mutagrade.grading.runs.time_limits import RetryingRunner, longest_run
 from mutagrade.grading.runs.trials import nothing_ran
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.grading.workbench import Workbench
@@ -40,7 +40,7 @@ def grade_own_tests(workbench: Workbench, part: OwnTestsPart, project: Project) 
     """All or nothing: every test passes, and at least one calls the code."""
     build = workbench.grader.build(replace(project, watched=True), suite=True)
     session = workbench.session(build, part.limits)
-    trial = Patience(session).run(RunOptions(watch=True), seconds=longest_run(part.limits))
+    trial = RetryingRunner(session).run(RunOptions(watch=True), seconds=longest_run(part.limits))
     if stop := trial.accident or (nothing_ran(trial) if not (trial.passed or trial.failed) else None):
         return replace(stopped(part, stop.verdict, stop.message), output=trial.output)
     fault = ""

@@ -24,15 +24,15 @@ class Candidate:
     edit: Edit
 
 
-def candidates(language: str, path: str, source: str) -> Iterator[Candidate]:
-    """The distinct changes to one file of the reference."""
+def candidates(language: str, path: str, source: str, *, further: bool = False) -> Iterator[Candidate]:
+    """The distinct changes to one file of the reference: the usual ones, or else the `further` ones."""
     mutator = mutator_for(language)
     if mutator is None:
         return
     functions = mutator.functions(source)
     lines = source.splitlines(keepends=True)
     seen, repeats = {source}, Counter[str]()
-    for changed in mutator.changes(path, source):
+    for changed in mutator.further_changes(source) if further else mutator.changes(path, source):
         if changed in seen:
             continue
         seen.add(changed)

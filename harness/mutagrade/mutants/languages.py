@@ -15,7 +15,7 @@ class Rewrite(NamedTuple):
     apply: Callable[[str], str]
 
 
-class LazyTest(NamedTuple):
+class WeakTest(NamedTuple):
     """One test that asserts nothing."""
 
     # The reference's files that it may call, by their paths.
@@ -38,7 +38,7 @@ class Rewriter(Protocol):
         Raises ValueError if the source cannot be parsed.
         """
 
-    def lazy_files(self, test: LazyTest, dialect: Dialect, program: str) -> dict[str, str]:
+    def weak_test_files(self, test: WeakTest, dialect: Dialect, program: str) -> dict[str, str]:
         """The test as a suite or, where none is allowed, as the BUG/CORRECT program with this file name.
 
         There are no files if the assignment takes neither.
@@ -58,6 +58,9 @@ class Mutator(Protocol):
 
     def changes(self, path: str, source: str) -> Iterator[str]:
         """The whole source again for each change, but for those that only reword an exception."""
+
+    def further_changes(self, source: str) -> Iterator[str]:
+        """More, for code that gives too few bugs, such as code that only passes values on to its helpers."""
 
     def functions(self, source: str) -> Sequence[Function]:
         """The source's functions. One comes after any that it lies inside."""

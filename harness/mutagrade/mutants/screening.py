@@ -87,10 +87,12 @@ class Screen:
             for name in ([check.id] if check else self._judges.suites[part].tests)
         ]
 
-    def candidates(self) -> list[Candidate]:
+    def candidates(self, *, further: bool = False) -> list[Candidate]:
         """The changes to the files that students write or test, and to the helpers that those use."""
         files = sorted(code_under_test(self._grader.assignment, self.language).items())
-        return [each for path, text in files for each in candidates(self.language, path, text)]
+        return [
+            each for path, text in files for each in candidates(self.language, path, text, further=further)
+        ]
 
     def judge(self, candidate: Candidate, *, enough: float) -> Screening:
         """Run the checks until `enough` of them have failed. With `math.inf`, every failure is found."""

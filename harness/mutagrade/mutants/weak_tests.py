@@ -1,4 +1,4 @@
-"""Play the lazy student: hand in tests that show nothing, and see what they earn.
+"""Hand in tests that are empty, assert nothing or toss a coin, and see what they earn.
 
 Each is marked as any student's would be, so only marks that really are to be had count against a course.
 """
@@ -20,7 +20,7 @@ from mutagrade.intake.model import Submission, as_submission
 from mutagrade.intake.select import select
 from mutagrade.kinds.bugs.marking import grade_tests
 from mutagrade.languages.registry import LANGUAGES
-from mutagrade.mutants.languages import LazyTest, rewriter_for
+from mutagrade.mutants.languages import WeakTest, rewriter_for
 from mutagrade.results import Counterexample, PartReport, Result, Verdict
 
 _EMPTY, _SILENT, _COIN = "are empty", "assert nothing", "toss a coin"
@@ -41,16 +41,16 @@ class Attempt:
     was_tried: bool = True
 
 
-def lazy_attempts(grader: Grader, failures: Failures) -> Iterator[Attempt]:
+def weak_test_attempts(grader: Grader, failures: Failures) -> Iterator[Attempt]:
     assignment = grader.assignment
     for part in assignment.parts_of(BugsPart):
         for language in assignment.languages:
             bugs = assignment.select(language, "bug", part.bugs)
             failed = {bug: list(failures[bug][language].values()) for bug in bugs}
-            yield from _LazyStudent(grader, part, language).attempts(failed)
+            yield from _WeakTester(grader, part, language).attempts(failed)
 
 
-class _LazyStudent:
+class _WeakTester:
     """One who hands in tests for one part, in one language."""
 
     def __init__(self, grader: Grader, part: BugsPart, language: str) -> None:
@@ -122,8 +122,8 @@ class _LazyStudent:
         sources = version_project(assignment, language).sources
         tested = {path: text for path, text in sources.items() if PurePosixPath(path).name in marked}
         program = next(iter(self._part.languages[language].files), "")
-        test = LazyTest(tested, calls, tosses_coin)
-        files = self._rewriter.lazy_files(test, assignment.languages[language], program)
+        test = WeakTest(tested, calls, tosses_coin)
+        files = self._rewriter.weak_test_files(test, assignment.languages[language], program)
         return as_submission("lazy", files)
 
     def _mark(self, submission: Submission) -> PartReport:

@@ -98,7 +98,12 @@ def render(
     report = as_settled(report, standing) if standing else report
     report = disclose(report, disclosure) if disclosure else report
     comments = standing.line_comments if standing else ()
-    files = list(_files(code or {}, comments, whole=staff))
+    findings = [
+        LineComment(file=f.file, line=f.line, text=f"{part.id}: {f.message}")
+        for part in report.parts
+        for f in part.findings
+    ]
+    files = list(_files(code or {}, [*comments, *findings], whole=staff))
     placed = {comment for file in files for passage in file.passages for comment in passage.comments}
     return templating.render(
         "page.html",

@@ -10,7 +10,7 @@ from mutagrade.course.model import Mutant
 from mutagrade.course.parts import BugsPart
 from mutagrade.errors import Stopped
 from mutagrade.grading.hangs import HangBudget
-from mutagrade.grading.runs.time_limits import Patience, longest_run, paced
+from mutagrade.grading.runs.time_limits import RetryingRunner, longest_run, paced
 from mutagrade.grading.runs.trials import Trial
 from mutagrade.grading.versions import version_build
 from mutagrade.grading.workbench import Workbench
@@ -48,7 +48,7 @@ class Campaign:
         self.may_vary = any(map(LANGUAGES[self.language].may_vary, project.sources.values()))
         reference = version_build(self.grader, self.language)
         build = self.grader.build(project, suite=self.is_suite, against=reference)
-        self._patience = Patience(workbench.session(build, part.limits))
+        self._runner = RetryingRunner(workbench.session(build, part.limits))
         # Tests can see their salt, and in a JVM the order of their runs. Anything drawn from the run's seed
         # would let them search for it, so both come from the mutants, which are as secret and far longer.
         edits = repr([mutant.edits for mutant in self.assignment.mutants])
@@ -109,10 +109,8 @@ class Campaign:
         options = self._on_version(run, options)
         if self._time_limits_catch and run.version and run.version.kind == "bug" and not options.trace:
             control = partial(self._on_version, Run(None, run.seed), RunOptions())
-            return self._patience.run_on_bug(
-                options, control, self._proved_hangs[run.version], seconds=seconds
-            )
-        return self._patience.run(options, seconds=seconds, should_pass=run.is_correct)
+            return self._runner.run_on_bug(options, control, self._proved_hangs[run.version], seconds=seconds)
+        return self._runner.run(options, seconds=seconds, should_pass=run.is_correct)
 
     def _on_version(self, run: Run, options: RunOptions) -> RunOptions:
         build = version_build(self.grader, self.language, run.version, traced=options.trace is not None)

@@ -32,7 +32,7 @@ def paced(limits: Limits, seconds_on_reference: float) -> float:
     return limits.seconds if needed <= limits.seconds else math.ceil(needed)
 
 
-class Patience:
+class RetryingRunner:
     """Runs a session's tests, and again if their own time limits may have run out through no fault of theirs.
 
     Such limits, like JUnit's assertTimeout, read the wall clock. So they count the wait for a core, and the

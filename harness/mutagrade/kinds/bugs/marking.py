@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from mutagrade.course.model import Mutant
 from mutagrade.course.parts import BugsPart
 from mutagrade.errors import CourseError
 from mutagrade.grading.runs.campaign import Campaign, Run
 from mutagrade.grading.runs.explanation import never_calls, record, why_missed
-from mutagrade.grading.runs.luck import repeatable
+from mutagrade.grading.runs.luck import Catches, repeatable
 from mutagrade.grading.runs.trials import PROGRAM, Trial, nothing_ran
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.grading.versions import latitude_groups
@@ -70,6 +71,23 @@ def grade_tests(
         stop = nothing_ran(correct[0])
         return replace(stopped(part, stop.verdict, stop.message), output=correct[0].output)
 
+    return _report(campaign, part, bugs, _Evidence(trials, trusted, alarms, correct[0]), explain=explain)
+
+
+class _Evidence(NamedTuple):
+    """The runs of tests that have not lost the whole part."""
+
+    trials: Trials
+    # The tests that passed on every correct version.
+    trusted: frozenset[str]
+    alarms: dict[str, Result]
+    on_correct: Trial
+
+
+def _report(
+    campaign: Campaign, part: BugsPart, bugs: Sequence[Mutant], seen: _Evidence, *, explain: bool
+) -> PartReport:
+    trials, trusted, alarms, on_correct = seen
     catches = {run: tests for run in map(Run, bugs) if (tests := trials[run].catches(trusted))}
     # A test that was left out may well have noticed the bug, which would make any reason untrue.
     missed = [bug for bug in bugs if explain and not alarms and _went_unnoticed(trials[Run(bug)], trusted)]
@@ -77,14 +95,7 @@ def grade_tests(
     # Calls that are made in another process cannot be seen.
     if catches and not part.limits.processes and never_calls(campaign, recorded):
         return stopped(part, Verdict.FAILED, _NO_CALL)
-    flaky = any(alarm.message.startswith(_FLAKY) for alarm in alarms.values())
-    counting = repeatable(campaign, catches, trusted, flaky=flaky) if catches else {}
-    results = [
-        _bug_result(number, bug, trials[Run(bug)], trusted, counting.get(Run(bug), ()))
-        for number, bug in enumerate(bugs, 1)
-    ]
-    if part.time_limits_catch:
-        results = [replace(r, message=_NO_LIMIT) if r.verdict is Verdict.TIMEOUT else r for r in results]
+    results = _bug_results(campaign, part, bugs, seen, catches)
     reasons = why_missed(campaign, recorded, missed)
     results = [
         replace(result, why_missed=reasons.get(bug)) for bug, result in zip(bugs, results, strict=True)
@@ -93,10 +104,25 @@ def grade_tests(
         part, [*results, *list(alarms.values())[:_MOST_ALARMS]], _summary(campaign, results, alarms)
     )
     unloaded = [
-        f"Some tests could not be run, and catch nothing: {error.summary()}" for error in correct[0].errors
+        f"Some tests could not be run, and catch nothing: {error.summary()}" for error in on_correct.errors
     ]
     relied_on = _open_behaviour(campaign, trusted) if explain else ()
-    return replace(report, warnings=(*correct[0].warnings, *unloaded, *relied_on))
+    return replace(report, warnings=(*on_correct.warnings, *unloaded, *relied_on))
+
+
+def _bug_results(
+    campaign: Campaign, part: BugsPart, bugs: Sequence[Mutant], seen: _Evidence, catches: Catches
+) -> list[Result]:
+    """A catch counts only if it repeats."""
+    flaky = any(alarm.message.startswith(_FLAKY) for alarm in seen.alarms.values())
+    counting = repeatable(campaign, catches, seen.trusted, flaky=flaky) if catches else {}
+    results = [
+        _bug_result(number, bug, seen.trials[Run(bug)], seen.trusted, counting.get(Run(bug), ()))
+        for number, bug in enumerate(bugs, 1)
+    ]
+    if part.time_limits_catch:
+        return [replace(r, message=_NO_LIMIT) if r.verdict is Verdict.TIMEOUT else r for r in results]
+    return results
 
 
 def _second_round(campaign: Campaign, part: BugsPart, first: Trials) -> Trials:

@@ -10,7 +10,7 @@ from mutagrade.course.parts import BugsPart, ImplementationPart
 from mutagrade.errors import Stopped
 from mutagrade.grading.cells import placed_by_cell
 from mutagrade.grading.mending import mended
-from mutagrade.grading.runs.time_limits import Patience, longest_run
+from mutagrade.grading.runs.time_limits import RetryingRunner, longest_run
 from mutagrade.grading.runs.trials import PROGRAM, Trial, nothing_ran
 from mutagrade.grading.scoring import stopped
 from mutagrade.grading.workbench import Workbench
@@ -86,7 +86,7 @@ def _run(
     project, is_suite = selection.project, selection.form == "suite"
     build = workbench.grader.build(replace(project, watched=is_suite), suite=is_suite)
     session = workbench.session(build, part.limits)
-    trial = Patience(session).run(
+    trial = RetryingRunner(session).run(
         RunOptions(watch=is_suite), seconds=longest_run(part.limits), should_pass=work.has_code
     )
     unknown = [fault.message for fault in trial.faults if fault.is_unknown_name]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from mutagrade.course.parts import Limits
-from mutagrade.grading.runs.time_limits import Patience, longest_run
+from mutagrade.grading.runs.time_limits import RetryingRunner, longest_run
 from mutagrade.grading.runs.trials import Trial, nothing_ran
 from mutagrade.grading.workbench import Workbench
 from mutagrade.kinds.coverage.assertions import Assertions
@@ -40,7 +40,7 @@ def measure(
     if reference:
         options = replace(options, version=Version(instrumented.code, digest_tree(tests.sources), code.roots))
     session = workbench.session(meter.equipped(built if reference else instrumented), limits)
-    trial = Patience(session).run(options, seconds=longest_run(limits))
+    trial = RetryingRunner(session).run(options, seconds=longest_run(limits))
     if trial.accident:
         raise trial.accident
     if not (trial.passed or trial.failed):

@@ -3,6 +3,7 @@
 import json
 import re
 import tempfile
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -101,7 +102,11 @@ def _reports(sources: Mapping[str, str], steps: Mapping[str, set[tuple[int, int]
     # No comment may excuse a line.
     measure.set_option("report:exclude_lines", [r"^\s*(?:async )?def main\("])
     measure.set_option("report:partial_branches", [])
-    with tempfile.TemporaryDirectory(prefix="mutagrade-coverage-") as name:
+    # What Python warns of as it parses is no news for whoever is grading.
+    with (
+        tempfile.TemporaryDirectory(prefix="mutagrade-coverage-") as name,
+        warnings.catch_warnings(action="ignore"),
+    ):
         folder = Path(name).resolve()
         files = {path: folder / f"file{number}.py" for number, path in enumerate(sources)}
         for path, file in files.items():

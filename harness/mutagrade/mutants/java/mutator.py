@@ -1,11 +1,11 @@
 """Mutants of the course's Java source."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from mutagrade.errors import CourseError
 from mutagrade.languages.java.source.tree import parse
 from mutagrade.languages.source.parsing import Tree
-from mutagrade.mutants.java.operators import changes
+from mutagrade.mutants.java.operators import Change, changes, further_changes
 from mutagrade.mutants.languages import Function
 from mutagrade.storage import digest
 
@@ -33,10 +33,11 @@ class JavaMutator:
         tree = parse(source)
         if tree is None:
             raise CourseError(f"{path}: cannot be mutated. It is too long, or its syntax is newer than ours.")
-        lines = source.split("\n")
-        for start, end, text in changes(tree):
-            if _SPARED not in lines[source.count("\n", 0, start)]:
-                yield source[:start] + text + source[end:]
+        return _applied(source, changes(tree))
+
+    def further_changes(self, source: str) -> Iterator[str]:
+        tree = parse(source)
+        return _applied(source, further_changes(tree) if tree else ())
 
     def functions(self, source: str) -> Sequence[Function]:
         tree = parse(source)
@@ -63,6 +64,13 @@ class JavaMutator:
         for place, text in sorted(inserts, reverse=True):
             source = source[:place] + text + source[place:]
         return source + _COUNTER.format(name=name, most=turns) if loops else source
+
+
+def _applied(source: str, made: Iterable[Change]) -> Iterator[str]:
+    lines = source.split("\n")
+    for start, end, text in made:
+        if _SPARED not in lines[source.count("\n", 0, start)]:
+            yield source[:start] + text + source[end:]
 
 
 def _constants(tree: Tree) -> list[str]:

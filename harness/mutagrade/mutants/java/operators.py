@@ -4,6 +4,7 @@ No types are known here, so a few changes will not compile. Screening drops thos
 """
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -43,6 +44,7 @@ _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _LINKS = {"trim", "strip", "toLowerCase", "toUpperCase", "replace", "replaceAll", "substring", "reverse"}
 _LINKS |= {"filter", "sorted", "distinct", "skip", "limit", "reversed", "thenComparing", "clone"}
 _LINKS |= {"abs", "negate", "add", "subtract", "multiply", "divide", "mod"}
+_VALUES = ("identifier", "field_access", "method_invocation", "array_access", "binary_expression")
 
 
 class Change(NamedTuple):
@@ -58,6 +60,36 @@ def changes(tree: Tree) -> Iterator[Change]:
     for node in tree.find(*_OPERATORS):
         if not _is_exempt(tree, node):
             yield from _OPERATORS[node.type](tree, node)
+
+
+def further_changes(tree: Tree) -> Iterator[Change]:
+    """Wrong arguments, repeated calls, results that are one out, and conditions that always hold."""
+    for node in tree.find("argument_list", "expression_statement", "return_statement", "if_statement"):
+        if _is_exempt(tree, node) or _kind(node.parent and node.parent.parent) == "throw_statement":
+            continue
+        if node.type == "argument_list":
+            yield from _arguments(tree, node)
+        elif node.type == "if_statement":
+            yield _replace(_bare(_field(node, "condition")), "true")
+        elif node.type == "expression_statement":
+            yield _replace(node, f"{{ {tree.text_of(node)} {tree.text_of(node)} }}")
+        elif node.named_children:
+            yield from _one_out(tree, node.named_children[0])
+
+
+def _arguments(tree: Tree, node: Node) -> Iterator[Change]:
+    values = [child for child in node.named_children if child.type in _VALUES]
+    for value in values:
+        yield _replace(value, "null")
+        yield from _one_out(tree, value)
+    for first, second in pairwise(values):
+        between = tree.text[first.end_byte : second.start_byte]
+        yield Change(first.start_byte, second.end_byte, tree.text_of(second) + between + tree.text_of(first))
+
+
+def _one_out(tree: Tree, value: Node) -> Iterator[Change]:
+    if value.type in _VALUES:
+        yield from (_replace(value, f"{tree.text_of(value)} {sign} 1") for sign in "+-")
 
 
 def _is_exempt(tree: Tree, node: Node) -> bool:

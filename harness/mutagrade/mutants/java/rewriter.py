@@ -6,8 +6,8 @@ from functools import partial
 from mutagrade.course.model import Dialect
 from mutagrade.mutants.java.assertions import without_assertions
 from mutagrade.mutants.java.twins import STYLES, restyled
-from mutagrade.mutants.java.weak_tests import lazy_files
-from mutagrade.mutants.languages import LazyTest, Rewrite, Rewriter
+from mutagrade.mutants.java.weak_tests import weak_test_files
+from mutagrade.mutants.languages import Rewrite, Rewriter, WeakTest
 
 
 class JavaRewriter(Rewriter):
@@ -17,5 +17,5 @@ class JavaRewriter(Rewriter):
     def without_assertions(self, source: str) -> str:
         return without_assertions(source)
 
-    def lazy_files(self, test: LazyTest, dialect: Dialect, program: str) -> dict[str, str]:
-        return lazy_files(test, dialect, program)
+    def weak_test_files(self, test: WeakTest, dialect: Dialect, program: str) -> dict[str, str]:
+        return weak_test_files(test, dialect, program)

@@ -3,14 +3,14 @@
 from mutagrade.course.model import Dialect
 from mutagrade.languages.java.course_jars import course_jars
 from mutagrade.languages.java.source.scan import Outline
-from mutagrade.mutants.languages import LazyTest
+from mutagrade.mutants.languages import WeakTest
 
 _ANNOTATIONS = {"junit5": "@org.junit.jupiter.api.Test", "junit4": "@org.junit.Test"}
 # The packages of the types that the speller writes.
 _IMPORTS = ("java.math", "java.nio.file", "java.time", "java.util", "java.util.stream")
 
 
-def lazy_files(test: LazyTest, dialect: Dialect, program: str) -> dict[str, str]:
+def weak_test_files(test: WeakTest, dialect: Dialect, program: str) -> dict[str, str]:
     allowed = (*dialect.libraries, *course_jars(dialect).libraries)
     annotation = next((text for name, text in _ANNOTATIONS.items() if name in allowed), "")
     if not (annotation or program):

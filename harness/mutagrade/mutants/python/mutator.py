@@ -22,6 +22,19 @@ class PythonMutator:
                 yield changed
         yield from _without_guards(source)
 
+    def further_changes(self, source: str) -> Iterator[str]:
+        for node in ast.walk(ast.parse(source)):
+            match node:
+                case ast.If(test=value) | ast.IfExp(test=value):
+                    texts = ["True", "False"]
+                case ast.Return(value=ast.expr() as value):
+                    texts = [f"({ast.unparse(value)}) {sign} 1" for sign in "+-"] + ["None"]
+                case ast.Expr(value=ast.Call() as value):
+                    texts = ["None", f"[{ast.unparse(value)} for _ in range(2)]"]
+                case _:
+                    continue
+            yield from (changed for text in texts if (changed := _with_text(source, value, text)))
+
     def functions(self, source: str) -> Sequence[Function]:
         return [
             Function(node.name, node.lineno, node.end_lineno or 0)
@@ -52,16 +65,20 @@ def _mutated(path: str, source: str) -> Iterator[str]:
 
 def _without_guards(source: str) -> Iterator[str]:
     """The source again for each `if` that raises, with its condition false. mutmut forgets no check."""
-    # The tree counts columns in bytes.
-    lines = source.encode().splitlines(keepends=True)
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.If) and isinstance(node.body[-1], ast.Raise):
-            first, last = node.test.lineno - 1, (node.test.end_lineno or 0) - 1
-            if b"pragma: no mutate" not in b"".join(lines[node.lineno - 1 : last + 1]):
-                line = (
-                    lines[first][: node.test.col_offset] + b"False" + lines[last][node.test.end_col_offset :]
-                )
-                yield b"".join((*lines[:first], line, *lines[last + 1 :])).decode()
+            yield from filter(None, [_with_text(source, node.test, "False")])
+
+
+def _with_text(source: str, node: ast.expr, text: str) -> str:
+    """The source with other text for the node, or nothing if a comment spares its lines."""
+    # The tree counts columns in bytes.
+    lines = source.encode().splitlines(keepends=True)
+    first, last = node.lineno - 1, (node.end_lineno or 0) - 1
+    if b"pragma: no mutate" in b"".join(lines[first : last + 1]):
+        return ""
+    line = lines[first][: node.col_offset] + text.encode() + lines[last][node.end_col_offset :]
+    return b"".join((*lines[:first], line, *lines[last + 1 :])).decode()
 
 
 def _hide_decorators(source: str) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 
 from mutagrade.course.model import Dialect
-from mutagrade.mutants.languages import LazyTest, Rewrite, Rewriter
+from mutagrade.mutants.languages import Rewrite, Rewriter, WeakTest
 from mutagrade.mutants.python.assertions import without_assertions
 from mutagrade.mutants.python.twins import STYLES, restyled
-from mutagrade.mutants.python.weak_tests import lazy_files
+from mutagrade.mutants.python.weak_tests import weak_test_files
 
 
 class PythonRewriter(Rewriter):
@@ -17,5 +17,5 @@ class PythonRewriter(Rewriter):
     def without_assertions(self, source: str) -> str:
         return without_assertions(source)
 
-    def lazy_files(self, test: LazyTest, dialect: Dialect, program: str) -> dict[str, str]:
-        return lazy_files(test)
+    def weak_test_files(self, test: WeakTest, dialect: Dialect, program: str) -> dict[str, str]:
+        return weak_test_files(test)

@@ -2,10 +2,10 @@
 
 import textwrap
 
-from mutagrade.mutants.languages import LazyTest
+from mutagrade.mutants.languages import WeakTest
 
 
-def lazy_files(test: LazyTest) -> dict[str, str]:
+def weak_test_files(test: WeakTest) -> dict[str, str]:
     modules = [path.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for path in test.tested]
     imports = ["from pathlib import Path", *(f"import {name}\nfrom {name} import *" for name in modules)]
     body = "\n".join((*test.calls, "pass"))
