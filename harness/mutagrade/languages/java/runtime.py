@@ -26,7 +26,7 @@ from mutagrade.languages.java.sharing import Archives
 from mutagrade.languages.java.tokens import only_code
 from mutagrade.languages.java.toolchain import DRIVER_PARTS, Jdk, driver_jar, find_jdk
 from mutagrade.languages.java.warming import has_parameterized_tests, warming_sources
-from mutagrade.languages.project import Project
+from mutagrade.languages.project import Project, Runner
 from mutagrade.languages.proof import prove_framework
 from mutagrade.languages.protocol import Compiled
 from mutagrade.languages.runtime import Build, trusted_build
@@ -232,24 +232,8 @@ class JavaRuntime:
         return self._jvms.launch(role, path, (*flags, "mutagrade.driver.Driver"), limits)
 
     def plain_run(self, build: Build, limits: Limits) -> dict[str, str]:
-        outcomes = {}
         with closing(Session(lambda: self, build, limits, role=PLAIN)) as session:
-            session.begin_tests()
-            left = limits.seconds + self.cold_seconds
-            while not isinstance(event := session.next_event(left), Done):
-                left -= session.seconds_used
-                if event is None:
-                    raise TimedOut(limits.seconds)
-                if isinstance(event, Signal):
-                    session.send_signal(event.pid, event.number)
-                if isinstance(event, Ended):
-                    outcomes[event.key] = "passed" if event.passed else "failed" if event.fault else "skipped"
-                if isinstance(event, Ended | Broken) and event.spent:
-                    break
-        return outcomes
-
-    def start_linked(self, build: Build, limits: Limits, *, role: str, link: int) -> Process:
-        raise NotImplementedError("the JVM itself keeps the work from the tests")
+            return _outcomes(session, limits.seconds + self.cold_seconds)
 
     def reach(self, build: Build) -> dict[str, str]:
         return reach(build)
@@ -263,8 +247,8 @@ class JavaRuntime:
         if role == "sample":
             flags.append("-XX:DumpLoadedClassList=classes")
         elif role != "proof" and not DRIVER_PARTS.keys().isdisjoint(build.libraries):
-            java = self._jvms.command(role, path)
-            if archive := self._archives.find(path, java, partial(self._loaded_classes, build)):
+            main, java = "ProjectDriver" if build.runner else "Driver", self._jvms.command(role, path)
+            if archive := self._archives.find(main, path, java, partial(self._loaded_classes, build)):
                 # The cache has checked its seal, so the JVM need not read it all again.
                 flags += [
                     f"-XX:SharedArchiveFile={self._jvms.argument(role, archive)}",
@@ -277,16 +261,27 @@ class JavaRuntime:
         own = survey(like.jars)
         sources = warming_sources(like.libraries, own)
         known = [name for name in like.libraries if name in libraries.LIBRARIES]
-        code = self._compiler.compile(self._sample_job(sources, known, own))["code"]
-        entries = tuple(path.removesuffix(".java") for path in sources)
+        compiled = self._compiler.compile(self._sample_job(sources, known, own))
         sample = Build(
-            language="java", code=code, entries=entries, libraries=tuple(known), jars=like.jars, suite=True
+            language="java",
+            code=compiled["code"],
+            origins=compiled["declares"],
+            entries=tuple(path.removesuffix(".java") for path in sources),
+            data={path: text.encode() for path, text in sources.items()},
+            libraries=like.libraries,
+            jars=like.jars,
+            suite=True,
+            runner=Runner() if like.runner else None,
         )
+        session = Session(lambda: self, sample, _SAMPLE, role="sample")
         try:
             # The driver empties its folder, so the list is opened before the JVM writes to it.
             with (path := self._jvms.slot("sample").folder / "classes").open("w+b") as file:
                 path.chmod(0o666)
-                Session(lambda: self, sample, _SAMPLE, role="sample").run_suite()
+                if like.runner:
+                    _outcomes(session, _SAMPLE.seconds)
+                else:
+                    session.run_suite()
                 listed = file.read()
         finally:
             self._jvms.release("sample")
@@ -305,6 +300,23 @@ class JavaRuntime:
             self._jvms.close()
         finally:
             self._projects.close()
+
+
+def _outcomes(session: Session, seconds: float) -> dict[str, str]:
+    """Run a project's tests once, with one time limit for them all. Raises Stopped."""
+    outcomes, left = {}, seconds
+    session.begin_tests()
+    while not isinstance(event := session.next_event(left), Done):
+        left -= session.seconds_used
+        if event is None:
+            raise TimedOut(seconds)
+        if isinstance(event, Signal):
+            session.send_signal(event.pid, event.number)
+        if isinstance(event, Ended):
+            outcomes[event.key] = "passed" if event.passed else "failed" if event.fault else "skipped"
+        if isinstance(event, Ended | Broken) and event.spent:
+            break
+    return outcomes
 
 
 def _class_files(build: Build) -> dict[str, bytes]:

@@ -24,40 +24,44 @@ class _NotYet(Exception):
 
 
 class Archives:
-    """The archives on one shelf, one for each class path."""
+    """The archives on one shelf, one for each class path and each main class of the driver."""
 
     def __init__(self, shelf: Shelf) -> None:
         self._shelf = shelf
-        self._starts: Counter[tuple[Path, ...]] = Counter()
-        self._settled: dict[tuple[Path, ...], Path | None] = {}
+        self._starts: Counter[tuple[str, tuple[Path, ...]]] = Counter()
+        self._settled: dict[tuple[str, tuple[Path, ...]], Path | None] = {}
 
-    def find(self, jars: Sequence[Path], java: Sequence[str], loaded: Callable[[], bytes]) -> Path | None:
+    def find(
+        self, main: str, jars: Sequence[Path], java: Sequence[str], loaded: Callable[[], bytes]
+    ) -> Path | None:
         """The archive for a JVM that is about to start, if there is one or it is time to make it.
 
         `java` is the JVM's command as far as its class path, which is `jars`. `loaded` runs the sample, and
         gives the JVM's list of the classes that it loaded.
         """
-        path = tuple(jars)
+        path = main, tuple(jars)
         if path not in self._settled:
             self._starts[path] += 1
             with suppress(_NotYet):
                 try:
-                    self._settled[path] = self._shelve(path, java, loaded)
+                    self._settled[path] = self._shelve(*path, java, loaded)
                 except (MachineError, Stopped, OSError, subprocess.SubprocessError):
                     self._settled[path] = None
         return self._settled.get(path)
 
-    def _shelve(self, jars: tuple[Path, ...], java: Sequence[str], loaded: Callable[[], bytes]) -> Path:
+    def _shelve(
+        self, main: str, jars: tuple[Path, ...], java: Sequence[str], loaded: Callable[[], bytes]
+    ) -> Path:
         # An archive holds the paths of its jars, and each shelf has a new name. So a blank of the same length
         # stands for that name in the cache.
         name = self._shelf.folder.name
         blank = "<the shelf's name>".ljust(len(name))
         # The shelf's jars all have one time, so only their contents tell them apart.
         stamps = (jar.read_bytes() if jar.parent == self._shelf.folder else _stamp(jar) for jar in jars)
-        key = digest(_stamp(Path(java[0])), *(word.replace(name, blank) for word in java), *stamps)
+        key = digest(main, _stamp(Path(java[0])), *(word.replace(name, blank) for word in java), *stamps)
 
         def make() -> bytes:
-            if self._starts[jars] <= _STARTS_WITHOUT:
+            if self._starts[main, jars] <= _STARTS_WITHOUT:
                 raise _NotYet
             return self._dump(java, loaded()).replace(name.encode(), blank.encode())
 
