@@ -82,6 +82,7 @@ def test_tests_find_the_surroundings_that_their_own_build_gives_them():
         f"{TEST}/shop/CoinTest.java": SURROUNDINGS,
         f"{TEST}/shop/CoinIT.java": f"package shop; {JUNIT5} class CoinIT {{ @Test void a() {{ fail(); }} }}",
         "src/test/resources/shop/rate": "5",
+        "src/main/resources/shop": "named like a package",
         "src/test/resources/junit-platform.properties": "junit.jupiter.testinstance.lifecycle.default=per_class",
     }
     java = """libraries = ["junit5"]

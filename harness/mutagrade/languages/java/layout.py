@@ -90,8 +90,8 @@ class Layout:
             self.class_path = {name: self.folder / name for name in folders}
             for folder in self.class_path.values():
                 self._make(folder)
-            self._write_resources(build, tests=self.folder / folders[1], others=self.folder / folders[3])
             self._write_classes(build, hooks, tests=self.folder / folders[0], others=self.folder / folders[2])
+            self._write_resources(build, tests=self.folder / folders[1], others=self.folder / folders[3])
         except OSError as error:
             raise MachineError(f"Cannot put the classes in {self.folder}: {error.strerror}") from None
         self._build = build
@@ -130,7 +130,10 @@ class Layout:
             self._write(folder / f"{name.replace('.', '/')}.class", hooked)
 
     def _write_resources(self, build: Build, *, tests: Path, others: Path) -> None:
+        compiled = {f"{name.replace('.', '/')}.class" for name in build.code}
         for name, path in resources(build):
+            if name in compiled:
+                continue
             file = (tests if "test" in path.removesuffix(name).split("/") else others) / name
             try:
                 self._make(file.parent)
@@ -140,7 +143,7 @@ class Layout:
                 else:
                     self._write(file, build.data[path])
             except (FileExistsError, NotADirectoryError, IsADirectoryError):
-                # An earlier root has a file where this one has a folder, or the reverse.
+                # A package or an earlier root has a folder where this has a file, or the reverse.
                 continue
 
     def _write(self, file: Path, content: bytes, mode: int = 0o644) -> None:

@@ -76,6 +76,7 @@ final class Steps implements IntConsumer, ObjIntConsumer<Process> {
         this.name = name;
         if (!key.equals(this.key) && !skips(key)) {
             this.key = key;
+            accident = null;
             runner = Thread.currentThread();
             olderThreads = Threads.all();
             send(Json.object("event", "step", "key", key));
