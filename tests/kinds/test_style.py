@@ -115,3 +115,8 @@ def test_a_page_shows_each_finding_under_its_line():
     )
     listing = page.render(report, code=code("python", text)).partition('id="code"')[2]
     assert re.search(r"&lt;b&gt;.*</ol>\s*<p[^>]*>style: Function name `Helper0`", listing, re.DOTALL)
+
+
+def test_given_code_does_not_make_the_students_look_small():
+    given = (("starter/python/other.py", CODE["python"] * 2), ("python/other.py", CODE["python"] * 2))
+    assert mark(assignment("python", PART, files=given), code("python"), "style").score == 10

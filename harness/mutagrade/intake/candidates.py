@@ -85,38 +85,61 @@ def _without_scratch_notebooks(chooser: Chooser, sources: list[Source]) -> list[
 
 
 def _tests(chooser: Chooser, tested: Sequence[Source]) -> Candidates:
-    pool, use = chooser.pool, chooser.use
-    suites = _without_scratch_notebooks(chooser, pool.syntax.suites(pool.own))
-    if isinstance(chooser.part, StudentTestsPart) and (patterns := chooser.part.tests_in):
-        suites = [source for source in suites if matches(source.path, [f"**/{each}" for each in patterns])]
-    names = () if chooser.part.tested_part else chooser.part.languages[pool.language].files
-    holding = {source.path for source in suites if not _prints_answers(chooser, source)}
-    programs = [
-        copy for copies in _named(chooser, names).values() for copy in copies if copy.path not in holding
-    ]
+    """A program that prints BUG or CORRECT, if the student meant one, and else the suites."""
+    suites = _suites(chooser)
+    programs = _testers(chooser, suites)
     taken = {program.path for program in programs}
     suites = [source for source in suites if source.path not in taken]
+    use = chooser.use
     if programs and use not in suites and (use or chooser.has_work(programs) or not chooser.has_work(suites)):
-        if others := [source.path for source in suites if not pool.is_starter(source)]:
+        if others := [source.path for source in suites if not chooser.pool.is_starter(source)]:
             chooser.notes.append(f"Left out {listed(others)}, since {programs[0].name} is the tester.")
         return Candidates(chooser, "program", [programs])
-    ours = related(pool, suites, tested)
-    kept = {*ours, use}
-    if ours and (others := [source.path for source in suites if source not in kept]):
-        chooser.notes.append(f"Left out {listed(others)}: no test there uses the code of {chooser.part.id}.")
-    if not ours:
+    return _suites_of(chooser, suites, tested)
+
+
+def _suites(chooser: Chooser) -> list[Source]:
+    """The student's files of tests, among those that the part says count."""
+    suites = _without_scratch_notebooks(chooser, chooser.pool.syntax.suites(chooser.pool.own))
+    if isinstance(chooser.part, StudentTestsPart) and (patterns := chooser.part.tests_in):
+        return [source for source in suites if matches(source.path, [f"**/{each}" for each in patterns])]
+    return suites
+
+
+def _testers(chooser: Chooser, suites: Sequence[Source]) -> list[Source]:
+    """The files with the name of the part's BUG/CORRECT program, but for those that hold a suite."""
+    names = () if chooser.part.tested_part else chooser.part.languages[chooser.pool.language].files
+    holding = {source.path for source in suites if not _prints_answers(chooser, source)}
+    return [copy for copies in _named(chooser, names).values() for copy in copies if copy.path not in holding]
+
+
+def _suites_of(chooser: Chooser, suites: list[Source], tested: Sequence[Source]) -> Candidates:
+    """The suites that use the `tested` code. Failing those, any that do not belong to other work."""
+    pool, use = chooser.pool, chooser.use
+    if ours := related(pool, suites, tested):
+        if others := [source.path for source in suites if source not in (*ours, use)]:
+            chooser.notes.append(
+                f"Left out {listed(others)}: no test there uses the code of {chooser.part.id}."
+            )
+        suites = list(ours)
+    else:
         foreign = of_other_work(pool, suites)
         suites = [source for source in suites if source not in foreign]
-    suites = ours or suites
     if use and use not in suites:
         suites.append(use)
+    written = [source for source in suites if source is use or not pool.is_starter(source)]
+    return Candidates(chooser, "suite", _copies_together(chooser, written or suites), is_unrelated=not ours)
+
+
+def _copies_together(chooser: Chooser, suites: Sequence[Source]) -> list[list[Source]]:
+    """Files of one name are copies of each other, unless they lie in different packages of the course's."""
+    pool = chooser.pool
     packages = sorted(pool.originals.layout.written, key=len, reverse=True)
     groups = defaultdict(list)
-    for source in [source for source in suites if source is use or not pool.is_starter(source)] or suites:
-        # Each of several packages may have a test of one name.
+    for source in suites:
         package = next((each for each in packages if packages[1:] and pool.syntax.is_in(source, each)), "")
         groups[package, source.name.lower()].append(source)
-    return Candidates(chooser, "suite", list(groups.values()), is_unrelated=not ours)
+    return list(groups.values())
 
 
 def _prints_answers(chooser: Chooser, source: Source) -> bool:

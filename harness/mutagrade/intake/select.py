@@ -180,19 +180,24 @@ def _detect(
             raise Stopped(
                 Verdict.PENDING, f"--use names {path} for {part.id}, which is not a source file for it."
             )
-    worked = [option for option in options if option.work]
-    if len(worked) > 1:
-        chosen = set(submission.use.values())
-        worked = [option for option in worked if chosen & {copy.path for copy in option.work}] or worked
-        worked = [option for option in worked if not option.absent] or worked
-        worked = [option for option in worked if not option.is_unrelated] or worked
-    if len(worked) > 1:
-        raise tie(part, [option.work[0].path for option in worked])
+    worked = _with_the_work(options, submission, part)
     present = worked or sorted((option for option in options if option.groups), key=_idleness)
     # What could not be read may be the work that the starter lacks.
     if present and not present[0].absent and (worked or not submission.damage):
         return present[0]
     raise missing(present[:1] or options)
+
+
+def _with_the_work(options: Sequence[Candidates], submission: Submission, part: Part) -> list[Candidates]:
+    """The one language's candidates that hold work, or none. Raises Stopped if two remain."""
+    worked = [option for option in options if option.work]
+    chosen = set(submission.use.values())
+    worked = [option for option in worked if chosen & {copy.path for copy in option.work}] or worked
+    worked = [option for option in worked if not option.absent] or worked
+    worked = [option for option in worked if not option.is_unrelated] or worked
+    if len(worked) > 1:
+        raise tie(part, [option.work[0].path for option in worked])
+    return worked
 
 
 def _idleness(option: Candidates) -> tuple[bool, bool]:

@@ -27,8 +27,19 @@ def layout_of(
     testers = [name for part, wanted in parts if part.marks_tests for name in wanted.files]
     marked = [name for part, wanted in parts if not part.marks_tests for name in wanted.files]
     supplied = [name for _, wanted in parts for name in (*wanted.provide, *wanted.replace)]
+    packages = _packages(syntax, (reference, starter), marked, testers)
+    theirs = [source for source in reference if source in packages] or list(packages)
+    written = {packages[s] for s in theirs if _is_among(s, marked) or not _is_among(s, supplied)}
+    written |= {packages[source] for source in packages if _is_among(source, marked) and not written}
+    return Layout(packages=packages, written=frozenset(written or packages.values()))
+
+
+def _packages(
+    syntax: Syntax, trees: Iterable[Sequence[Source]], marked: Sequence[str], testers: Sequence[str]
+) -> dict[Source, str]:
+    """The package of each file that is not a test. Of files that share a name, the first tree's counts."""
     packages: dict[Source, str] = {}
-    for tree in (reference, starter):
+    for tree in trees:
         code = [source for source in tree if source.name.endswith(syntax.suffix)]
         tests = set(syntax.suites(code))
         known = {source.name for source in packages}
@@ -36,10 +47,7 @@ def layout_of(
             [s for s in code if _is_among(s, marked) or not (s in tests or _is_among(s, testers))]
         )
         packages |= {source: package for source, package in found.items() if source.name not in known}
-    theirs = [source for source in reference if source in packages] or list(packages)
-    written = {packages[s] for s in theirs if _is_among(s, marked) or not _is_among(s, supplied)}
-    written |= {packages[source] for source in packages if _is_among(source, marked) and not written}
-    return Layout(packages=packages, written=frozenset(written or packages.values()))
+    return packages
 
 
 def _is_among(source: Source, names: Iterable[str]) -> bool:

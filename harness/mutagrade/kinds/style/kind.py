@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -73,7 +73,7 @@ class Style(Kind[StylePart]):
         project = select(work.submission, assignment, assignment.part(part.files_of)).project
         written = _written(work.submission, assignment, project)
         size = _size(assignment, project.language, written)
-        if not size:
+        if not written:
             raise Stopped(Verdict.MISSING, "You have written no code yet, so there is no style to mark.")
         found = own_findings(grader, part, project.language, written)
         if unparsed := [finding for finding in found if not finding.rule]:
@@ -134,10 +134,14 @@ def _written(submission: Submission, assignment: Assignment, project: Project) -
     return {path: own[origin] for path, origin in project.origins.items() if origin in own}
 
 
-def _starter_lines(assignment: Assignment, language: str, file: Source) -> Counter[str]:
-    copies = (
+def _in_starter(assignment: Assignment, language: str, file: Source) -> list[Source]:
+    return [
         each for each in originals_of(assignment, language).starter if each.name.lower() == file.name.lower()
-    )
+    ]
+
+
+def _starter_lines(assignment: Assignment, language: str, file: Source) -> Counter[str]:
+    copies = _in_starter(assignment, language, file)
     return Counter(_squeezed(line) for each in copies for line in each.text.split("\n"))
 
 
@@ -147,12 +151,16 @@ def _squeezed(line: str) -> str:
 
 
 def _size(assignment: Assignment, language: str, files: Mapping[str, Source]) -> int:
-    """How many words of code the files have beyond the starter's."""
-    gist = LANGUAGES[language].syntax.gist
-    starter = Counter(
-        word for each in originals_of(assignment, language).starter for word in _WORD.findall(gist(each))
+    """How many words of code the files have beyond the starter's copies of them."""
+
+    def words(sources: Iterable[Source]) -> Counter[str]:
+        return Counter(
+            word for each in sources for word in _WORD.findall(LANGUAGES[language].syntax.gist(each))
+        )
+
+    return sum(
+        (words([file]) - words(_in_starter(assignment, language, file))).total() for file in files.values()
     )
-    return (Counter(word for file in files.values() for word in _WORD.findall(gist(file))) - starter).total()
 
 
 def _reference_size(assignment: Assignment, part: StylePart, language: str) -> int:
