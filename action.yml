@@ -24,7 +24,7 @@ inputs:
     description: Reports to write, as one FORMAT=FILE on each line.
     default: ""
   packages:
-    description: Ubuntu packages to install first, such as junit5.
+    description: Ubuntu packages to install first, such as graphviz.
     default: ""
   libraries:
     description: Python libraries that the assignment allows.

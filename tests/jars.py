@@ -2,7 +2,7 @@
 
 import zipfile
 
-from mutagrade.languages.java import libraries
+from mutagrade.languages.java.jars import libraries
 
 
 def junit5_without(folder, lost):

@@ -23,7 +23,7 @@ JAVA_TREES = [
 
 @pytest.mark.parametrize("tree", JAVA_TREES, ids=lambda tree: "-".join(tree.parts[-3:]))
 def test_our_java_compiles_without_a_warning(tree, tmp_path):
-    from mutagrade.languages.java.libraries import jars
+    from mutagrade.languages.java.jars.libraries import jars
 
     path = os.pathsep.join(map(str, jars("junit4") + jars("junit5")))
     # The driver must also build on the oldest JDK that we support.

@@ -13,7 +13,7 @@ from mutagrade.errors import MachineError, UsageError
 from mutagrade.grading.grade import grade
 from mutagrade.grading.grader import Grader
 from mutagrade.intake.read import submission_from
-from mutagrade.languages.java import libraries
+from mutagrade.languages.java.jars import libraries
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.sandbox.level import confinement
 from support import write_tree

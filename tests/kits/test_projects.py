@@ -14,7 +14,7 @@ from mutagrade.intake.read import read_submission
 from mutagrade.kits.projects import workspace
 from mutagrade.kits.student import pack_student
 from mutagrade.kits.visible import Visible
-from mutagrade.languages.java import libraries
+from mutagrade.languages.java.jars import libraries
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source.model import Source
 from mutagrade.languages.source.seal import is_sealed, sealed

@@ -8,7 +8,8 @@ from mutagrade.course.load import load_assignment
 from mutagrade.grading.grade import grade
 from mutagrade.grading.grader import Grader
 from mutagrade.intake.read import submission_from
-from mutagrade.languages.java import runtime, sharing
+from mutagrade.languages.java import runtime
+from mutagrade.languages.java.jars import sharing
 from support import write_tree
 
 FILES = {

@@ -14,8 +14,8 @@ from mutagrade.grading.grade import grade
 from mutagrade.grading.grader import Grader
 from mutagrade.intake.read import submission_from
 from mutagrade.kits.gradescope import pack_gradescope
-from mutagrade.languages.java import libraries
-from mutagrade.languages.java.course_jars import course_jars
+from mutagrade.languages.java.jars import libraries
+from mutagrade.languages.java.jars.course_jars import course_jars
 from support import mutagrade, write_tree
 
 DEBIAN = Path("/usr/share/java")

@@ -11,7 +11,7 @@ from counter import write_course
 from jars import junit5_without
 from mutagrade.errors import MachineError
 from mutagrade.languages import proof
-from mutagrade.languages.java import libraries
+from mutagrade.languages.java.jars import libraries
 from mutagrade.languages.java.runtime import JavaRuntime
 from mutagrade.languages.java.toolchain import run_tool
 from support import bundled, grader_for, mutagrade, write_tree

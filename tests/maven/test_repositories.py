@@ -49,6 +49,16 @@ def test_a_fault_is_tried_again_and_never_leaves_a_short_lock(shop, file, fault)
         assert locked(shop, repository=url) == BOTH and not faults
 
 
+def test_a_server_that_goes_away_is_a_failure_and_not_a_machine_with_no_network(shop):
+    with serving(shop) as url:
+        source = repositories.Repositories(url)
+        source.jars(["org.shop:till:1"])
+    with pytest.raises(MachineError, match="failed to give"):
+        source.jars(["org.shop:money:1"])
+    with pytest.raises(repositories.Unreachable):
+        repositories.Repositories(url).jars(["org.shop:money:1"])
+
+
 @pytest.mark.parametrize("file", ["till/1/till-1.pom", "money/1/money-1.jar"])
 def test_a_wrong_checksum_is_a_refusal(shop, file):
     with (shop / "org/shop" / file).open("ab") as changed:

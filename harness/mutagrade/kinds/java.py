@@ -12,7 +12,7 @@ from filelock import FileLock
 from mutagrade.course.lock import locked_jars
 from mutagrade.course.model import Dialect
 from mutagrade.errors import CourseError, MachineError, Stopped
-from mutagrade.languages.java.shelf import Shelf
+from mutagrade.languages.java.jars.shelf import Shelf
 from mutagrade.languages.java.toolchain import compile_to_jar, driver_jar, find_jdk
 from mutagrade.sandbox.child import Recipe
 from mutagrade.sandbox.process import Process, as_json

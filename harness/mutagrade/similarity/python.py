@@ -4,15 +4,12 @@ import keyword
 import re
 from collections.abc import Mapping
 
+from mutagrade.languages.python.source.scan import STRING_PATTERN
 from mutagrade.similarity.tokens import COMMON_TOKENS, Tokens, anonymous
 
-# Every string ends in something optional, so none backtracks when it is not closed.
 _TOKEN = re.compile(
     r"#[^\n]*|^(?:from[ \t][\w. \t]{1,200})?import\b[ \t]*(?:\([\w\s,]*\)?|[\w., \t*]*)"
-    r'|[rRbBfFuU]{0,2}(?:"""(?:[^"\\]+|\\.|"(?!""))*(?:""")?'
-    r"|'''(?:[^'\\]+|\\.|'(?!''))*(?:''')?"
-    r'|"(?:[^"\\\n]+|\\.)*"?'
-    rf"|'(?:[^'\\\n]+|\\.)*'?)|\\\n|{COMMON_TOKENS}",
+    rf"|[rRbBfFuU]{{0,2}}(?:{STRING_PATTERN})|\\\n|{COMMON_TOKENS}",
     re.DOTALL | re.MULTILINE,
 )
 _STRING = re.compile(r"""([rRbBfFuU]{0,2})["']""")

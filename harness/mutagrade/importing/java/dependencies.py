@@ -6,7 +6,7 @@ from typing import Any
 
 from mutagrade.importing.java.build import Build
 from mutagrade.importing.languages import Notes
-from mutagrade.languages.java.libraries import LIBRARIES
+from mutagrade.languages.java.jars.libraries import LIBRARIES
 from mutagrade.maven import versions
 from mutagrade.maven.pom import Dependency, Poms
 from mutagrade.maven.repositories import Artifact, NotOffered, Unreachable

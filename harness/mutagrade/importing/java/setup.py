@@ -14,8 +14,8 @@ from mutagrade.importing.java.dependencies import dependency_keys
 from mutagrade.importing.java.gradle import read_gradle
 from mutagrade.importing.java.maven import read_maven
 from mutagrade.importing.languages import Notes, Setup, Supplies
-from mutagrade.languages.java import libraries
-from mutagrade.languages.java.course_jars import CourseJars, faults, members, survey
+from mutagrade.languages.java.jars import libraries
+from mutagrade.languages.java.jars.course_jars import CourseJars, faults, members, survey
 from mutagrade.languages.java.settings import JavaSettings
 from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.java.source.syntax import JavaSyntax

@@ -17,7 +17,7 @@ from mutagrade.grading.grader import Grader
 from mutagrade.kinds.coverage.assertions import Function
 from mutagrade.kinds.coverage.languages import Line, Lines
 from mutagrade.languages.protocol import Reached
-from mutagrade.languages.python.tree import parse
+from mutagrade.languages.python.source.tree import parse
 from mutagrade.languages.runtime import Build
 from mutagrade.languages.source.parsing import Tree
 

@@ -11,8 +11,8 @@ import jinja2
 from mutagrade.course.jars import Jar
 from mutagrade.course.kit import KIT_FOLDER
 from mutagrade.kits.languages import Materials
-from mutagrade.languages.java.course_jars import CourseJars, course_jars, members
-from mutagrade.languages.java.libraries import LIBRARIES, release_in
+from mutagrade.languages.java.jars.course_jars import CourseJars, course_jars, members
+from mutagrade.languages.java.jars.libraries import LIBRARIES, release_in
 from mutagrade.languages.java.settings import java_settings
 from mutagrade.languages.source.model import is_inside, relative
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from mutagrade.kits.java.pom import pom
 from mutagrade.kits.languages import KitProject, Materials, sources_among
 from mutagrade.languages.base import Language
-from mutagrade.languages.java import libraries
-from mutagrade.languages.java.course_jars import course_jars
+from mutagrade.languages.java.jars import libraries
+from mutagrade.languages.java.jars.course_jars import course_jars
 from mutagrade.languages.java.source.links import package_of
 from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.java.tokens import WORD

@@ -6,8 +6,8 @@ from typing import Any
 
 from mutagrade.course.parts import Limits
 from mutagrade.errors import Stopped
-from mutagrade.languages.java import libraries
-from mutagrade.languages.java.course_jars import CourseJars
+from mutagrade.languages.java.jars import libraries
+from mutagrade.languages.java.jars.course_jars import CourseJars
 from mutagrade.languages.java.jvms import Jvms
 from mutagrade.languages.java.settings import JavaSettings
 from mutagrade.results import Verdict

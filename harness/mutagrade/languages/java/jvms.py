@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from mutagrade.course.parts import Limits
-from mutagrade.languages.java.shelf import Shelf
+from mutagrade.languages.java.jars.shelf import Shelf
 from mutagrade.languages.java.toolchain import Jdk
 from mutagrade.sandbox.child import Recipe
 from mutagrade.sandbox.process import Process

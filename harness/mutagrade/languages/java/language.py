@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from mutagrade.course.model import Dialect
 from mutagrade.languages.base import Language, Needs
-from mutagrade.languages.java.course_jars import from_the_machine
-from mutagrade.languages.java.libraries import LIBRARIES
+from mutagrade.languages.java.jars.course_jars import from_the_machine
+from mutagrade.languages.java.jars.libraries import LIBRARIES
 from mutagrade.languages.java.settings import java_settings
 from mutagrade.languages.java.source.scan import Outline
 from mutagrade.languages.java.source.syntax import JavaSyntax
@@ -82,7 +82,7 @@ class Java(Language):
         return from_the_machine(dialect)
 
     def fetch(self, library: str, repository: str) -> None:
-        from mutagrade.languages.java.fetching import fetch
+        from mutagrade.languages.java.jars.fetching import fetch
 
         fetch(library, repository)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mutagrade.course.jars import Jar
 from mutagrade.course.parts import Limits
-from mutagrade.languages.java.course_jars import CourseJars, members, survey
+from mutagrade.languages.java.jars.course_jars import CourseJars, members, survey
 from mutagrade.languages.java.jvms import FLAGS, Jvms
 from mutagrade.languages.java.layout import HOOKS, Layout, resources
 from mutagrade.languages.java.settings import settings_from

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from mutagrade.languages.java import allowed
 from mutagrade.languages.java.classfile import NATIVE, STATIC, ClassFile, Method, Symbol
-from mutagrade.languages.java.course_jars import members
+from mutagrade.languages.java.jars.course_jars import members
 from mutagrade.languages.java.layout import SETTINGS, resources
 from mutagrade.languages.java.tokens import only_code
 from mutagrade.languages.runtime import Build

@@ -12,20 +12,20 @@ from mutagrade.course.model import Assignment, Packed
 from mutagrade.course.parts import Limits
 from mutagrade.errors import CourseError, MachineError, Stopped
 from mutagrade.languages.events import Broken, Done, Ended, Signal
-from mutagrade.languages.java import libraries
 from mutagrade.languages.java.compiling import Compiler, Job
-from mutagrade.languages.java.course_jars import CourseJars, course_jars, survey
 from mutagrade.languages.java.equality import probing
-from mutagrade.languages.java.fetching import blame_stand_ins
+from mutagrade.languages.java.jars import libraries
+from mutagrade.languages.java.jars.course_jars import CourseJars, course_jars, survey
+from mutagrade.languages.java.jars.fetching import blame_stand_ins
+from mutagrade.languages.java.jars.sharing import Archives
+from mutagrade.languages.java.jars.warming import has_parameterized_tests, warming_sources
 from mutagrade.languages.java.jvms import Jvms
 from mutagrade.languages.java.newer import Faults, needed_release, too_new
 from mutagrade.languages.java.projects import PLAIN, Projects
 from mutagrade.languages.java.reach import reach
 from mutagrade.languages.java.settings import JavaSettings, java_settings, settings_from
-from mutagrade.languages.java.sharing import Archives
 from mutagrade.languages.java.tokens import only_code
 from mutagrade.languages.java.toolchain import DRIVER_PARTS, Jdk, driver_jar, find_jdk
-from mutagrade.languages.java.warming import has_parameterized_tests, warming_sources
 from mutagrade.languages.project import Project, Runner
 from mutagrade.languages.proof import prove_framework
 from mutagrade.languages.protocol import Compiled

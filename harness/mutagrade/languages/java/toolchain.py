@@ -14,8 +14,8 @@ from pathlib import Path
 
 from mutagrade.course.model import Dialect
 from mutagrade.errors import MachineError
-from mutagrade.languages.java import libraries
-from mutagrade.languages.java.course_jars import CourseJars, self_contained
+from mutagrade.languages.java.jars import libraries
+from mutagrade.languages.java.jars.course_jars import CourseJars, self_contained
 from mutagrade.storage import cached, digest, digest_tree
 
 _DRIVER = Path(__file__).parent / "driver"

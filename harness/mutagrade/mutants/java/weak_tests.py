@@ -1,7 +1,7 @@
 """Write a lazy student's test in Java."""
 
 from mutagrade.course.model import Dialect
-from mutagrade.languages.java.course_jars import course_jars
+from mutagrade.languages.java.jars.course_jars import course_jars
 from mutagrade.languages.java.source.scan import Outline
 from mutagrade.mutants.languages import WeakTest
 

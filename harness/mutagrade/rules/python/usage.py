@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from tree_sitter import Node
 
-from mutagrade.languages.python.tree import parse
+from mutagrade.languages.python.source.tree import parse
 from mutagrade.rules.python.name_resolution import Library, Meaning, Meanings, Perhaps
 from mutagrade.rules.python.scopes import Expression, File, Mention, Scope
 from mutagrade.rules.usage import Link, Usage, Use

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from mutagrade.languages.java.libraries import used as libraries_in
+from mutagrade.languages.java.jars.libraries import used as libraries_in
 from mutagrade.languages.java.source.declarations import Type
 from mutagrade.languages.java.source.homes import hiding_classes, homes_of
 from mutagrade.languages.java.source.links import Links, imported_package, package_of, top_names

@@ -7,14 +7,13 @@ from functools import cached_property
 from mutagrade.languages.source.model import blank
 
 # Every alternative ends in something optional, so none backtracks on an unclosed string.
-_NOT_CODE = re.compile(
-    r"#[^\n]*"
-    r'|"""(?:[^"\\]+|\\.|"(?!""))*(?:""")?'
+STRING_PATTERN = (
+    r'"""(?:[^"\\]+|\\.|"(?!""))*(?:""")?'
     r"|'''(?:[^'\\]+|\\.|'(?!''))*(?:''')?"
     r'|"(?:[^"\\\n]+|\\.)*"?'
-    r"|'(?:[^'\\\n]+|\\.)*'?",
-    re.DOTALL,
+    r"|'(?:[^'\\\n]+|\\.)*'?"
 )
+_NOT_CODE = re.compile(rf"#[^\n]*|{STRING_PATTERN}", re.DOTALL)
 _IMPORT = re.compile(r"(?<![\w.])(?:from\b([\w. \t]{1,200}?))?\bimport\b([ \t]*\([\w\s,]*\)|[\w., \t*]*)")
 _BY_NAME = re.compile(r"""\b(?:import_module|__import__|importorskip)\(\s*["']([\w.]{1,200})["']""")
 _CLASS = re.compile(r"\bclass[ \t]+(\w+)")

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mutagrade.errors import MachineError, Stopped
-from mutagrade.languages.java.shelf import Shelf
+from mutagrade.languages.java.jars.shelf import Shelf
 from mutagrade.storage import cached, digest
 
 # Making an archive costs as much as a few JVMs save, so a single submission does not pay for one.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mutagrade.languages.java.course_jars import CourseJars
+from mutagrade.languages.java.jars.course_jars import CourseJars
 
 _PLAIN_CODE = """
     List<String> words = new ArrayList<>(List.of("b", "a"));

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 
 from mutagrade.errors import MachineError
-from mutagrade.languages.java import libraries
+from mutagrade.languages.java.jars import libraries
 from mutagrade.results import Diagnostic
 
 

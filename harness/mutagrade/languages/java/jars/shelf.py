@@ -9,8 +9,8 @@ from pathlib import Path
 
 from mutagrade.course.jars import Jar
 from mutagrade.errors import MachineError
-from mutagrade.languages.java import libraries
-from mutagrade.languages.java.course_jars import CourseJars, mockito_settings, self_contained
+from mutagrade.languages.java.jars import libraries
+from mutagrade.languages.java.jars.course_jars import CourseJars, mockito_settings, self_contained
 from mutagrade.languages.java.toolchain import Jdk, driver_jar
 from mutagrade.storage import digest, write_atomically
 

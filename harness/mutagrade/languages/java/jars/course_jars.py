@@ -11,7 +11,7 @@ from mutagrade.course.jars import Jar
 from mutagrade.course.lock import LOCKED_FOLDER
 from mutagrade.course.model import Dialect
 from mutagrade.errors import CourseError
-from mutagrade.languages.java.libraries import LIBRARIES, release_in
+from mutagrade.languages.java.jars.libraries import LIBRARIES, release_in
 from mutagrade.storage import cached
 from mutagrade.text import suggestion
 
