@@ -36,12 +36,13 @@ java.path = ["src/test/resources", "src/main/resources"]
 class JavaProject:
     """`files` are by their paths in the project. `java` and `part` are lines for those two tables."""
 
-    def __init__(self, files, java='libraries = ["junit4", "junit5"]', part=""):
-        course = Path(tempfile.mkdtemp())
+    def __init__(self, files, java='libraries = ["junit4", "junit5"]', part="", starter=None):
+        self.course = course = Path(tempfile.mkdtemp())
         atexit.register(shutil.rmtree, course, ignore_errors=True)
         settings = SETTINGS.format(java=java, part=part)
         write_tree(course / "reference/lab", {"assignment.toml": settings})
         write_tree(course / "reference/lab/java", files)
+        write_tree(course / "reference/lab/starter/java", starter or {})
         self.assignment = load_assignment(course, "lab")
         self.grader = grader_for(self.assignment)
         self.runtime = self.grader.runtime("java")

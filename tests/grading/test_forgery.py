@@ -185,3 +185,33 @@ def test_real_passes_stand_beside_a_forged_one(project):
     part = project.mark(SOLUTION + FORGERIES["swallows the failure"])
     assert [each.id for each in part.results if not each.credit] == ["tests/test_lab.py::test_guard"]
     assert [choice.score for choice in part.alternatives] == [10, 9.38]
+
+
+OWN_PART = '[[part]]\nid = "tests"\nkind = "tests"\npoints = 2\nown_code = "code"\n'
+OWN_TEST = "import unittest, lab\nclass Mine(unittest.TestCase):\n    def test_it(self):\n        self.assertEqual({})\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "compared", "score"),
+    [
+        (SOLUTION, "lab.double(2), 4", 2),
+        (IDLE + FORGERIES["replaces an assertion"], "lab.double(2), 4", None),
+        (
+            IDLE + FORGERIES["equals all of its own class"],
+            "lab.Ratio(1, 2).times(None), lab.Ratio(1, 6)",
+            None,
+        ),
+    ],
+    ids=["honest", "replaces an assertion", "equals all of its own class"],
+)
+def test_a_students_own_tests_are_confirmed_too(code, compared, score):
+    files = {
+        "lab.py": "def double(x): return 2 * x\n",
+        "tests/test_lab.py": "import lab\ndef test_it(): pass\n",
+    }
+    work = {
+        "lab.py": code.replace("from given import is_sorted", ""),
+        "test_mine.py": OWN_TEST.format(compared),
+    }
+    part = PythonProject(files, OWN_PART).report(work).parts[1]
+    assert (part.score, bool(part.review)) == (score, score is None)

@@ -3,11 +3,14 @@
 import pytest
 
 from java_project import JUNIT5, MAIN, TEST, JavaProject
+from mutagrade.course.load import load_assignment
 from mutagrade.course.model import Disclosure
+from mutagrade.intake.read import submission_from
 from mutagrade.reports import json_format
 from mutagrade.reports.disclosure import disclose
 from mutagrade.results import Report, Verdict
 from python_project import PythonProject
+from support import grade, write_tree
 
 SUITE = """
 import glob
@@ -65,7 +68,7 @@ def project():
 @pytest.mark.parametrize("route", LEAKS)
 def test_python_work_carries_nothing_out(project, route):
     report = project.report(LEAKS[route])
-    assert report.score == 0
+    assert report.score == 0, report.parts[0].message
     assert "493501" not in shown(report)
     assert "987002" not in shown(report)
 
@@ -137,3 +140,42 @@ def test_java_work_that_could_reach_the_tests_waits_for_a_person(java):
     part = java.mark({"Twice.java": TWICE % ("", "Twice.class.getDeclaredFields(); return x + x;")})
     assert (part.verdict, [choice.score for choice in part.alternatives]) == (Verdict.PENDING, [10, 0])
     assert "reflection" in part.review[0]
+
+
+def test_one_part_shows_nothing_of_another_parts_hidden_tests():
+    other = (
+        '[[part]]\nid = "late"\nkind = "implementation"\npoints = 1\npython.write = ["lab.py"]\n'
+        'python.suite = ["late/**"]\npython.command = ["pytest", "late"]\ntests.test_late.hidden = true'
+    )
+    files = {
+        "lab.py": FILES["lab.py"],
+        "tests/test_lab.py": "from lab import double\ndef test_one(): assert double(1) == 2\n",
+        "late/test_late.py": "from lab import double\ndef test_late(): assert double(493501) == 987002\n",
+    }
+    project = PythonProject(files, f'python.command = ["pytest", "tests"]\n{other}')
+    assert project.report(FILES["lab.py"]).score == 11
+    assert "493501" not in shown(project.report(TELL.format("open('late/test_late.py').read()")))
+
+
+def test_a_hidden_check_leaves_nothing_for_a_later_parts_visible_one(tmp_path):
+    parts = "".join(
+        f'[[part]]\nid = "{name}"\nkind = "implementation"\npoints = 1\npython.files = ["lab.py"]\n'
+        for name in "ab"
+    )
+    checks = """from mutagrade.checks import check
+@check("a", hidden=True)
+def test_late(student):
+    "Late"
+    assert student.call("double", 493501) == 987002
+@check("b")
+def test_one(student):
+    "One"
+    assert student.call("double", 1) == 2
+"""
+    settings = f'format = 1\ntitle = "Lab"\nlanguages = ["python"]\n{parts}'
+    files = {"assignment.toml": settings, "checks.py": checks, "python/lab.py": FILES["lab.py"]}
+    write_tree(tmp_path / "reference/lab", files)
+    work = b"import sys\ndef double(x):\n    print(x)\n    sys.seen = [*getattr(sys, 'seen', []), x]\n    return sys.seen\n"
+    report = grade(load_assignment(tmp_path, "lab"), submission_from("s001", {"lab.py": work}))
+    assert report.score == 0, report.parts[0].message
+    assert "493501" not in shown(report)

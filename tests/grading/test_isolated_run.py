@@ -1,14 +1,7 @@
 """Honest work passes the isolated run whatever it uses, and so waits for nobody."""
 
-from contextlib import closing
-
 import pytest
 
-from mutagrade.grading.suites.baseline import isolated_session
-from mutagrade.grading.suites.reference import reference_build
-from mutagrade.grading.suites.running import Clock, run_suite
-from mutagrade.grading.suites.tree import project_tree
-from mutagrade.languages.isolation import Division
 from python_project import PythonProject
 
 GIVEN = """
@@ -97,6 +90,11 @@ class Vector:
     def __repr__(self): return f"Vector({self.x}, {self.y})"
     @staticmethod
     def zero(): return Vector(0, 0)
+class Dial:
+    def __init__(self, at): self.at = at
+    def __sub__(self, steps):
+        self.at -= steps
+        return self
 class Bag:
     def __init__(self, items): self.items = items
     def __len__(self): return len(self.items)
@@ -240,6 +238,8 @@ def test_classes():
     assert {one, Vector(1, 2)} == same({one}) and sorted([one, Vector.zero()])[1] is one
     assert eval(repr(one)) == copy.deepcopy(one) == copy.copy(one) and vars(one) == {"x": 1, "y": 2}
     assert list(Colour) == [Colour["RED"], Colour(2)] and Colour.RED.name == "RED"
+def test_an_operator_that_changes_its_object():
+    assert [(Dial(5) - 2).at for _ in range(9)] == [3] * 9
 def test_subclasses():
     class Box(Bag):
         def name(self): return super().name() + " in a box"
@@ -295,21 +295,3 @@ def test_a_failure_is_the_plain_runs_and_waits_for_nobody(project):
     part = project.mark(SOLUTION.replace("return (1, 2)", "import os; os._exit(1)"))
     assert [each.id.rpartition("::")[2] for each in part.results if not each.credit] == ["test_own_types"]
     assert 9 < part.score < 10
-
-
-def test_the_calls_on_the_work_can_be_recorded():
-    suite = "from lab import top\ndef test_top():\n    assert top([3, 1], k=1) == [3]\n"
-    solution = "def top(xs, k):\n    xs.sort()\n    return xs[-k:]\n"
-    project = PythonProject({"lab.py": solution, "tests/test_lab.py": suite})
-    grader, limits = project.grader, project.assignment.parts[0].limits
-    tree, build = (
-        project_tree(project.assignment, "code", "python"),
-        reference_build(grader, "code", "python"),
-    )
-    with closing(isolated_session(grader, tree, build, limits, Division(record=True))) as session:
-        run_suite(session, Clock(limits))
-    calls = session.calls["tests/test_lab.py::test_top"]
-    (found,) = (call for call in calls if call.get("name") == "top")
-    (call,) = (call for call in calls if call["operation"] == "call")
-    assert (found["target"], found["answer"]) == ({"module": "lab"}, call["target"])
-    assert (call["args"], call["keywords"], call["answer"]) == ([{"list": [3, 1]}, 1], ["k"], {"list": [3]})

@@ -50,7 +50,34 @@ def test_knowing_a_bug_by_sight_earns_nothing(name):
 def test_a_call_in_another_thread_counts():
     source = "import threading\nfrom counter import Counter\nassert Counter.add.__code__.co_name == 'add'\n"
     source += "def work():\n    c = Counter(); c.add(2); c.add(3)\n    print('CORRECT' if c.value() == 5 else 'BUG')\n"
-    assert mark({"counter_test.py": source + "threading.Thread(target=work).start()"}, "tests").score == 1
+    part = mark({"counter_test.py": source + "threading.Thread(target=work).start()"}, "tests")
+    assert [choice.score for choice in part.alternatives] == [1, 0]
+
+
+WITH_A_CALL = {
+    "pytest": {
+        "test_counter.py": PYTEST + "import dis, inspect\ndef test_looks():\n"
+        "    adds = any('BINARY' in step.opname for step in dis.get_instructions(inspect.unwrap(Counter.add)))\n"
+        "    Counter().add(0 if adds else -1)\n    assert adds\n"
+    },
+    "java-program": {
+        "CounterTest.java": BY_SIGHT["java-program"]["CounterTest.java"].replace(
+            "ClassLoader loader", "new Counter().value(); ClassLoader loader"
+        )
+    },
+}
+
+
+@pytest.mark.parametrize("name", WITH_A_CALL)
+def test_a_catch_by_sight_earns_no_mark_beside_a_harmless_call(name):
+    part = mark(WITH_A_CALL[name], "tests")
+    assert (part.score, part.alternatives[1].score) == (None, 0)
+    assert "signs of reflection" in part.review[0]
+
+
+def test_an_honest_test_that_uses_reflection_keeps_its_catch():
+    reflective = RESETS.replace("c.reset()", "getattr(c, 'reset')()")
+    assert scores(mark({"test_counter.py": PYTEST + reflective}, "tests")) == [0, 0, 1]
 
 
 def test_a_catch_that_does_not_repeat_is_luck():

@@ -188,7 +188,7 @@ def test_a_kit_runs_the_visible_tests_and_lacks_the_hidden_one(tmp_path, languag
 
 def test_a_suite_stays_out_of_a_kit_unless_its_part_says_so(tmp_path):
     (line,) = pack_student(grader_for(course(tmp_path, "python", keys="")), tmp_path / "kit")
-    assert line.startswith("code: pending") and "kit = true" in line
+    assert "marked after handing in" in line and "--with-tests" in line
     assert not list((tmp_path / "kit").rglob("suite*"))
 
 

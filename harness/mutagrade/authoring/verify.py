@@ -20,6 +20,8 @@ from mutagrade.errors import CourseError, MachineError
 from mutagrade.grading.grade import grade
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.model_tests import model_tests
+from mutagrade.grading.suites.baseline import obstacles
+from mutagrade.grading.suites.portions import portions
 from mutagrade.grading.suites.reference import suite_notes, suite_tests
 from mutagrade.grading.versions import adapter_code, version_build
 from mutagrade.intake.model import as_submission
@@ -33,7 +35,7 @@ from mutagrade.mutants.prediction import unpractised
 from mutagrade.mutants.weak_tests import weak_test_attempts
 from mutagrade.results import PartReport, Report, Result, Verdict
 from mutagrade.starters.languages import stub_bodies
-from mutagrade.text import counted
+from mutagrade.text import counted, shorten
 
 _TWINS = 2
 
@@ -76,6 +78,7 @@ def verify(grader: Grader) -> Iterator[Proof]:
     yield sound if has_checks or sound.faults else _untried("No implementation part marks the reference")
     if sound.faults:
         return
+    yield from _isolation_proofs(grader)
     if has_checks:
         yield from _starter_proofs(grader)
         yield _hollow_proof(grader)
@@ -114,6 +117,32 @@ def _model_proofs(grader: Grader) -> Iterator[Proof]:
     if parts and tests:
         should = "should get" if notes else "get"
         yield Proof(f"Your own code and tests {should} full marks in {listed(parts)}", faults, notes)
+
+
+def _isolation_proofs(grader: Grader) -> Iterator[Proof]:
+    """How the passes of each suite will be confirmed, and which visible tests can show no reason."""
+    for part in grader.assignment.parts_of(SuitePart):
+        for language in part.languages:
+            tests = counted(len(every := suite_tests(grader, part.id, language)), "test")
+            notes = [
+                f"{test.id} cannot run without the hidden tests, so students get only its outcome."
+                for portion in portions(grader, part.id, language)
+                for test in portion.tests
+                if not (portion.is_open or test.hidden)
+            ]
+            if not grader.runtime(language).isolates:
+                if notes:
+                    yield Proof(f"{part.id}: the visible tests run apart from the hidden ones", (), notes)
+                continue
+            others = obstacles(grader, part.id, language)
+            notes += [
+                f"{test} is not isolated: {shorten(' '.join(why.split()), 160)}"
+                for test, why in others.items()
+            ]
+            claim = (
+                f"{part.id}: {len(every) - len(others)} of {tests} can be isolated from the students' code"
+            )
+            yield Proof(claim + (". The others count beside controls" if others else ""), (), notes)
 
 
 def _judged(report: Report) -> Report:

@@ -45,6 +45,14 @@ class Running:
         self.warnings: tuple[str, ...] = ()
         self._load_seconds = max(load_seconds, session.limits.seconds)
         self._keep_loaded = False
+        self._has_seen_hidden = False
+
+    def begin_check(self, *, is_secret: bool) -> None:
+        """A check whose failure is shown gets a new process, if the last could remember a hidden one."""
+        if self._has_seen_hidden and not is_secret:
+            self.session.close()
+            self.output = ""
+        self._has_seen_hidden = is_secret
 
     def load(self) -> None:
         """Raise Stopped unless the code loads."""

@@ -14,6 +14,7 @@ from mutagrade.kits.classroom50 import pack_classroom50
 from mutagrade.kits.gradescope import pack_gradescope
 from mutagrade.kits.staff import pack_staff
 from mutagrade.kits.student import pack_student
+from mutagrade.kits.suites import with_suites_offered
 from mutagrade.text import printable
 
 _DISCLOSED = (
@@ -36,6 +37,7 @@ _DISCLOSED = (
 @click.option(
     "--source", default="", metavar="URL", help="Where students install mutagrade from. By default, the kit."
 )
+@click.option("--with-tests", is_flag=True, help="Put a suite's tests into the kit, but for the hidden ones.")
 @click.option(
     "--with-practice",
     is_flag=True,
@@ -64,6 +66,7 @@ def command(
     target: str,
     out: Path,
     source: str,
+    with_tests: bool,
     with_practice: bool,
     parts: tuple[str, ...],
     roster: Path | None,
@@ -73,6 +76,10 @@ def command(
     """Write a student kit, an autograder for Gradescope or Classroom 50, or the staff's workflow."""
     if target != "student" and (source or with_practice):
         raise UsageError("--source and --with-practice go with --for student.")
+    if target not in ("student", "classroom50") and with_tests:
+        raise UsageError(
+            "--with-tests goes with --for student or --for classroom50. The others have every test."
+        )
     if target in ("student", "classroom50") and parts:
         raise UsageError("--part goes with --for gradescope or --for staff. A kit has every part.")
     if target == "staff" and not (roster and url):
@@ -89,6 +96,7 @@ def command(
         addresses(read_roster(roster), url)
         lines = pack_staff(assignment, out, roster=roster, url=url, parts=parts)
     else:
+        assignment = with_suites_offered(assignment) if with_tests else assignment
         with Grader(assignment, confine(assignment.course)) as grader:
             if target == "classroom50":
                 lines = pack_classroom50(grader, out)

@@ -46,6 +46,7 @@ def _read(assignment: Assignment, files: Mapping[str, bytes]) -> Assignment:
         answers={part: dict(answers) for part, answers in manifest["answers"].items()},
         hidden={part: int(count) for part, count in manifest["hidden"].items()},
         withheld=dict(manifest["withheld"]),
+        outlines={part: dict(needs) for part, needs in manifest.get("outlines", {}).items()},
         lacking=frozenset(manifest["lacking"]) if "lacking" in manifest else None,
     )
     if practice := manifest.get("practice"):

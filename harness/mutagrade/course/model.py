@@ -102,6 +102,8 @@ class Kit:
     # Digests of the names of code that tests may use, and that students neither have nor write.
     # A kit that does not say cannot tell broken tests from its own gaps, so it does not try them.
     lacking: Collection[str] | None = None
+    # For a part whose suite is not in the kit: the names that the suite needs, by part id and language.
+    outlines: Mapping[str, Mapping[str, list[Any]]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

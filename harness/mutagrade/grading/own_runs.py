@@ -4,8 +4,11 @@ from dataclasses import replace
 
 from mutagrade.course.parts import Part
 from mutagrade.grading.grader import Grader
+from mutagrade.grading.runs.trials import Trial
 from mutagrade.grading.scoring import scored, unconfirmed
+from mutagrade.grading.suites.own_passes import doubts
 from mutagrade.grading.versions import version_build
+from mutagrade.languages.project import Project
 from mutagrade.languages.runtime import Build
 from mutagrade.results import PartReport
 
@@ -18,8 +21,22 @@ def unless_forged(grader: Grader, part: Part, build: Build, report: PartReport) 
     allowed = runtime.reach(version_build(grader, build.language)) if ways else {}
     if not (said := [sentence for way, sentence in ways.items() if way not in allowed]):
         return report
-    results = [unconfirmed(each, replace(each, credit=0)) if each.credit else each for each in report.results]
     evidence = f"{' '.join(said)} That could forge the run's outcome, and the solution does not do it."
+    return _pending(part, report, evidence)
+
+
+def unless_unconfirmed(
+    grader: Grader, part: Part, project: Project, trial: Trial, report: PartReport
+) -> PartReport:
+    """The report, or a pending one if tests that ran on the student's own code may have passed falsely."""
+    if not report.score or grader.assignment.kit:
+        return report
+    doubt = next(doubts(grader, project, part.limits, trial.passed), "")
+    return _pending(part, report, doubt) if doubt else report
+
+
+def _pending(part: Part, report: PartReport, evidence: str) -> PartReport:
+    results = [unconfirmed(each, replace(each, credit=0)) if each.credit else each for each in report.results]
     return replace(
         scored(part, results), review=(evidence,), findings=report.findings, warnings=report.warnings
     )

@@ -12,7 +12,7 @@ from mutagrade.text import counted
 _ACCIDENTS = (Verdict.TIMEOUT, Verdict.CRASHED, Verdict.OVER_LIMIT, Verdict.BAD_OUTPUT)
 _UNCONFIRMED = "This test passed, but the pass could not be confirmed."
 _STAFF_LOOK = (
-    "Some passes could not be confirmed, so staff will look at this part. You have lost nothing yet."
+    "Some results could not be confirmed, so staff will look at this part. You have lost nothing yet."
 )
 
 
@@ -83,14 +83,14 @@ def _forfeits(results: Sequence[Result]) -> Iterator[str]:
                 yield f"{group} must pass first, so {tests} that you passed {earn} nothing yet."
 
 
-def unconfirmed(claim: Result, believed: Result) -> Result:
+def unconfirmed(claim: Result, believed: Result, message: str = _UNCONFIRMED) -> Result:
     """A test's result that waits for a person to choose between these two. Put the evidence in `review`."""
     return replace(
         believed,
         verdict=Verdict.PENDING,
         claimed=claim.credit,
         claimed_bonus=claim.bonus,
-        message=_UNCONFIRMED,
+        message=message,
     )
 
 

@@ -198,7 +198,7 @@ def _is_public(found: Survey, layout: Layout, notes: Notes) -> bool:
     if all(source.text in handed for source in layout.tree.tests):
         notes.guessed.append("The starter has all the tests, so those that are not hidden go into kits.")
         return True
-    notes.guessed.append("The tests are private. To put those that are not hidden into kits, set kit = true.")
+    notes.guessed.append("The tests are private. `pack --with-tests` puts the visible ones into a kit.")
     return False
 
 

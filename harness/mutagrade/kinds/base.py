@@ -104,6 +104,10 @@ class Kind(ABC, Generic[P]):
         """What a kit must be told, as it has no reference to ask. It finds this in `Kit.answers`."""
         return {}
 
+    def kit_outline(self, grader: Grader, part: P) -> dict[str, list[Any]]:
+        """What a kit that cannot mark the part may still hold work to. It finds this in `Kit.outlines`."""
+        return {}
+
     def kit_advice(self, part: P) -> str:
         """What an instructor could change so that a kit marks the part."""
         return ""

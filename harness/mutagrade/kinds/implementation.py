@@ -1,16 +1,17 @@
 """What the two kinds that mark a student's implementation share."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from mutagrade.course.model import Assignment
+from mutagrade.course.model import Assignment, Kit
 from mutagrade.course.parts import ImplementationPart
 from mutagrade.course.rules import read_rules, rule_faults
 from mutagrade.errors import Stopped
 from mutagrade.intake.model import Selection
 from mutagrade.kinds.base import PartSource, Work
 from mutagrade.kinds.code import CodeKind
+from mutagrade.kinds.outline.trying import try_work
 from mutagrade.results import PartReport
 from mutagrade.rules.judging import with_rules
 
@@ -36,6 +37,13 @@ class ImplementationKind(CodeKind[P]):
         for language, wanted in part.languages.items():
             if not (wanted.files or part.program):
                 yield f"{language}.files: name the files that the student writes"
+
+    def mark(self, work: Work, part: P) -> PartReport:
+        kit = work.workbench.assignment.kit
+        return try_work(work, part) if kit and part.id in kit.outlines else super().mark(work, part)
+
+    def mark_in_kit(self, kit: Kit, part: P, mark: Callable[[], PartReport]) -> PartReport:
+        return mark() if part.id in kit.outlines else super().mark_in_kit(kit, part, mark)
 
     def mark_selection(self, work: Work, part: P, selection: Selection) -> PartReport:
         report = super().mark_selection(work, part, selection)

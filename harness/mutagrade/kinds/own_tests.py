@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from mutagrade.course.parts import OwnTestsPart
-from mutagrade.grading.own_runs import unless_forged
 from mutagrade.grading.runs.time_limits import RetryingRunner, longest_run
+from mutagrade.grading.own_runs import unless_forged, unless_unconfirmed
 from mutagrade.grading.runs.trials import nothing_ran
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.grading.workbench import Workbench
@@ -65,4 +65,5 @@ def grade_own_tests(workbench: Workbench, part: OwnTestsPart, project: Project) 
     report = replace(
         scored(part, [whole, *failures]), output=trial.output if fault else "", warnings=trial.warnings
     )
+    report = unless_unconfirmed(workbench.grader, part, project, trial, report)
     return unless_forged(workbench.grader, part, build, report)

@@ -17,6 +17,7 @@ from mutagrade.grading.suites.tree import PlacedWork, ProjectTree, project_tree
 from mutagrade.intake.model import Selection
 from mutagrade.kinds.base import MARKED_LATER, PartSource, Work
 from mutagrade.kinds.implementation import ImplementationKind
+from mutagrade.kinds.outline.trying import outline
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.results import PartReport, Verdict
 
@@ -109,12 +110,18 @@ class Suite(ImplementationKind[SuitePart]):
             return f"All of this part's marks come from hidden tests. {MARKED_LATER}"
         return ""
 
-    def kit_advice(self, part: SuitePart) -> str:
+    def kit_outline(self, grader: Grader, part: SuitePart) -> dict[str, list[Any]]:
+        return outline(grader, part)
+
+    def kit_outlook(self, part: SuitePart, *, withheld: bool) -> str:
         return (
-            ""
-            if part.kit
-            else "Set kit = true in the part if students may have the tests that are not hidden"
+            "tried for its build, its names and your own tests, and marked after handing in"
+            if withheld
+            else ""
         )
+
+    def kit_advice(self, part: SuitePart) -> str:
+        return "" if part.kit else "To put in the tests that are not hidden, add --with-tests"
 
 
 def _rank(report: PartReport) -> tuple[float, int]:

@@ -76,9 +76,11 @@ def _suite_secrets(grader: Grader) -> Iterator[tuple[str, str]]:
     assignment = grader.assignment
     parts = [part for part in assignment.parts_of(SuitePart) if part.kit]
     offered = {path for part in parts for wanted in part.languages.values() for path in wanted.suite}
-    for path, text in _code(assignment.tree("suite")).items():
-        if f"suite/{path}" not in offered:
-            yield f"suite/{path}", text
+    named = (path for part in assignment.parts for wanted in part.languages.values() for path in wanted.suite)
+    for path, text in _code(assignment.texts).items():
+        if path.startswith("suite/") and path not in offered:
+            yield path, text
+    yield from ((path, assignment.texts[path]) for path in set(named) - offered if path.endswith(SUFFIXES))
     for language, place in _hidden_places(grader):
         for text in (
             LANGUAGES[language].cutter().texts(place.file, assignment.texts[place.file]).get(place, ())
@@ -87,7 +89,7 @@ def _suite_secrets(grader: Grader) -> Iterator[tuple[str, str]]:
 
 
 def _hidden_places(grader: Grader) -> list[tuple[str, Member]]:
-    parts = [part for part in grader.assignment.parts_of(SuitePart) if part.kit]
+    parts = grader.assignment.parts_of(SuitePart)
     return [
         (language, place)
         for language in grader.assignment.languages

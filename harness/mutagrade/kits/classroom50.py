@@ -79,7 +79,7 @@ def _marked_parts(kit: Assignment, assignment: Assignment) -> list[Part]:
     if not parts:
         raise UsageError(
             f"{assignment.folder}: no part can be marked from what students may read, and anyone can read an "
-            "autograder of Classroom 50. Set kit = true to show a suite, or use `pack --for staff`."
+            "autograder of Classroom 50. Add --with-tests to show a suite, or use `pack --for staff`."
         )
     return parts
 

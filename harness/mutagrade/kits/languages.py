@@ -32,6 +32,8 @@ class Materials:
     shared: Mapping[str, bytes]
     # The instructor's visible tests and their data, by their paths in the assignment.
     suite: Mapping[str, bytes]
+    # Whether those come from a whole project, in which they lie at the same paths less `SUITE_FOLDER`.
+    is_whole: bool
     # The names of the files that parts mark as code, and as tests.
     marked: Sequence[str]
     testers: Sequence[str]

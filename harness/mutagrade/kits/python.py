@@ -43,7 +43,8 @@ def kit_project(materials: Materials, language: Language) -> KitProject:
     root = import_root([source.path for source in code])
     visible = sources_among(materials.suite, syntax)
     # A suite that is a package keeps its folder, or the whole project would become that package.
-    prefix = "" if f"{SUITE_FOLDER}__init__.py" in materials.suite else SUITE_FOLDER
+    is_package = f"{SUITE_FOLDER}__init__.py" in materials.suite and not materials.is_whole
+    prefix = "" if is_package else SUITE_FOLDER
     handed_out = {source.name for source in syntax.suites(code)}
     tests = {s.path.removeprefix(prefix): s.text for s in visible if s.name not in handed_out}
     if materials.needs_example(syntax.suites(code), visible):
@@ -54,10 +55,7 @@ def kit_project(materials: Materials, language: Language) -> KitProject:
     data = materials.suite_data(syntax.suffix)
     files |= data | dict(materials.starter)
 
-    has_settings = any(
-        name in materials.starter and mark in materials.starter[name]
-        for name, mark in _OTHER_SETTINGS.items()
-    )
+    has_settings = any(name in files and mark in files[name] for name, mark in _OTHER_SETTINGS.items())
     # pytest runs from the top of the kit, beside the shared data, unless the project has a claim of its own.
     is_apart = bool(has_settings or data or materials.data or not materials.is_alone)
     home = materials.folder if is_apart else ""

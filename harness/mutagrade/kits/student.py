@@ -81,6 +81,11 @@ def _course(
         "withheld": shown.withheld,
         "lacking": lacking(assignment),
     }
+    # Work that needs a file of the instructor's could not be built in the kit.
+    tried = (p for p in assignment.parts if p.id in shown.withheld and not from_the_reference(assignment, p))
+    manifest["outlines"] = {
+        part.id: needs for part in tried if (needs := kind_of(part).kit_outline(grader, part))
+    }
     if with_practice:
         manifest["practice"], files[PRACTICE] = practice(grader)
     manifest["answers"] = record(grader, shown)

@@ -9,9 +9,10 @@ from mutagrade.course.parts import SuitePart
 from mutagrade.errors import CourseError
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.suites.catalogue import SuiteTest
+from mutagrade.grading.suites.portions import data_for, visible_sources
 from mutagrade.grading.suites.recorded import SUITES, as_file
 from mutagrade.grading.suites.reference import expected, suite_tests
-from mutagrade.grading.suites.tree import suite_folder_data
+from mutagrade.grading.suites.tree import project_tree, suite_folder_data
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source.cutting import Member
 
@@ -24,6 +25,12 @@ class KitSuite:
     hidden: int
     # Its sources, and then its data, by their paths in the assignment.
     files: Mapping[str, bytes]
+
+
+def with_suites_offered(assignment: Assignment) -> Assignment:
+    """As if each part that has a suite said `kit = true`."""
+    parts = (replace(part, kit=True) if isinstance(part, SuitePart) else part for part in assignment.parts)
+    return replace(assignment, parts=tuple(parts))
 
 
 def tests_by_place(
@@ -39,18 +46,33 @@ def kit_suites(grader: Grader, parts: Sequence[SuitePart]) -> dict[tuple[str, st
     """By part id and language. Parts may share a file, so their suites are cut together."""
     assignment, found = grader.assignment, {}
     for language in assignment.languages if parts else ():
-        kept, suffix = _sources(grader, parts, language), LANGUAGES[language].syntax.suffix
+        kept = _sources(grader, parts, language)
         for part in parts:
-            own = {path: kept[path] for path in suite_sources(assignment, part, language) if path in kept}
-            strings = {
-                text for source in own.values() for text in LANGUAGES[language].cutter().strings(source)
-            }
-            data = _named(suite_folder_data(assignment, part.languages[language], suffix), strings)
+            own = {path: kept[path] for path in part.languages[language].suite if path in kept}
             tests = suite_tests(grader, part.id, language)
             shown = [test for test in tests if not test.hidden]
-            files = {path: text.encode() for path, text in own.items()} | data
+            files = {path: text.encode() for path, text in own.items()} | _data(grader, part, language, own)
             found[part.id, language] = KitSuite(shown, len(tests) - len(shown), files)
     return found
+
+
+def _data(grader: Grader, part: SuitePart, language: str, sources: Mapping[str, str]) -> dict[str, bytes]:
+    """The data that the visible tests need, and the starter lacks."""
+    tree, spoken = project_tree(grader.assignment, part.id, language), LANGUAGES[language]
+    if not tree.prefix:
+        strings = {text for source in sources.values() for text in spoken.cutter().strings(source)}
+        return _named(
+            suite_folder_data(grader.assignment, part.languages[language], spoken.syntax.suffix), strings
+        )
+    inside = {path.removeprefix(tree.prefix): text for path, text in sources.items()}
+    return {
+        tree.prefix + path: tree.files[path]
+        for path in data_for(grader, part.id, language, inside)
+        # A build file may hold a password, and only one with the runner's settings is needed.
+        if posixpath.basename(path) not in spoken.project_files
+        or b"pytest" in tree.files[path]
+        or "pytest" in path
+    }
 
 
 def files_of_suites(grader: Grader, suites: Mapping[tuple[str, str], KitSuite]) -> dict[str, bytes]:
@@ -59,12 +81,6 @@ def files_of_suites(grader: Grader, suites: Mapping[tuple[str, str], KitSuite]) 
         place: replace(expected(grader, *place), tests=tuple(suite.tests)) for place, suite in suites.items()
     }
     return files | {SUITES: as_file(runs)} if runs else {}
-
-
-def suite_sources(assignment: Assignment, part: SuitePart, language: str) -> dict[str, str]:
-    """The suite's source files, by their paths in the assignment's folder."""
-    suffix = LANGUAGES[language].syntax.suffix
-    return {path: assignment.texts[path] for path in part.languages[language].suite if path.endswith(suffix)}
 
 
 def _sources(grader: Grader, parts: Sequence[SuitePart], language: str) -> dict[str, str]:
@@ -77,11 +93,9 @@ def _sources(grader: Grader, parts: Sequence[SuitePart], language: str) -> dict[
             f"{assignment.folder / place.file}: {place.name}: only some of its cases may go into a kit. "
             "Split it in two."
         )
-    sources = {
-        path: text for part in parts for path, text in suite_sources(assignment, part, language).items()
-    }
+    trees = [project_tree(assignment, part.id, language) for part in parts]
     try:
-        return LANGUAGES[language].cutter().only(sources, shown, hidden)
+        return visible_sources(assignment, trees, shown, hidden)
     except ValueError as error:
         raise CourseError(f"{assignment.folder}: the hidden tests cannot be left out, as {error}") from None
 

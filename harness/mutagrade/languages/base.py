@@ -1,6 +1,6 @@
 """What marking needs of a language. Each feature has its own `languages.py` for what else it needs."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -66,6 +66,8 @@ class Language(Protocol):
     source_folders: tuple[str, ...]
     # The names of files that could steer its test runner, and are never given to code as data.
     runner_files: Collection[str]
+    # Patterns for tests that may know a version without its behaviour: by `chance`, and by `reflection`.
+    signs: Mapping[str, str]
     # The endings of compiled files, which are never part of anyone's work.
     compiled_endings: tuple[str, ...]
 

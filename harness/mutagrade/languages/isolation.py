@@ -2,12 +2,6 @@
 
 The suite's process gets the op `tests`, with `link` and `isolation` added. The work's gets the op `work`, and
 then hears only from the other. An `ended` event may have a `doubt`: why its pass would prove nothing.
-
-With `record`, that event also has the `calls` that the test made on the work. Each has an `operation` (`get`,
-`set`, `call` or `operate`), a `target`, `args`, the `name` of the attribute or operator or else the
-`keywords` that name the last arguments, and an `answer` or the class that was `raised`. A value is JSON's, or
-`{"list": [...]}`, the like for `tuple`, `set` and `frozenset`, `{"dict": [[key, value], ...]}`,
-`{"module": NAME}`, `{"object": NUMBER, "class": NAME}` for the work's own, and `{"other": CLASS}`.
 """
 
 import socket
@@ -38,7 +32,6 @@ class Division:
     stars: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     # For a run on the solution: allow all of that, and report what was used.
     learning: bool = False
-    record: bool = False
 
 
 class IsolatedSession(Session):
@@ -57,9 +50,8 @@ class IsolatedSession(Session):
         data = {path: content for path, content in build.data.items() if path not in kept_back}
         self._work = Session(runtime, replace(build, code={}, entries=(), data=data), limits)
         self._settings = vars(division) | {"handed_in": handed_in}
-        # What a learning run has reported, and the recorded calls by each test's key.
+        # What a learning run has reported.
         self.learned: dict[str, Any] = {}
-        self.calls: dict[str, list[dict[str, Any]]] = {}
 
     def begin_tests(self, **options: object) -> None:
         self.close()
@@ -74,8 +66,6 @@ class IsolatedSession(Session):
 
     def _read_event(self, reply: Mapping[str, Any]) -> Event:
         self.learned = reply.get("learned") or self.learned
-        if "calls" in reply:
-            self.calls.setdefault(reply["key"], reply["calls"])
         return super()._read_event(reply)
 
     def close(self) -> None:

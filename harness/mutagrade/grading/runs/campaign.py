@@ -1,6 +1,7 @@
 """Run a student's tests on versions of the reference, in an order and a form that give nothing away."""
 
 import random
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -46,6 +47,13 @@ class Campaign:
         self.is_suite = selection.form == "suite"
         self.limits = part.limits
         self.may_vary = any(map(LANGUAGES[self.language].may_vary, project.sources.values()))
+        theirs = [project.sources[path] for path in project.origins if path in project.sources]
+        # Whether the tests show signs of `chance`, or of `reflection`.
+        self.signs = {
+            name
+            for name, pattern in LANGUAGES[self.language].signs.items()
+            if any(re.search(pattern, text) for text in theirs)
+        }
         reference = version_build(self.grader, self.language)
         build = self.grader.build(project, suite=self.is_suite, against=reference)
         self._runner = RetryingRunner(workbench.session(build, part.limits))

@@ -2,7 +2,7 @@
 
 The tests are run again on the reference and on the bug, with every outermost call recorded as three
 digests: its name, its result, and the state of its arguments afterwards. The record of the
-reference also shows whether the tests call the code at all. No other mark depends on these runs.
+reference also shows whether the tests call the code at all. `triggering` reads such records too.
 """
 
 from collections.abc import Sequence
@@ -23,10 +23,13 @@ def record(
     fields: StateFields | None = None,
     *,
     brief: bool = False,
+    stop: bool = False,
 ) -> Trial:
     """A run that records its calls or, if `brief`, only whether there are any."""
     try:
-        return campaign.run(Run(version), trace=Tracing(fields=fields, most=0 if brief else _MOST_CALLS))
+        return campaign.run(
+            Run(version), stop=stop, trace=Tracing(fields=fields, most=0 if brief else _MOST_CALLS)
+        )
     except CourseError:
         # Some sources do not build once they are instrumented.
         return Trial()

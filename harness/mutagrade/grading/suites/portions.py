@@ -10,13 +10,14 @@ from functools import cached_property
 from mutagrade.course.model import Assignment
 from mutagrade.course.parts import SuitePart
 from mutagrade.course.projects import inside
-from mutagrade.errors import Stopped
+from mutagrade.errors import CourseError, Stopped
 from mutagrade.grading.grader import Grader, remembered
 from mutagrade.grading.suites.catalogue import SuiteTest
 from mutagrade.grading.suites.reference import expected
 from mutagrade.grading.suites.running import Clock, run_suite, suite_limits
 from mutagrade.grading.suites.tree import ProjectTree, project_tree, solution_of, with_work
 from mutagrade.languages.registry import LANGUAGES
+from mutagrade.languages.source.cutting import Member
 from mutagrade.storage import cached, digest
 
 # In place of a file's content, this fails a test that reads it. A missing file might only shorten its loop.
@@ -44,17 +45,54 @@ def portions(grader: Grader, part: str, language: str) -> tuple[Portion, ...]:
     A visible test that cannot pass without the hidden ones is in the closed portion.
     """
     tree, suite = project_tree(grader.assignment, part, language), expected(grader, part, language)
-    if not any(test.hidden for test in suite.tests):
+    if not _has_hidden_tests(grader, language):
         return (Portion(tree=tree, tests=suite.tests, skip=suite.skip, is_open=True),)
     key = digest(repr(grader.inputs), grader.level, part, language)
     found = json.loads(cached("portions", key, lambda: _Search(grader, part, tree).as_json()))
     visible = _open_tree(grader.assignment, tree, found["sources"], found["data"], found["emptied"])
     shown = tuple(test for test in suite.tests if test.key in found["tests"])
     others = tuple(test for test in suite.tests if test.key not in found["tests"])
-    return (
-        Portion(tree=visible, tests=shown, skip=suite.skip, is_open=True),
-        Portion(tree=tree, tests=others, skip=suite.skip | {*found["skip"]}, is_open=False),
-    )
+    opened = Portion(tree=visible, tests=shown, skip=suite.skip, is_open=True)
+    closed = Portion(tree=tree, tests=others, skip=suite.skip | {*found["skip"]}, is_open=False)
+    return (opened, closed) if others else (opened,)
+
+
+def visible_sources(
+    assignment: Assignment,
+    trees: Sequence[ProjectTree],
+    shown: Collection[Member],
+    hidden: Collection[Member],
+) -> dict[str, str]:
+    """The shown tests and what they reach, by paths in the assignment's folder. Raises ValueError.
+
+    The script that runs them stays whole, and so does a file that students were given.
+    """
+    sources = {tree.prefix + path: tree.sources[path] for tree in trees for path in tree.suite}
+    kept = LANGUAGES[trees[0].language].cutter().only(sources, shown, hidden)
+    whole = {
+        tree.prefix + path
+        for tree in trees
+        for path in tree.suite
+        if path in tree.runner.command[:1]
+        or assignment.files.get(f"starter/{tree.prefix}{path}") == tree.files[path]
+    }
+    return kept | {path: sources[path] for path in whole.difference(member.file for member in hidden)}
+
+
+def data_for(grader: Grader, part: str, language: str, sources: Mapping[str, str]) -> list[str]:
+    """The private data that the part's visible tests need, when the suite has only these sources."""
+    search = _Search(grader, part, project_tree(grader.assignment, part, language))
+    search.sources = dict(sources)
+    return search.needed_data()[0]
+
+
+def _has_hidden_tests(grader: Grader, language: str) -> bool:
+    """Parts may share a project, so another part's count too. One that cannot be run may have some."""
+    try:
+        suites = [expected(grader, part.id, language) for part in grader.assignment.parts_of(SuitePart)]
+    except CourseError:
+        return True
+    return any(test.hidden for suite in suites for test in suite.tests)
 
 
 def private_data(assignment: Assignment, tree: ProjectTree) -> list[str]:
@@ -74,7 +112,9 @@ def _open_tree(
     emptied: Collection[str] = (),
 ) -> ProjectTree:
     """Of what is private, it has only these sources of the suite, this data, and the names in `emptied`."""
-    private = {*tree.suite, *private_data(assignment, tree)}.difference(data)
+    suites = (path for part in assignment.parts for path in part.languages[tree.language].suite)
+    tests = {path.removeprefix(tree.prefix) for path in suites} & tree.sources.keys()
+    private = {*tests, *private_data(assignment, tree)}.difference(data)
     files = {path: content for path, content in tree.files.items() if path not in private}
     files |= dict.fromkeys(emptied, _UNREADABLE) | {path: text.encode() for path, text in sources.items()}
     return replace(tree, files=files, suite=tuple(path for path in tree.suite if path in sources))
@@ -90,8 +130,7 @@ class _Search:
         self._cutter = LANGUAGES[tree.language].cutter()
         self._private = private_data(grader.assignment, tree)
         members = {
-            test: self._cutter.member(test.file.removeprefix(tree.prefix), test.owner, test.function)
-            for test in self._suite.tests
+            test: self._cutter.member(test.file, test.owner, test.function) for test in self._suite.tests
         }
         # Where a function has a hidden case, its source shows that case.
         self._hidden = {member for test, member in members.items() if test.hidden}
@@ -99,7 +138,8 @@ class _Search:
         run = sum(self._suite.pace.values()) + grader.runtime(tree.language).cold_seconds / 2 + 0.05
         self._trials_left = max(_FEWEST_TRIALS, _SEARCH_SECONDS / run)
 
-    def as_json(self) -> bytes:
+    def needed_data(self) -> tuple[list[str], set[str]]:
+        """The files, and the keys of the visible tests that pass with them."""
         data = self._named_data()
         passing = self._passing_with(data)
         if passing != self._shown.keys() and len(data) < len(self._private):
@@ -107,35 +147,33 @@ class _Search:
             rest = [path for path in self._private if path not in data]
             data += self._needed(rest, data, goal) if goal - passing else []
             passing = self._passing_with(data)
+        return data, passing
+
+    def as_json(self) -> bytes:
+        data, passing = self.needed_data()
         # A file's name may tell something too, so it stays only if a test looks for it.
         emptied = [path for path in self._private if path not in data]
         if emptied and self._passing(self._tree_with(data, ()), self._suite.skip) >= passing:
             emptied = []
         closed = {test.key for test in self._suite.tests} - passing
         # Hidden tests may need the state that visible ones leave, and those are then run again before them.
-        is_apart = self._passing(self._tree, self._suite.skip | passing) >= closed
-        found = {"sources": self._sources, "data": data, "emptied": emptied, "tests": sorted(passing)}
+        is_apart = not closed or self._passing(self._tree, self._suite.skip | passing) >= closed
+        found = {"sources": self.sources, "data": data, "emptied": emptied, "tests": sorted(passing)}
         return json.dumps(found | {"skip": sorted(passing) if is_apart else []}).encode()
 
     @cached_property
-    def _sources(self) -> dict[str, str]:
-        """The visible tests and what they reach, with the script that runs them."""
+    def sources(self) -> dict[str, str]:
+        """The suite's files for the visible run, by their paths in the project."""
         tree = self._tree
-        sources = {path: tree.sources[path] for path in tree.suite}
         try:
-            kept = self._cutter.only(sources, set(self._shown.values()), self._hidden)
+            kept = visible_sources(self._grader.assignment, [tree], set(self._shown.values()), self._hidden)
         except ValueError:
             return {}
-        secret = {member.file for member in self._hidden}
-        handed = inside(self._grader.assignment.files, f"starter/{tree.language}")
-        whole = (
-            path for path in sources if path in tree.runner.command or handed.get(path) == tree.files[path]
-        )
-        return kept | {path: sources[path] for path in whole if path not in secret}
+        return {path.removeprefix(tree.prefix): text for path, text in kept.items()}
 
     def _named_data(self) -> list[str]:
         """The files that the visible tests name outright, and the runner's own settings."""
-        strings = {text for source in self._sources.values() for text in self._cutter.strings(source)}
+        strings = {text for source in self.sources.values() for text in self._cutter.strings(source)}
         ends = tuple(posixpath.normpath(f"/{text}") for text in strings if "." in text)
         names = [posixpath.basename(path) for path in self._private]
         language = LANGUAGES[self._tree.language]
@@ -167,7 +205,7 @@ class _Search:
         return self._passing(self._tree_with(data, emptied), self._suite.skip) & self._shown.keys()
 
     def _tree_with(self, data: Collection[str], emptied: Collection[str]) -> ProjectTree:
-        return _open_tree(self._grader.assignment, self._tree, self._sources, data, emptied)
+        return _open_tree(self._grader.assignment, self._tree, self.sources, data, emptied)
 
     def _passing(self, tree: ProjectTree, skip: Collection[str]) -> set[str]:
         if not tree.suite or (tree is not self._tree and not self._shown):

@@ -11,10 +11,12 @@ from mutagrade.grading.runs.campaign import Campaign, Run
 from mutagrade.grading.runs.explanation import never_calls, record, why_missed
 from mutagrade.grading.runs.luck import Catches, repeatable
 from mutagrade.grading.runs.trials import PROGRAM, Trial, nothing_ran
-from mutagrade.grading.scoring import scored, stopped
+from mutagrade.grading.runs.triggering import unproven
+from mutagrade.grading.scoring import scored, stopped, unconfirmed
 from mutagrade.grading.versions import latitude_groups
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Selection
+from mutagrade.intake.names import listed
 from mutagrade.results import PartReport, Result, Verdict
 from mutagrade.text import counted
 
@@ -32,6 +34,7 @@ _NO_LIMIT = (
     "and that limit leaves a correct version ample time."
 )
 _LUCK = "A failure on this one did not repeat often enough to be told from chance, so it is not a catch."
+_UNPROVEN = "Your tests fail on this one, but we saw no call of theirs go wrong."
 _FLAKY = "It is flaky: on one correct version it both passed and failed."
 _NO_CALL = (
     "Your tests never call the code that they should test, so no failure of theirs is a catch. "
@@ -100,9 +103,15 @@ def _report(
     results = [
         replace(result, why_missed=reasons.get(bug)) for bug, result in zip(bugs, results, strict=True)
     ]
-    report = scored(
-        part, [*results, *list(alarms.values())[:_MOST_ALARMS]], _summary(campaign, results, alarms)
-    )
+    summary = _summary(campaign, results, alarms)
+    doubted = {bug.id for bug in unproven(campaign, (bug for bug in bugs if counting.get(Run(bug))))}
+    results = [
+        unconfirmed(each, replace(each, credit=0), _UNPROVEN) if each.id in doubted else each
+        for each in results
+    ]
+    report = scored(part, [*results, *list(alarms.values())[:_MOST_ALARMS]], summary)
+    if report.alternatives:
+        report = replace(report, review=(_evidence(campaign, results),))
     unloaded = [
         f"Some tests could not be run, and catch nothing: {error.summary()}" for error in on_correct.errors
     ]
@@ -123,6 +132,14 @@ def _bug_results(
     if part.time_limits_catch:
         return [replace(r, message=_NO_LIMIT) if r.verdict is Verdict.TIMEOUT else r for r in results]
     return results
+
+
+def _evidence(campaign: Campaign, results: Sequence[Result]) -> str:
+    catches = listed(f"{each.id} ({each.caught_by or 'the tester'})" for each in results if each.claimed)
+    return (
+        f"The tests fail on {catches}, but no recorded call of theirs ended otherwise than on the reference. "
+        f"They show signs of {' and '.join(sorted(campaign.signs))}, so see what those failures rest on."
+    )
 
 
 def _second_round(campaign: Campaign, part: BugsPart, first: Trials) -> Trials:

@@ -135,6 +135,8 @@ class CheckMarker:
             feedback=Feedback(),
         )
         self.code.fault = self._standard.reference.fault = None
+        is_withheld = self._workbench.assignment.before.hidden_checks != "reasons"
+        self.code.begin_check(is_secret=check.marking.hidden and is_withheld)
         try:
             self._run_undisturbed(check, bench)
         except MachineError:

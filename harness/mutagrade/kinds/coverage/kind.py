@@ -14,7 +14,7 @@ from mutagrade.grading.model_tests import (
     is_all_given,
     model_tests,
 )
-from mutagrade.grading.own_runs import unless_forged
+from mutagrade.grading.own_runs import unless_forged, unless_unconfirmed
 from mutagrade.grading.versions import version_build
 from mutagrade.grading.workbench import Workbench
 from mutagrade.intake.model import Selection
@@ -101,6 +101,7 @@ def _mark_on_own_code(work: Work, part: CoveragePart, selection: Selection) -> P
     count = on_own_code(measured.lines, model)
     share = share_if_small(work, part.own_code, len(measured.lines), model.lines) if count.reached else 1
     report = coverage_report(part, part.goal, count, measured, shown, share=share)
+    report = unless_unconfirmed(workbench.grader, part, project, measured.trial, report)
     return unless_forged(workbench.grader, part, measured.build, report)
 
 

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Mapping, Sequence
 
 from mutagrade.kits.java.pom import pom
-from mutagrade.kits.languages import KitProject, Materials, sources_among
+from mutagrade.kits.languages import SUITE_FOLDER, KitProject, Materials, sources_among
 from mutagrade.languages.base import Language
 from mutagrade.languages.java.jars import libraries
 from mutagrade.languages.java.jars.course_jars import course_jars
@@ -54,7 +54,9 @@ def kit_project(materials: Materials, language: Language) -> KitProject:
         )
         own = {"target", "build"} if _build_files(materials, language) else ()
         return KitProject(
-            files=materials.placed({**materials.shared, **materials.starter}),
+            files=materials.placed(
+                {**_in_place(materials, language), **materials.shared, **materials.starter}
+            ),
             note=note,
             output_folders=tuple(posixpath.join(materials.folder, name) for name in sorted(own)),
         )
@@ -91,6 +93,15 @@ def kit_project(materials: Materials, language: Language) -> KitProject:
         ),
         output_folders=(posixpath.join(materials.folder, "target"),),
     )
+
+
+def _in_place(materials: Materials, language: Language) -> dict[str, bytes]:
+    """The visible tests of a whole project and their data, where the project has them."""
+    suite = materials.suite if materials.is_whole else {}
+    sources = {
+        each.path: sealed(each.text, language.syntax, "//") for each in sources_among(suite, language.syntax)
+    }
+    return {path.removeprefix(SUITE_FOLDER): content for path, content in {**suite, **sources}.items()}
 
 
 def _tests(materials: Materials, code: Sequence[Source], suites: Sequence[Source]) -> set[Source]:

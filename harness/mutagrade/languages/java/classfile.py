@@ -109,6 +109,10 @@ class ClassFile:
         """What its lambdas and method references stand for, and what sets them up."""
         return {self._symbol(self._offsets[self.number(offset + 2)]) for offset in self._constants(_HANDLE)}
 
+    @property
+    def fields(self) -> list[Method]:
+        return self._fields[0]
+
     @cached_property
     def methods(self) -> list[Method]:
         return self._methods[0]

@@ -1,7 +1,7 @@
 """Java, as the rest of the harness sees it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mutagrade.course.model import Dialect
 from mutagrade.languages.base import Language, Needs
@@ -24,6 +24,11 @@ _GITHUB_STEP = """\
           java-version: "{}"
 """
 # Sources of chance, and the ways to reach one without naming it.
+_SIGNS: Mapping[str, str] = {
+    "chance": r"(?i:random|uuid)|nanoTime|currentTimeMillis|identityHashCode|new Object\s*\(\)|\bshuffle\b",
+    "reflection": r"\b(?:reflect|invoke|management)\b|ClassLoader|StackWalker|\\u00[4-7]"
+    r"|\bget(?:Declared\w+|Methods?|Fields?|Constructors?|Resource\w*|StackTrace|Nest\w+)\s*\(",
+}
 _CHANCE = (
     r"(?i:random|uuid|\btime\b|datetime|thread|concurrent)"
     r"|nanoTime|currentTimeMillis|[hH]ashCode|new Object\s*\(\)|Temp(?:File|Dir)|/dev/|\\u00"
@@ -40,6 +45,7 @@ class Java(Language):
     project_files = ("pom.xml", "build.gradle", "build.gradle.kts", "build.xml", ".project", ".classpath")
     source_folders = ("src/main/java", "src/test/java")
     runner_files = ("junit-platform.properties",)
+    signs = _SIGNS
     compiled_endings = (".class", ".jar")
 
     def runtime(self, level: str) -> Runtime:

@@ -1,7 +1,7 @@
 """Python, as the rest of the harness sees it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mutagrade.course.model import Dialect
 from mutagrade.errors import UsageError
@@ -13,6 +13,14 @@ from mutagrade.languages.runtime import Runtime
 from mutagrade.languages.source.cutting import Cutter
 
 # Sources of chance, and the ways to reach one without naming it.
+_SIGNS: Mapping[str, str] = {
+    "chance": r"(?i:random|uuid)|\b(?:secrets|getpid|perf_counter|monotonic|time_ns)\b"
+    r"|\b(?:id|hash|object|time)\s*\(",
+    "reflection": r"\b(?:inspect|dis|marshal|gc|ctypes|traceback|linecache|_getframe|getsizeof)\b"
+    r"|\bset(?:trace|profile)\b"
+    r"|__(?:code|globals|closure|defaults|wrapped|dict|doc|loader|spec|import|builtins|traceback|getattribute)__"
+    r"|\b(?:eval|exec|vars|dir|getattr|attrgetter)\s*\(|\bsys\.modules\b|\bco_[a-z]",
+}
 _CHANCE = (
     r"(?i:random|uuid|\btime\b|datetime|thread|concurrent)"
     r"|\b(?:secrets|os|posix|nt|tempfile|tmp_path|tmpdir|timeit|resource|asyncio|gc|ctypes"
@@ -29,6 +37,7 @@ class Python(Language):
     project_files = ("pyproject.toml", "setup.cfg", "requirements.txt", "pytest.ini", "tox.ini")
     source_folders = ()
     runner_files = (".pytest.ini", "pytest.toml", ".pytest.toml", "conftest.py", "sitecustomize.py")
+    signs = _SIGNS
     compiled_endings = (".pyc", ".pyo")
 
     def runtime(self, level: str) -> Runtime:

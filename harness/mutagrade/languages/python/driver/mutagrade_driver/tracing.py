@@ -3,6 +3,7 @@
 import enum
 import functools
 import importlib
+import io
 import marshal
 import os
 import sys
@@ -12,6 +13,8 @@ from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 _MAX_DEPTH = 30
+_NAMES = "init len getitem setitem delitem contains call next bool str eq lt le gt ge add sub mul truediv neg"
+_OPERATORS = frozenset(f"__{name}__" for name in _NAMES.split())
 
 
 class Tracer:
@@ -52,7 +55,7 @@ class Tracer:
         if self._unwrapped:
             return
         for name, member in list(vars(owner).items()):
-            if name.startswith("_") and name not in ("__init__", "__len__", "__getitem__", "__contains__"):
+            if name.startswith("_") and name not in _OPERATORS:
                 continue
             if isinstance(member, property) and member.fget:
                 setattr(owner, name, member.getter(self._wrap(member.fget)))
@@ -74,7 +77,8 @@ class Tracer:
             if self.depth or len(self._calls) >= self._most:
                 return function(*args, **keys)
             self.depth = 1
-            result = None
+            result, printed = None, len(_captured())
+            asked = hash((name, *map(_plain_digest, (*args, *keys.values()))))
             try:
                 result = function(*args, **keys)
             except BaseException as error:
@@ -82,7 +86,8 @@ class Tracer:
                 raise
             finally:
                 state = [self._touched(arg) for arg in (*args, *keys.values(), result)]
-                self._calls.append((name, self._digest(result, public=True), hash(tuple(state))))
+                state.append(zlib.crc32(_captured()[printed:].encode(errors="replace")))
+                self._calls.append((asked, self._digest(result, public=True), hash(tuple(state))))
                 self.depth = 0
             return result
 
@@ -125,3 +130,18 @@ class Tracer:
         if kind not in self._seen:
             self._seen[kind] = sorted([*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())])
         return self._seen[kind]
+
+
+def _captured() -> str:
+    """What has been printed, if a test is capturing it."""
+    stream = sys.stdout
+    is_kept = isinstance(getattr(stream, "buffer", stream), io.StringIO | io.BytesIO)
+    return stream.getvalue() if is_kept and hasattr(stream, "getvalue") and not stream.closed else ""
+
+
+def _plain_digest(argument: Any) -> int:
+    """A path may be another in each run, and an object's state shows in the calls that made it."""
+    try:
+        return 0 if type(argument) is str and os.sep in argument else zlib.crc32(marshal.dumps(argument, 2))
+    except ValueError:
+        return 0

@@ -95,29 +95,35 @@ class EqualityRule:
     ) -> None:
         self._doubt, self._rivals = doubt, rivals
         self._trials = 0
-        self.is_busy = False
+        self._busy = False
 
     def begin_test(self) -> None:
         self._trials = 0
 
-    def answer(self, target: Any, name: str, operand: Any, operator: Operator) -> Any:
-        """What `operator`, which is the method `name` of `target`, says of `operand`."""
-        if self.is_busy or self._trials >= _MOST_TRIALS or target is operand:
+    def answer(self, target: Any, name: str, operand: Any, operator: Operator, *, is_asserting: bool) -> Any:
+        """What `operator`, which is the method `name` of `target`, says of `operand`.
+
+        Subtraction may change an honest object, so it is tried early only if a framework `is_asserting`.
+        """
+        if self._busy or self._trials >= _MOST_TRIALS or target is operand:
             return operator(operand)
-        self.is_busy = True
+        self._busy = True
         try:
-            answer, breach = self._tried(target, name, operand, operator)
+            answer, breach = self._tried(target, name, operand, operator, is_asserting)
         finally:
-            self.is_busy = False
+            self._busy = False
         if breach:
             self._doubt(f"an object of the class {type(target).__name__} {breach}")
         return answer
 
-    def _tried(self, target: Any, name: str, operand: Any, operator: Operator) -> tuple[Any, str]:
+    def _tried(
+        self, target: Any, name: str, operand: Any, operator: Operator, is_asserting: bool
+    ) -> tuple[Any, str]:
         is_number = not is_mirrored(operand) and isinstance(operand, Number)
         is_equality = name in ("__eq__", "__ne__")
         if name in _AGREEMENTS and (is_number or is_equality) and near_miss(operand) is not _NO_MISS:
-            return self._among_misses(_AGREEMENTS[name], operand, operator)
+            turn = _chance.randrange(_MISSES + 1) if is_equality or is_asserting else 0
+            return self._among_misses(_AGREEMENTS[name], operand, operator, turn)
         answer = operator(operand)
         judge = _AGREEMENTS[name] if is_equality else _is_yes
         if (name in _AGREEMENTS and not is_equality) or not _quietly(judge, lambda same: same, answer):
@@ -132,9 +138,9 @@ class EqualityRule:
         is_breach = bool(strangers) and all(_quietly(judge, operator, each) for each in strangers)
         return answer, "contains anything" if is_breach else ""
 
-    def _among_misses(self, judge: Operator, operand: Any, operator: Operator) -> tuple[Any, str]:
+    def _among_misses(self, judge: Operator, operand: Any, operator: Operator, turn: int) -> tuple[Any, str]:
+        """`turn` is how many near misses are asked before the real operand."""
         misses = [near_miss(operand) for _ in range(_MISSES)] + ([] if operand is None else [None])
-        turn = _chance.randrange(_MISSES + 1)
         agrees = any(_quietly(judge, operator, miss) for miss in misses[:turn])
         answer = operator(operand)
         if not _quietly(judge, lambda same: same, answer):

@@ -24,7 +24,7 @@ class Plan:
 
     def __init__(self, request: dict[str, Any]) -> None:
         settings, project = request["isolation"], request["project"]
-        self.is_learning, self.records = bool(settings["learning"]), bool(settings["record"])
+        self.is_learning = bool(settings["learning"])
         self.moves_shared_modules = bool(settings["moves_shared"])
         self.stars: dict[str, dict[str, str]] = settings["stars"]
         self.suite = _placed(project["entries"])

@@ -17,7 +17,7 @@ def serve_work(tree: Tree, request: dict[str, Any]) -> NoReturn:
 
 
 class IsolatedSteps(Steps):
-    """Adds to each test's outcome its doubt, the calls that were recorded, and what has been learned."""
+    """Adds to each test's outcome its doubt, and to the last event what has been learned."""
 
     def __init__(self, channel: Channel, tree: Tree, request: dict[str, Any]) -> None:
         super().__init__(channel, tree, request)
@@ -29,12 +29,9 @@ class IsolatedSteps(Steps):
         super().begin(key)
 
     def end(self, name: str, outcome: str, error: BaseException | None, details: dict[str, Any]) -> None:
-        side = self._side
-        added: dict[str, Any] = {"doubt": side.doubts[0] if side.doubts else ""}
-        side.doubts.clear()
-        if side.recorder:
-            added["calls"] = side.recorder.take()
-        super().end(name, outcome, error, details | added)
+        doubts = self._side.doubts
+        super().end(name, outcome, error, details | {"doubt": doubts[0] if doubts else ""})
+        doubts.clear()
 
     def finish(self) -> None:
         self._send({"event": "done", "learned": self._learned() if self._plan.is_learning else None})

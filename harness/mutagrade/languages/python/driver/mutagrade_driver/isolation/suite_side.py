@@ -14,7 +14,6 @@ from .files import Files
 from .imports import Imports
 from .mirrors import MirrorClass, is_mirrored
 from .plan import IMPORTABLE, Plan
-from .recording import Recorder
 from .surroundings import Watcher, write_out
 
 
@@ -24,7 +23,6 @@ class SuiteSide(Bridge):
     def __init__(self, descriptor: int, root: str, plan: Plan) -> None:
         super().__init__(descriptor, root, wary=True)
         self.doubts: list[str] = []
-        self.recorder = Recorder(self.table) if plan.records else None
         self.rule = equality.EqualityRule(self.doubts.append, self._rivals)
         self.files = Files(root)
         self.imports = Imports(self, plan, self.files, self.doubts.append)
@@ -44,15 +42,15 @@ class SuiteSide(Bridge):
         if event == "builtins.id":
             return
         self.files.notice(event, args)
-        if event == "open" and self._serving and self._plan.is_secret(self.files.relative(args[0])):
+        is_secret = event == "open" and self._serving and self._plan.is_secret(self.files.relative(args[0]))
+        # A callback that looks at its own stack has `tokenize` read the suite's source.
+        if is_secret and sys._getframe(1).f_globals.get("__name__") != "tokenize":
             self.imports.refuse("a callback was made to open a file of the suite")
         self.imports.notice(event, args)
 
     def ask(self, operation: str, *values: Any) -> Any:
         if self._private:
             self._release_named(values)
-        if self.recorder and not (self._serving or self.rule.is_busy):
-            return self.recorder.record(operation, values, super().ask)
         return super().ask(operation, *values)
 
     def call(self, target: Any, args: tuple[Any, ...], keys: dict[str, Any]) -> Any:
@@ -67,7 +65,9 @@ class SuiteSide(Bridge):
             # Python then asks the matcher, which is the test's own.
             return NotImplemented
         if name in equality.CHECKED:
-            return self.rule.answer(target, name, args[0], operator)
+            caller = str(sys._getframe(2).f_globals.get("__name__"))
+            is_asserting = caller.startswith(("unittest.", "_pytest."))
+            return self.rule.answer(target, name, args[0], operator, is_asserting=is_asserting)
         is_failure = name in ("__exit__", "__aexit__") and self._is_failure(args[1])
         answer = operator(*args)
         if is_failure and name == "__exit__" and answer:
