@@ -179,3 +179,16 @@ def test_one(student):
     report = grade(load_assignment(tmp_path, "lab"), submission_from("s001", {"lab.py": work}))
     assert report.score == 0, report.parts[0].message
     assert "493501" not in shown(report)
+
+
+def test_a_copy_of_the_solution_serves_the_suite_and_never_meets_the_work():
+    right = "def double(x):\n    twice = x + x\n    return twice  # 987002\n"
+    suite = "import lab, model\ndef test_alike():\n    assert lab.double(4) == model.double(4)\n"
+    project = PythonProject({"lab.py": right, "model.py": right, "tests/test_lab.py": suite})
+    assert project.mark(FILES["lab.py"]).score == 10
+    wrong = "def double(x): return 7\n"
+    assert "assert 7 == 8" in project.mark({"lab.py": wrong, "model.py": wrong}).results[0].message
+    for work in ("from model import double", TELL.format("open('model.py').read()")):
+        report = project.report(work)
+        assert report.score == 0
+        assert "987002" not in shown(report)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from mutagrade.course.parts import OwnTestsPart
-from mutagrade.grading.runs.time_limits import RetryingRunner, longest_run
 from mutagrade.grading.own_runs import unless_forged, unless_unconfirmed
+from mutagrade.grading.runs.time_limits import RetryingRunner, longest_run
 from mutagrade.grading.runs.trials import nothing_ran
 from mutagrade.grading.scoring import scored, stopped
 from mutagrade.grading.workbench import Workbench

@@ -11,7 +11,7 @@ from mutagrade.grading.grader import Grader
 from mutagrade.grading.suites.catalogue import SuiteTest
 from mutagrade.grading.suites.portions import data_for, visible_sources
 from mutagrade.grading.suites.recorded import SUITES, as_file
-from mutagrade.grading.suites.reference import expected, suite_tests
+from mutagrade.grading.suites.reference import expected
 from mutagrade.grading.suites.tree import project_tree, suite_folder_data
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source.cutting import Member
@@ -33,12 +33,18 @@ def with_suites_offered(assignment: Assignment) -> Assignment:
     return replace(assignment, parts=tuple(parts))
 
 
+def _kit_tests(grader: Grader, part: SuitePart, language: str) -> list[SuiteTest]:
+    """To a kit, a test that needs a copy of the solution is hidden."""
+    suite = expected(grader, part.id, language)
+    return [replace(test, hidden=True) if test.key in suite.oracle else test for test in suite.tests]
+
+
 def tests_by_place(
     grader: Grader, parts: Sequence[SuitePart], language: str
 ) -> Iterator[tuple[Member, SuiteTest]]:
     cutter = LANGUAGES[language].cutter()
     for part in parts:
-        for test in suite_tests(grader, part.id, language):
+        for test in _kit_tests(grader, part, language):
             yield cutter.member(test.file, test.owner, test.function), test
 
 
@@ -49,7 +55,7 @@ def kit_suites(grader: Grader, parts: Sequence[SuitePart]) -> dict[tuple[str, st
         kept = _sources(grader, parts, language)
         for part in parts:
             own = {path: kept[path] for path in part.languages[language].suite if path in kept}
-            tests = suite_tests(grader, part.id, language)
+            tests = _kit_tests(grader, part, language)
             shown = [test for test in tests if not test.hidden]
             files = {path: text.encode() for path, text in own.items()} | _data(grader, part, language, own)
             found[part.id, language] = KitSuite(shown, len(tests) - len(shown), files)

@@ -32,6 +32,8 @@ class Division:
     stars: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     # For a run on the solution: allow all of that, and report what was used.
     learning: bool = False
+    # For a run on the solution: try every near miss that another run may draw.
+    thorough: bool = False
 
 
 class IsolatedSession(Session):

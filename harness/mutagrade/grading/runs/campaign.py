@@ -73,6 +73,9 @@ class Campaign:
         seeds = range(_VARIED_RUNS if self.may_vary else 1)
         self.correct = [Run(version, seed) for version in versions for seed in seeds]
 
+    def is_proved_to_hang(self, bug: Mutant) -> bool:
+        return bool(self._proved_hangs[bug])
+
     def shuffled(self, runs: Sequence[Run]) -> list[Run]:
         return self._rng.sample(runs, len(runs))
 

@@ -14,20 +14,18 @@ from mutagrade.languages.protocol import Trace
 
 def unproven(campaign: Campaign, caught: Iterable[Mutant]) -> list[Mutant]:
     """The bugs among these whose catch needs evidence, and has none."""
-    bugs = list(caught)
+    bugs = [bug for bug in caught if not campaign.is_proved_to_hang(bug)]
     # Calls in another process cannot be recorded, and a kit's marks are only practice.
     if not (bugs and campaign.signs) or campaign.limits.processes or campaign.assignment.kit:
         return []
     first = record(campaign)
     reference = None if first.accident or first.failed else first.trace
-    if reference is None or not _is_repeatable(campaign, reference):
+    if reference is None or record(campaign).trace != reference:
         # Calls that differ in each run prove nothing, but nor can they aim a coin at the bugs.
         return bugs if "reflection" in campaign.signs else []
+    if not reference.whole and "reflection" not in campaign.signs:
+        return []
     return [bug for bug in bugs if not _was_set_off(campaign, bug, reference)]
-
-
-def _is_repeatable(campaign: Campaign, reference: Trace) -> bool:
-    return reference.whole and record(campaign).trace == reference
 
 
 def _was_set_off(campaign: Campaign, bug: Mutant, reference: Trace) -> bool:
@@ -44,7 +42,7 @@ def _differs(reference: Trace, bug: Trace) -> bool:
     called = set(map(repr, reference.names))
     for expected, call in zip(ours, theirs, strict=False):
         if expected != call:
-            if expected[0] == call[0] and repr(call) in known:
+            if expected[0] == call[0]:
                 return True
             break
-    return any(repr(call[0]) in called and repr(call) not in known for call in theirs)
+    return reference.whole and any(repr(call[0]) in called and repr(call) not in known for call in theirs)

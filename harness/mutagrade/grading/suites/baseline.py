@@ -6,21 +6,19 @@ from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from mutagrade.course.parts import Limits, SuitePart
+from mutagrade.course.parts import SuitePart
 from mutagrade.grading.grader import Grader, remembered
+from mutagrade.grading.suites.isolating import isolated_session
 from mutagrade.grading.suites.outcomes import Outcomes
 from mutagrade.grading.suites.portions import Portion, portions, private_data
 from mutagrade.grading.suites.reference import expected
 from mutagrade.grading.suites.running import Clock, run_suite, suite_limits
 from mutagrade.grading.suites.tree import ProjectTree, solution_of, with_work
-from mutagrade.languages.isolation import Division, IsolatedSession
+from mutagrade.languages.isolation import Division
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.runtime import Build
 from mutagrade.storage import cached, digest
 
-# Calls between two processes take time, and their messages take memory.
-_MORE_TIME = 3
-_MORE_MEMORY = 2
 # A test is not worth isolating if that takes this many times as long, and this many seconds more.
 _SLOWEST = 20
 _SPARE_SECONDS = 1
@@ -67,19 +65,6 @@ def obstacles(grader: Grader, part_id: str, language: str) -> dict[str, str]:
     }
 
 
-def isolated_session(
-    grader: Grader, tree: ProjectTree, build: Build, limits: Limits, division: Division
-) -> IsolatedSession:
-    """For `run_suite`. The build is of this tree, with somebody's work in it."""
-    handed_in = tuple(path for path in build.data if path not in tree.files)
-    roomy = replace(suite_limits(limits), memory_mb=_MORE_MEMORY * limits.memory_mb)
-    return IsolatedSession(lambda: grader.runtime(tree.language), build, roomy, division, handed_in)
-
-
-def isolated_clock(limits: Limits, pace: Mapping[str, float]) -> Clock:
-    return Clock(replace(limits, seconds=_MORE_TIME * limits.seconds), pace)
-
-
 def with_sources(tree: ProjectTree, sources: Mapping[str, str]) -> ProjectTree:
     return replace(tree, files={**tree.files, **{path: text.encode() for path, text in sources.items()}})
 
@@ -99,7 +84,8 @@ class _Learner:
             return Baseline()
         runtime, build = self._grader.runtime(self._tree.language), self._build(self._tree)
         if runtime.isolates:
-            return self._with_controls(self._isolation(build))
+            found = self._isolation(build)
+            return found if self._portion.has_oracle else self._with_controls(found)
         probing = runtime.probing(build)
         return Baseline(reach=list(runtime.reach(build)), excused=self._doubted(probing) if probing else [])
 
@@ -122,7 +108,7 @@ class _Learner:
             stars=learned.get("stars", {}),
         )
         best = replace(best, division=division)
-        if learned.get("shares_classes") or (
+        if learned.get("shares_classes", True) or (
             division.private and not self._is_only_settings(division.private)
         ):
             self._skip = set(self._portion.skip)
@@ -141,7 +127,9 @@ class _Learner:
         reasons: dict[str, str] = {}
         while True:
             with closing(
-                isolated_session(self._grader, self._tree, build, self._limits, division)
+                isolated_session(
+                    self._grader, self._tree, build, self._limits, replace(division, thorough=True)
+                )
             ) as session:
                 outcomes = run_suite(session, Clock(self._limits, self._pace), skip=self._skip)
             self._skip |= outcomes.fatal

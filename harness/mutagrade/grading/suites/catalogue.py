@@ -51,6 +51,8 @@ class Expected:
     pace: Mapping[str, float]
     # The keys of steps that are left out, and that hang or crash.
     skip: frozenset[str] = frozenset()
+    # Those of them that need a copy of the solution, so that only an isolated run can hold them.
+    oracle: frozenset[str] = frozenset()
 
 
 def catalogue(part: SuitePart, outcomes: Outcomes, where: str) -> tuple[SuiteTest, ...]:

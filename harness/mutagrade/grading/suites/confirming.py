@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from mutagrade.course.parts import Limits
 from mutagrade.grading.grader import Grader
-from mutagrade.grading.suites.baseline import Baseline, isolated_clock, isolated_session
+from mutagrade.grading.suites.baseline import Baseline
+from mutagrade.grading.suites.isolating import isolated_clock, isolated_session
 from mutagrade.grading.suites.outcomes import Outcome, Outcomes
 from mutagrade.grading.suites.portions import Portion
 from mutagrade.grading.suites.running import Clock, run_suite, suite_limits

@@ -3,15 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 
 from mutagrade.course.parts import SuitePart
 from mutagrade.errors import Stopped
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.scoring import scored, stopped, unconfirmed
-from mutagrade.grading.suites.baseline import baseline
+from mutagrade.grading.suites.baseline import Baseline, baseline
 from mutagrade.grading.suites.catalogue import SuiteTest
 from mutagrade.grading.suites.confirming import Confirmation, PlainRun
+from mutagrade.grading.suites.isolating import isolated_clock, isolated_session
 from mutagrade.grading.suites.outcomes import Outcome, Outcomes
 from mutagrade.grading.suites.partial_runs import PartialRun
 from mutagrade.grading.suites.portions import Portion, portions
@@ -64,6 +66,13 @@ class _Marking:
     ) -> None:
         self._whole, self._portion = whole, portion
         self._clock = Clock(part.limits, expected(grader, part.id, whole.language).pace)
+        if portion.has_oracle:
+            # No file of the work's may take the place of the copy.
+            work = replace(
+                work,
+                sources={path: text for path, text in work.sources.items() if path not in whole.withheld},
+            )
+        self._grader, self._part = grader, part
         self.partial = PartialRun(grader, portion.tree, with_work(portion.tree, work))
         self.outcomes = Outcomes()
         self._endings = self._run()
@@ -72,7 +81,16 @@ class _Marking:
         self._evidence: defaultdict[str, list[str]] = defaultdict(list)
         earning = [test.key for test, result in self.results.items() if result.credit or result.bonus]
         # A kit has no reference to learn from, and its marks are only a forecast.
-        if earning and not grader.assignment.kit:
+        if portion.has_oracle:
+            excused = self._baseline.excused
+            self._dispute(
+                {
+                    test.key: Outcome(verdict=Verdict.FAILED, message=f"But {ending.doubt}.")
+                    for test, ending in self._endings.items()
+                    if ending.doubt and test.key not in excused
+                }
+            )
+        elif earning and not grader.assignment.kit:
             plain = PlainRun(
                 project=self.partial.project,
                 build=self.partial.last_build,
@@ -80,13 +98,26 @@ class _Marking:
                 outcomes=self.outcomes,
                 earning=earning,
             )
-            known = baseline(grader, part.id, whole.language, portion)
-            self._dispute(Confirmation(grader, portion, known, plain).outcomes())
+            self._dispute(Confirmation(grader, portion, self._baseline, plain).outcomes())
+
+    @property
+    def _baseline(self) -> Baseline:
+        return baseline(self._grader, self._part.id, self._whole.language, self._portion)
+
+    def _run_isolated(self) -> Outcomes:
+        known, limits = self._baseline, self._part.limits
+        session = isolated_session(
+            self._grader, self._portion.tree, self.partial.build(), limits, known.division
+        )
+        with closing(session):
+            return run_suite(session, isolated_clock(limits, known.pace), skip=self._portion.skip)
 
     def _run(self) -> dict[SuiteTest, Outcome]:
         portion, clock = self._portion, self._clock
         try:
-            if portion.tests:
+            if portion.has_oracle:
+                self.outcomes = self._run_isolated()
+            elif portion.tests:
                 self.outcomes = self.partial.run(
                     clock.limits, lambda session: run_suite(session, clock, skip=portion.skip)
                 )
@@ -107,7 +138,7 @@ class _Marking:
         """A file that lost its hidden tests has other line numbers than the instructor's."""
         tree = self._portion.tree
         for path in tree.suite if message and tree is not self._whole else ():
-            if tree.files[path] != self._whole.files[path]:
+            if tree.files[path] != self._whole.files.get(path):
                 message = re.sub(rf"({re.escape(path.rpartition('/')[2])}), line \d+", r"\1", message)
         return message
 

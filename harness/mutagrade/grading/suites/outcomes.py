@@ -47,6 +47,8 @@ class Outcomes:
     seconds: dict[str, float] = field(default_factory=dict)
     # The steps that were cut short, and that another run should skip.
     fatal: set[str] = field(default_factory=set)
+    # In a run on the reference: the tests and groups that need a copy of the solution, and were given one.
+    oracle: set[str] = field(default_factory=set)
     # The start of what was printed.
     output: str = ""
 

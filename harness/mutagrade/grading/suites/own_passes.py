@@ -1,13 +1,14 @@
 """Confirm that a student's tests pass on the student's code, where the runtime can keep the two apart."""
 
 from collections.abc import Collection, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 
 from mutagrade.course.parts import Limits
+from mutagrade.errors import Stopped
 from mutagrade.grading.grader import Grader
-from mutagrade.grading.runs.time_limits import Patience, longest_run
-from mutagrade.grading.suites.baseline import isolated_clock
+from mutagrade.grading.runs.time_limits import RetryingRunner, longest_run
+from mutagrade.grading.suites.isolating import isolated_clock
 from mutagrade.grading.suites.running import run_suite, suite_limits
 from mutagrade.languages.isolation import Division, IsolatedSession
 from mutagrade.languages.project import Project, Runner
@@ -25,8 +26,11 @@ def doubts(grader: Grader, project: Project, limits: Limits, passed: Collection[
     isolated run applies the equality rule, and each test then counts beside its control.
     """
     if passed and grader.runtime(project.language).isolates:
-        yield from _passing_controls(grader, project, limits, passed)
-        yield from _breaches(grader, project, limits)
+        # Tests that have run, and cannot be changed or built again, are no cause for a lost mark.
+        with suppress(Stopped, RecursionError):
+            yield from _passing_controls(grader, project, limits, passed)
+        with suppress(Stopped):
+            yield from _breaches(grader, project, limits)
 
 
 def _breaches(grader: Grader, project: Project, limits: Limits) -> Iterator[str]:
@@ -66,7 +70,7 @@ def _passing_controls(
         return
     build = grader.build(replace(project, sources={**project.sources, **controls}), suite=True)
     with closing(grader.session(build, limits)) as session:
-        trial = Patience(session).run(RunOptions(), seconds=longest_run(limits))
+        trial = RetryingRunner(session).run(RunOptions(), seconds=longest_run(limits))
     changed = {
         place
         for path, control in controls.items()

@@ -15,7 +15,7 @@ from mutagrade.grading.grader import Grader, remembered
 from mutagrade.grading.suites.catalogue import SuiteTest
 from mutagrade.grading.suites.reference import expected
 from mutagrade.grading.suites.running import Clock, run_suite, suite_limits
-from mutagrade.grading.suites.tree import ProjectTree, project_tree, solution_of, with_work
+from mutagrade.grading.suites.tree import ProjectTree, project_tree, solution_of, with_copies, with_work
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.source.cutting import Member
 from mutagrade.storage import cached, digest
@@ -36,17 +36,30 @@ class Portion:
     skip: frozenset[str]
     # Whether more than each test's outcome may reach a student before release.
     is_open: bool
+    # Whether its tree holds a copy of the solution, so that the isolated run alone decides its tests.
+    has_oracle: bool = False
 
 
 @remembered
 def portions(grader: Grader, part: str, language: str) -> tuple[Portion, ...]:
-    """The open portion, and a closed one if any test is hidden. Raises CourseError.
-
-    A visible test that cannot pass without the hidden ones is in the closed portion.
-    """
+    """The first is open, and gives the part its warnings and its output. Raises CourseError."""
     tree, suite = project_tree(grader.assignment, part, language), expected(grader, part, language)
-    if not _has_hidden_tests(grader, language):
-        return (Portion(tree=tree, tests=suite.tests, skip=suite.skip, is_open=True),)
+    has_hidden = _has_hidden_tests(grader, language)
+    plain = tuple(test for test in suite.tests if test.key not in suite.oracle)
+    found = [Portion(tree=tree, tests=plain, skip=suite.skip, is_open=True)]
+    if has_hidden:
+        found = _divided(grader, part, found[0])
+    if tests := tuple(test for test in suite.tests if test.key in suite.oracle):
+        skip = suite.skip - suite.oracle
+        found.append(
+            Portion(tree=with_copies(tree), tests=tests, skip=skip, is_open=not has_hidden, has_oracle=True)
+        )
+    return tuple(found)
+
+
+def _divided(grader: Grader, part: str, suite: Portion) -> list[Portion]:
+    """A visible test that cannot pass without the hidden ones goes with them."""
+    tree, language = suite.tree, suite.tree.language
     key = digest(repr(grader.inputs), grader.level, part, language)
     found = json.loads(cached("portions", key, lambda: _Search(grader, part, tree).as_json()))
     visible = _open_tree(grader.assignment, tree, found["sources"], found["data"], found["emptied"])
@@ -54,7 +67,7 @@ def portions(grader: Grader, part: str, language: str) -> tuple[Portion, ...]:
     others = tuple(test for test in suite.tests if test.key not in found["tests"])
     opened = Portion(tree=visible, tests=shown, skip=suite.skip, is_open=True)
     closed = Portion(tree=tree, tests=others, skip=suite.skip | {*found["skip"]}, is_open=False)
-    return (opened, closed) if others else (opened,)
+    return [opened, closed] if others else [opened]
 
 
 def visible_sources(
@@ -130,7 +143,9 @@ class _Search:
         self._cutter = LANGUAGES[tree.language].cutter()
         self._private = private_data(grader.assignment, tree)
         members = {
-            test: self._cutter.member(test.file, test.owner, test.function) for test in self._suite.tests
+            test: self._cutter.member(test.file, test.owner, test.function)
+            for test in self._suite.tests
+            if test.key not in self._suite.oracle
         }
         # Where a function has a hidden case, its source shows that case.
         self._hidden = {member for test, member in members.items() if test.hidden}
@@ -155,7 +170,7 @@ class _Search:
         emptied = [path for path in self._private if path not in data]
         if emptied and self._passing(self._tree_with(data, ()), self._suite.skip) >= passing:
             emptied = []
-        closed = {test.key for test in self._suite.tests} - passing
+        closed = {test.key for test in self._suite.tests} - passing - self._suite.oracle
         # Hidden tests may need the state that visible ones leave, and those are then run again before them.
         is_apart = not closed or self._passing(self._tree, self._suite.skip | passing) >= closed
         found = {"sources": self.sources, "data": data, "emptied": emptied, "tests": sorted(passing)}

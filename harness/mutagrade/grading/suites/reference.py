@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 
-from mutagrade.course.parts import SuitePart
+from mutagrade.course.parts import Limits, SuitePart
 from mutagrade.errors import CourseError, Stopped
 from mutagrade.grading.grader import Grader, remembered
 from mutagrade.grading.suites.catalogue import (
@@ -16,11 +16,14 @@ from mutagrade.grading.suites.catalogue import (
     notes,
     unknown_keys,
 )
+from mutagrade.grading.suites.isolating import isolated_session
 from mutagrade.grading.suites.outcomes import Outcome, Outcomes
 from mutagrade.grading.suites.recorded import recorded
 from mutagrade.grading.suites.running import Clock, run_suite, suite_limits
-from mutagrade.grading.suites.tree import ProjectTree, project_tree, solution_of, with_work
+from mutagrade.grading.suites.tree import ProjectTree, project_tree, solution_of, with_copies, with_work
 from mutagrade.intake.names import listed
+from mutagrade.languages.events import covers
+from mutagrade.languages.isolation import Division
 from mutagrade.languages.protocol import Labels
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.runtime import Build
@@ -47,7 +50,10 @@ def expected(grader: Grader, part_id: str, language: str) -> Expected:
         raise CourseError(
             f"{settings}: {part_id}: no test ran. The suite is empty, or all its tests are skipped."
         )
-    return Expected(catalogue(part, outcomes, str(settings)), outcomes.seconds, frozenset(outcomes.fatal))
+    oracle = frozenset(outcomes.oracle)
+    return Expected(
+        catalogue(part, outcomes, str(settings)), outcomes.seconds, oracle | outcomes.fatal, oracle
+    )
 
 
 def suite_tests(grader: Grader, part_id: str, language: str) -> tuple[SuiteTest, ...]:
@@ -88,6 +94,7 @@ def on_reference(grader: Grader, part_id: str, language: str) -> Outcomes:
     limits, tree = _part(grader, part_id).limits, project_tree(grader.assignment, part_id, language)
     with closing(grader.session(reference_build(grader, part_id, language), suite_limits(limits))) as session:
         outcomes = run_suite(session, Clock(limits), describe=True)
+    _try_with_copies(grader, tree, limits, outcomes)
     files = [Source(path=path, name=posixpath.basename(path), text=tree.sources[path]) for path in tree.suite]
     for table in (outcomes.tests, outcomes.broken):
         for key, outcome in table.items():
@@ -95,6 +102,26 @@ def on_reference(grader: Grader, part_id: str, language: str) -> Outcomes:
             labels = replace(outcome.labels, file=tree.prefix + file if file else "")
             table[key] = replace(outcome, name=outcome.name or key, labels=labels)
     return outcomes
+
+
+def _try_with_copies(grader: Grader, tree: ProjectTree, limits: Limits, outcomes: Outcomes) -> None:
+    """Add the tests that pass only beside a copy of the solution, if they can be isolated from the work."""
+    failing = outcomes.broken or any(outcome.fault for outcome in outcomes.tests.values())
+    whole = with_copies(tree)
+    if not (failing and whole.suite != tree.suite and grader.runtime(tree.language).isolates):
+        return
+    build = grader.build(with_work(whole, solution_of(tree)), suite=True)
+    division = Division(solution=tuple(tree.solution), learning=True)
+    with closing(isolated_session(grader, whole, build, limits, division)) as session:
+        second = run_suite(session, Clock(limits), describe=True)
+    mended = {key: each for key, each in second.tests.items() if each.passed and not outcomes.of(key).passed}
+    groups = {group for group in outcomes.broken if any(covers(group, key) for key in mended)}
+    # The rest of such a group failed to load, and now shows how it really ends.
+    mended |= {key: each for key, each in second.tests.items() if any(covers(group, key) for group in groups)}
+    outcomes.tests |= mended
+    outcomes.seconds |= {key: second.seconds.get(key, 0) for key in mended}
+    outcomes.broken = {group: each for group, each in outcomes.broken.items() if group not in groups}
+    outcomes.oracle = {*mended, *groups}
 
 
 def _file_of(key: str, labels: Labels, files: list[Source], tree: ProjectTree) -> str:

@@ -94,6 +94,13 @@ def with_work(tree: ProjectTree, work: PlacedWork) -> Project:
     )
 
 
+def with_copies(tree: ProjectTree) -> ProjectTree:
+    """The tree with the copies of the solution as helpers of the suite. The work must never run in it."""
+    suffix = LANGUAGES[tree.language].syntax.suffix
+    copies = {path: content for path, content in tree.withheld.items() if path.endswith(suffix)}
+    return replace(tree, files={**tree.files, **copies}, suite=(*tree.suite, *copies))
+
+
 def solution_of(tree: ProjectTree, version: Mapping[str, str] | None = None) -> PlacedWork:
     """The reference as work. `version` holds the sources of a mutant of it."""
     suffix = LANGUAGES[tree.language].syntax.suffix

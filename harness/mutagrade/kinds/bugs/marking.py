@@ -104,7 +104,8 @@ def _report(
         replace(result, why_missed=reasons.get(bug)) for bug, result in zip(bugs, results, strict=True)
     ]
     summary = _summary(campaign, results, alarms)
-    doubted = {bug.id for bug in unproven(campaign, (bug for bug in bugs if counting.get(Run(bug))))}
+    caught = [bug for bug, result in zip(bugs, results, strict=True) if result.credit]
+    doubted = {bug.id for bug in unproven(campaign, caught)}
     results = [
         unconfirmed(each, replace(each, credit=0), _UNPROVEN) if each.id in doubted else each
         for each in results

@@ -8,7 +8,7 @@ from mutagrade.course.parts import ImplementationPart, OwnTestsPart, PartFiles, 
 from mutagrade.errors import Stopped
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.mending import mended
-from mutagrade.grading.runs.time_limits import Patience, longest_run
+from mutagrade.grading.runs.time_limits import RetryingRunner, longest_run
 from mutagrade.grading.scoring import stopped
 from mutagrade.grading.suites.reference import reference_build
 from mutagrade.grading.suites.tree import project_tree, solution_of, with_work
@@ -99,7 +99,7 @@ def _own_tests(work: Work, part: ImplementationPart) -> Iterator[Result]:
         where = [f"{fault.file}, line {fault.line}: {fault.message}" for fault in stop.diagnostics[:1]]
         yield _result("own-tests", "Your own tests build", " ".join(where) or stop.message)
         return
-    trial = Patience(session).run(RunOptions(), seconds=longest_run(part.limits))
+    trial = RetryingRunner(session).run(RunOptions(), seconds=longest_run(part.limits))
     if trouble := trial.accident or (trial.errors[0].stop() if trial.errors else None):
         yield _result("own-tests", "Your own tests run to their end", trouble.message, trouble.verdict)
     elif trial.passed:

@@ -12,7 +12,9 @@ from typing import Any
 from .mirrors import is_mirrored
 
 _chance = SystemRandom()
-_MISSES = 3
+# Work that says yes just once is right by luck once in this many tries, and one more.
+_MISSES = 15
+_RIVALS = 3
 # For each test. A loop of comparisons is honest or forged from its start.
 _MOST_TRIALS = 50
 _FAR = 10**300
@@ -88,11 +90,19 @@ CHECKED = frozenset((*_AGREEMENTS, *_BOUNDS, "__contains__"))
 
 
 class EqualityRule:
-    """`doubt` is told of each breach. `rivals` gives objects made as a given one was, from near misses."""
+    """`doubt` is told of each breach. `rivals` gives objects made as a given one was, from near misses.
+
+    The solution's run `is_thorough`, so that whatever it would fail by chance is excused for everybody.
+    """
 
     def __init__(
-        self, doubt: Callable[[str], None], rivals: Callable[[Any], list[Callable[[], Any]]]
+        self,
+        doubt: Callable[[str], None],
+        rivals: Callable[[Any], list[Callable[[], Any]]],
+        *,
+        is_thorough: bool,
     ) -> None:
+        self._is_thorough = is_thorough
         self._doubt, self._rivals = doubt, rivals
         self._trials = 0
         self._busy = False
@@ -140,7 +150,7 @@ class EqualityRule:
 
     def _among_misses(self, judge: Operator, operand: Any, operator: Operator, turn: int) -> tuple[Any, str]:
         """`turn` is how many near misses are asked before the real operand."""
-        misses = [near_miss(operand) for _ in range(_MISSES)] + ([] if operand is None else [None])
+        misses = self._misses(operand) + ([] if operand is None else [None])
         agrees = any(_quietly(judge, operator, miss) for miss in misses[:turn])
         answer = operator(operand)
         if not _quietly(judge, lambda same: same, answer):
@@ -148,6 +158,16 @@ class EqualityRule:
         self._trials += 1
         agrees = agrees or any(_quietly(judge, operator, miss) for miss in misses[turn:])
         return answer, "equals the expected value, and a different one too" if agrees else ""
+
+    def _misses(self, operand: Any) -> list[Any]:
+        """A whole number lies anywhere in a row of its neighbours, so that they do not point to it."""
+        if type(operand) is not int:
+            return [near_miss(operand) for _ in range(_MISSES)]
+        below = _chance.randrange(_MISSES + 1)
+        steps = range(-_MISSES, _MISSES + 1) if self._is_thorough else range(-below, _MISSES - below + 1)
+        misses = [operand + step for step in steps if step]
+        _chance.shuffle(misses)
+        return misses
 
     def _against_rivals(self, judge: Operator, target: Any, operand: Any, operator: Operator) -> str:
         if _quietly(judge, operator, None):
@@ -180,5 +200,5 @@ def _strangers(member: Any) -> list[Any]:
 
 def varied(values: tuple[Any, ...]) -> list[tuple[Any, ...]]:
     """The arguments of a call, several times over with one of them changed."""
-    misses = [(at, near_miss(value)) for _ in range(_MISSES) for at, value in enumerate(values)]
+    misses = [(at, near_miss(value)) for _ in range(_RIVALS) for at, value in enumerate(values)]
     return [(*values[:at], miss, *values[at + 1 :]) for at, miss in misses if miss is not _NO_MISS]

@@ -25,6 +25,7 @@ class Plan:
     def __init__(self, request: dict[str, Any]) -> None:
         settings, project = request["isolation"], request["project"]
         self.is_learning = bool(settings["learning"])
+        self.is_thorough = bool(settings["thorough"])
         self.moves_shared_modules = bool(settings["moves_shared"])
         self.stars: dict[str, dict[str, str]] = settings["stars"]
         self.suite = _placed(project["entries"])

@@ -23,7 +23,7 @@ class SuiteSide(Bridge):
     def __init__(self, descriptor: int, root: str, plan: Plan) -> None:
         super().__init__(descriptor, root, wary=True)
         self.doubts: list[str] = []
-        self.rule = equality.EqualityRule(self.doubts.append, self._rivals)
+        self.rule = equality.EqualityRule(self.doubts.append, self._rivals, is_thorough=plan.is_thorough)
         self.files = Files(root)
         self.imports = Imports(self, plan, self.files, self.doubts.append)
         self._plan = plan
