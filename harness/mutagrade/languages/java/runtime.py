@@ -235,6 +235,9 @@ class JavaRuntime:
         with closing(Session(lambda: self, build, limits, role=PLAIN)) as session:
             return _outcomes(session, limits.seconds + self.cold_seconds)
 
+    def start_linked(self, build: Build, limits: Limits, *, role: str, link: int) -> Process:
+        raise NotImplementedError("the JVM itself keeps the work from the tests")
+
     def reach(self, build: Build) -> dict[str, str]:
         return reach(build)
 
