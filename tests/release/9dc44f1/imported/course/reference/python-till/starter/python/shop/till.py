@@ -1,0 +1,6 @@
+def gross(net):
+    pass
+
+
+def change(paid, due):
+    pass

@@ -1,0 +1,3 @@
+def prices():
+    with open("tests/prices.txt") as file:
+        return [int(line) for line in file]

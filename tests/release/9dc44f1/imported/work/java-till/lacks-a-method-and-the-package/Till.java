@@ -1,0 +1,3 @@
+public class Till {
+    public static int gross(int net) { return net; }
+}
