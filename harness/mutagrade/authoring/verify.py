@@ -104,18 +104,25 @@ def _model_proofs(grader: Grader) -> Iterator[Proof]:
     parts = tuple(part.id for part in assignment.parts if kind_of(part).marks_model_tests)
     faults: list[str] = []
     notes: list[str] = []
+    is_short = False
     tests = {
         language: each for language in assignment.languages if (each := model_tests(assignment, language))
     }
     for language, handed_in in tests.items() if parts else ():
         work = as_submission("the model tests", assignment.tree(language))
         for part in grade(grader, replace(work, files={**work.files, **handed_in.files}), parts=parts).parts:
+            alarms = [result for result in part.results if result.verdict is Verdict.FALSE_ALARM]
+            notes += [
+                f"{language}: {each.id} fails when run as a student's test: {shorten(each.message, 200)}"
+                for each in alarms[:3]
+            ]
             if part.verdict is not Verdict.PASSED:
                 lost = [result.id for result in part.results if result.verdict is not Verdict.PASSED]
                 line = f"{language}: {part.id} is {part.verdict}: {part.message} {listed(lost)}".strip()
                 (notes if part.score else faults).append(line)
+                is_short = True
     if parts and tests:
-        should = "should get" if notes else "get"
+        should = "should get" if is_short else "get"
         yield Proof(f"Your own code and tests {should} full marks in {listed(parts)}", faults, notes)
 
 

@@ -111,7 +111,7 @@ def generate(name: str, count: int, dry_run: bool, course: Path | None) -> int:
     assignment = open_assignment(course, name)
     kinds = accepted(assignment)
     with Grader(assignment, confine(assignment.course)) as grader:
-        screen = Screen(grader)
+        screen = Screen(grader, for_students=True)
         pool = Pool(grader, screen, count)
         known = known_bugs(pool, assignment, screen.language)
         for candidate in with_progress(screen.candidates()):

@@ -30,7 +30,7 @@ def write_mutants(grader: Grader, faulty: Path | None, notes: Notes, progress: P
     (language,) = assignment.languages
     reference = version_project(assignment, language).sources
     versions = faulty_versions(faulty, LANGUAGES[language], reference) if faulty else {}
-    screen = Screen(grader)
+    screen = Screen(grader, for_students=True)
     pool = Pool(grader, screen, max(_BUGS, len(versions)))
     given = [pool.add_existing_bug(name, {**reference, **files}) for name, files in versions.items()]
     bugs: list[Bug] = []

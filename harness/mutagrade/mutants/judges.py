@@ -25,7 +25,8 @@ class Judges:
     Its processes end with the grader's.
     """
 
-    def __init__(self, grader: Grader, language: str) -> None:
+    def __init__(self, grader: Grader, language: str, *, for_students: bool = False) -> None:
+        """`for_students` is as in `suite_judge`."""
         self._grader, self._language = grader, language
         self._workbench = Workbench(grader, seed=0)
         self._parts = {part.id: part for part in grader.assignment.with_model(ImplementationPart)}
@@ -33,7 +34,8 @@ class Judges:
         # Parts that load the same files under the same limits take turns on one process.
         self._processes: dict[tuple[tuple[str, ...], Limits, bool], tuple[Built | None, Running]] = {}
         self.suites: dict[str, SuiteJudge] = {
-            part.id: suite_judge(grader, part, language) for part in grader.assignment.with_model(SuitePart)
+            part.id: suite_judge(grader, part, language, for_students=for_students)
+            for part in grader.assignment.with_model(SuitePart)
         }
 
     def hurry(self, seconds: float) -> None:

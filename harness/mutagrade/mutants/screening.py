@@ -57,8 +57,8 @@ class Screen:
     It remembers which checks have failed where, and tries those first. Its processes end with the grader's.
     """
 
-    def __init__(self, grader: Grader, language: str | None = None) -> None:
-        """Raises CourseError unless the reference passes."""
+    def __init__(self, grader: Grader, language: str | None = None, *, for_students: bool = False) -> None:
+        """Raises CourseError unless the reference passes. `for_students` is as in `suite_judge`."""
         assignment = grader.assignment
         if fault := unscreenable(assignment, language):
             raise UsageError(f"{assignment.name}: {fault}")
@@ -69,7 +69,7 @@ class Screen:
         self._grader = grader
         self._project = version_project(assignment, self.language)
         self._reference = self._project.sources
-        self._judges = Judges(grader, self.language)
+        self._judges = Judges(grader, self.language, for_students=for_students)
         self._units: list[_Unit] = [(check.marking.part, check) for check in grader.checks]
         self._units += [(part, None) for part in self._judges.suites]
         self._catches: defaultdict[object, Counter[int]] = defaultdict(Counter)

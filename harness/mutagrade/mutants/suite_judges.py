@@ -1,6 +1,7 @@
 """Run an instructor's suite on versions of the reference. Only the tests that pass on the reference count."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
@@ -63,11 +64,16 @@ class SuiteJudge(Protocol):
         """
 
 
-def suite_judge(grader: Grader, part: SuitePart, language: str) -> SuiteJudge:
-    """Raises CourseError unless the suite passes on the reference."""
+def suite_judge(grader: Grader, part: SuitePart, language: str, *, for_students: bool = False) -> SuiteJudge:
+    """Raises CourseError unless the suite passes on the reference.
+
+    Bugs `for_students` are judged by only those tests that also pass when they are run as a student's.
+    """
     tests = {test.id: test for test in expected(grader, part.id, language).tests}
     with suppress(Stopped):
-        return AsStudentsTests(grader, part, language, tests)
+        judge = AsStudentsTests(grader, part, language, tests)
+        if for_students or len(judge.tests) == len(tests):
+            return judge
     return UnderItsOwnRunner(grader, part, language, tests)
 
 
@@ -77,8 +83,7 @@ class AsStudentsTests:
     def __init__(
         self, grader: Grader, part: SuitePart, language: str, tests: Mapping[str, SuiteTest]
     ) -> None:
-        """Raises Stopped unless every one of `tests` passes on the reference when it is run so."""
-        self.tests = tests
+        """It keeps those of `tests` that pass on the reference when run so. Raises Stopped if none does."""
         self._grader, self._limits = grader, part.limits
         self._seconds = longest_run(part.limits)
         self._reference = version_build(grader, language)
@@ -90,8 +95,14 @@ class AsStudentsTests:
         run = self._run(self._reference, stop=False)
         # Intake may have moved a file of tests.
         passed = {_without_folders(name): name for name, outcome in run.tests.items() if outcome.passed}
-        self._names = {test: passed.get(_without_folders(test), "") for test in tests}
-        if len(set(self._names.values()) - {""}) < len(tests):
+        namesakes = Counter(map(_without_folders, tests))
+        self._names = {
+            test: passed[key]
+            for test in tests
+            if (key := _without_folders(test)) in passed and namesakes[key] == 1
+        }
+        self.tests: Mapping[str, SuiteTest] = {test: tests[test] for test in self._names}
+        if not self.tests:
             raise Stopped(Verdict.FAILED, "The suite needs its own runner.")
         # A test that is left out may fail, and would end every run.
         self._may_stop = not any(outcome.fault for outcome in run.tests.values())
