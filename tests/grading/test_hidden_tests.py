@@ -192,3 +192,13 @@ def test_a_copy_of_the_solution_serves_the_suite_and_never_meets_the_work():
         report = project.report(work)
         assert report.score == 0
         assert "987002" not in shown(report)
+
+
+def test_a_command_may_name_a_folder_that_has_only_hidden_tests():
+    files = {
+        "lab.py": FILES["lab.py"],
+        "tests/early/test_one.py": "from lab import double\ndef test_one(): assert double(1) == 2\n",
+        "tests/late/test_late.py": "from lab import double\ndef test_late(): assert double(2) == 4\n",
+    }
+    keys = 'python.command = ["pytest", "tests/early", "tests/late"]\ntests.test_late.hidden = true'
+    assert "assert 0 == 2" in PythonProject(files, keys).mark("def double(x): return 0\n").results[0].message

@@ -56,6 +56,8 @@ def save(path, data):
 def remove(path): os.remove(path)
 def warn(): warnings.warn("old", DeprecationWarning)
 def leave(): sys.exit(3)
+def count_down(n): return 0
+def days_in(month): raise ValueError(month)
 def power(): return 7 ** 9000
 def prepend(value, node): return Node(value, node)
 def head(node):
@@ -127,6 +129,9 @@ def total(): return sum(int(line) for line in sys.stdin.read().split())
 def save(path, data):
     import pathlib
     pathlib.Path(path).write_text(json.dumps(data))
+def count_down(n): return n and count_down(n - 1)
+def days_in(month): return __import__("calendar").monthrange(2024, month)
+def leave(): exit(3)
 @dataclasses.dataclass(frozen=True, order=True)
 class Vector:
     x: int
@@ -240,6 +245,11 @@ def test_classes():
     assert list(Colour) == [Colour["RED"], Colour(2)] and Colour.RED.name == "RED"
 def test_an_operator_that_changes_its_object():
     assert [(Dial(5) - 2).at for _ in range(9)] == [3] * 9
+def test_what_only_other_work_would_need():
+    sys.setrecursionlimit(5000)
+    assert count_down(3000) == 0
+    with pytest.raises(ValueError):
+        days_in(13)
 def test_subclasses():
     class Box(Bag):
         def name(self): return super().name() + " in a box"
@@ -289,6 +299,14 @@ def test_only_a_test_that_runs_the_source_itself_is_not_isolated(project):
 def test_honest_work_gets_everything(project, work):
     part = project.mark(work)
     assert (part.score, part.review) == (10, ()), [each.message for each in part.results if each.message]
+
+
+def test_work_that_ends_by_running_its_own_tests_is_confirmed():
+    right = "def one(): return 1\n"
+    project = PythonProject(
+        {"lab.py": right, "tests/test_lab.py": "import lab\ndef test_one(): assert lab.one()\n"}
+    )
+    assert project.mark(f"{right}import unittest\nunittest.main()\n").score == 10
 
 
 def test_a_failure_is_the_plain_runs_and_waits_for_nobody(project):

@@ -15,6 +15,9 @@ from mutagrade.languages.project import Project
 from mutagrade.languages.runtime import Build
 from mutagrade.results import Verdict
 
+ISOLATED = "With the code in a process of its own"
+_PROBED = "When its equality was tried"
+
 
 @dataclass(frozen=True, kw_only=True)
 class PlainRun:
@@ -48,20 +51,12 @@ class Confirmation:
         with closing(isolated_session(self._grader, tree, build, self._limits, baseline.division)) as session:
             clock = isolated_clock(self._limits, baseline.pace)
             outcomes = run_suite(session, clock, skip={*baseline.skip, *self._needless(keys)})
-        yield from self._heard(outcomes, keys, "With the code in a process of its own")
+        yield from believed(outcomes, keys, baseline, ISOLATED)
 
     def _probed(self) -> Iterator[tuple[str, Outcome]]:
         keys = [key for key in self._plain.earning if key not in self._baseline.excused]
         if keys and (probing := self._runtime.probing(self._plain.build)):
-            yield from self._heard(self._run(probing, keys), keys, "When its equality was tried")
-
-    def _heard(self, outcomes: Outcomes, keys: list[str], when: str) -> Iterator[tuple[str, Outcome]]:
-        for key in keys:
-            outcome = outcomes.of(key)
-            if outcome.doubt and key not in self._baseline.excused:
-                yield key, _doubted(f"{when}: {outcome.doubt}")
-            else:
-                yield key, replace(outcome, message=f"{when}: {outcome.message or 'it scored less'}")
+            yield from believed(self._run(probing, keys), keys, self._baseline, _PROBED)
 
     def _controlled(self) -> Iterator[tuple[str, Outcome]]:
         """One control that passes puts in doubt every test that has only the plain run's word."""
@@ -93,6 +88,18 @@ class Confirmation:
         order = list(outcomes.tests)
         last = max((at for at, key in enumerate(order) if key in keys), default=len(order))
         return {*outcomes.fatal, *order[last + 1 :]}.difference(keys)
+
+
+def believed(
+    outcomes: Outcomes, keys: list[str], baseline: Baseline, when: str
+) -> Iterator[tuple[str, Outcome]]:
+    """Each test's outcome in a second run, in which a doubt is a failure. `when` begins each message."""
+    for key in keys:
+        outcome = outcomes.of(key)
+        if outcome.doubt and key not in baseline.excused:
+            yield key, _doubted(f"{when}: {outcome.doubt}")
+        else:
+            yield key, replace(outcome, message=f"{when}: {outcome.message or 'it scored less'}")
 
 
 def _doubted(reason: str) -> Outcome:

@@ -12,7 +12,7 @@ from mutagrade.grading.grader import Grader
 from mutagrade.grading.scoring import scored, stopped, unconfirmed
 from mutagrade.grading.suites.baseline import Baseline, baseline
 from mutagrade.grading.suites.catalogue import SuiteTest
-from mutagrade.grading.suites.confirming import Confirmation, PlainRun
+from mutagrade.grading.suites.confirming import ISOLATED, Confirmation, PlainRun, believed
 from mutagrade.grading.suites.isolating import isolated_clock, isolated_session
 from mutagrade.grading.suites.outcomes import Outcome, Outcomes
 from mutagrade.grading.suites.partial_runs import PartialRun
@@ -64,41 +64,33 @@ class _Marking:
     def __init__(
         self, grader: Grader, part: SuitePart, whole: ProjectTree, portion: Portion, work: PlacedWork
     ) -> None:
-        self._whole, self._portion = whole, portion
+        self._grader, self._part, self._whole, self._portion = grader, part, whole, portion
         self._clock = Clock(part.limits, expected(grader, part.id, whole.language).pace)
-        if portion.has_oracle:
-            # No file of the work's may take the place of the copy.
-            work = replace(
-                work,
-                sources={path: text for path, text in work.sources.items() if path not in whole.withheld},
-            )
-        self._grader, self._part = grader, part
-        self.partial = PartialRun(grader, portion.tree, with_work(portion.tree, work))
+        # No file of the work's may take the place of a copy of the solution.
+        own = {path: text for path, text in work.sources.items() if path not in portion.tree.suite}
+        self.partial = PartialRun(grader, portion.tree, with_work(portion.tree, replace(work, sources=own)))
         self.outcomes = Outcomes()
         self._endings = self._run()
         self.results = {test: self._judged(test, ending) for test, ending in self._endings.items()}
         # The ids of the tests whose passes are in doubt, by the reason.
         self._evidence: defaultdict[str, list[str]] = defaultdict(list)
+        self._dispute(self._second_opinion())
+
+    def _second_opinion(self) -> dict[str, Outcome]:
         earning = [test.key for test, result in self.results.items() if result.credit or result.bonus]
         # A kit has no reference to learn from, and its marks are only a forecast.
-        if portion.has_oracle:
-            excused = self._baseline.excused
-            self._dispute(
-                {
-                    test.key: Outcome(verdict=Verdict.FAILED, message=f"But {ending.doubt}.")
-                    for test, ending in self._endings.items()
-                    if ending.doubt and test.key not in excused
-                }
-            )
-        elif earning and not grader.assignment.kit:
-            plain = PlainRun(
-                project=self.partial.project,
-                build=self.partial.last_build,
-                clock=self._clock,
-                outcomes=self.outcomes,
-                earning=earning,
-            )
-            self._dispute(Confirmation(grader, portion, self._baseline, plain).outcomes())
+        if not earning or self._grader.assignment.kit:
+            return {}
+        if self._portion.has_oracle:
+            return dict(believed(self.outcomes, earning, self._baseline, ISOLATED))
+        plain = PlainRun(
+            project=self.partial.project,
+            build=self.partial.last_build,
+            clock=self._clock,
+            outcomes=self.outcomes,
+            earning=earning,
+        )
+        return Confirmation(self._grader, self._portion, self._baseline, plain).outcomes()
 
     @property
     def _baseline(self) -> Baseline:
@@ -142,13 +134,13 @@ class _Marking:
                 message = re.sub(rf"({re.escape(path.rpartition('/')[2])}), line \d+", r"\1", message)
         return message
 
-    def _dispute(self, believed: dict[str, Outcome]) -> None:
+    def _dispute(self, opinions: dict[str, Outcome]) -> None:
         for test, claim in self.results.items():
-            if test.key in believed:
-                second = judged(test, believed[test.key])
+            if test.key in opinions:
+                second = judged(test, opinions[test.key])
                 if (second.credit, second.bonus) < (claim.credit, claim.bonus):
                     self.results[test] = unconfirmed(claim, second)
-                    self._evidence[believed[test.key].message].append(test.id)
+                    self._evidence[opinions[test.key].message].append(test.id)
 
     @property
     def one_cause(self) -> Outcome | None:

@@ -103,7 +103,7 @@ def _roots(
             yield module, node.name
         elif module in kept or path.endswith("conftest.py"):
             if isinstance(node, FUNCTIONS):
-                is_hook = is_implicit(node) or node.name.startswith("pytest_")
+                is_hook = is_implicit(node) or node.name.startswith(("pytest_", "load_tests"))
                 if is_hook or (is_fixture(node) and node.name in used):
                     yield module, node.name
             elif isinstance(node, ast.ImportFrom):

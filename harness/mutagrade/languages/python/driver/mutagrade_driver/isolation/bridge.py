@@ -15,7 +15,7 @@ from .table import Table
 
 _LOST = 70
 # Room on the stack for a deeply nested value, and for our own frames in each of the first nested requests.
-_VALUE_FRAMES = 6000
+VALUE_FRAMES = 6000
 _REQUEST_FRAMES = 8
 _MOST_NESTED = 2000
 
@@ -95,8 +95,7 @@ class Bridge:
 
     def exchange(self, kind: str | None, values: tuple[Any, ...]) -> tuple[str, list[Any]]:
         """Send a message, unless `kind` is None, and wait for the next."""
-        limit = getrecursionlimit()
-        setrecursionlimit(limit + _VALUE_FRAMES)
+        setrecursionlimit(getrecursionlimit() + VALUE_FRAMES)
         self._converting += 1
         try:
             with self._lock:
@@ -106,7 +105,7 @@ class Bridge:
         except BaseException as error:
             self.give_up(error)
         self._converting -= 1
-        setrecursionlimit(limit)
+        setrecursionlimit(getrecursionlimit() - VALUE_FRAMES)
         return received
 
     def _send(self, kind: str, values: tuple[Any, ...]) -> None:

@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from os import chdir, getcwd
 from random import getstate, setstate
+from sys import setrecursionlimit
 from types import ModuleType
 from typing import Any
 
@@ -20,7 +21,8 @@ from .mirrors import is_mirrored
 _ABSENT = object()
 # Tests often replace these by plain assignment. Other names are watched once a mocking tool has patched them.
 _USUAL: dict[ModuleType, tuple[str, ...]] = {
-    builtins: ("input", "print", "open"),
+    builtins: ("input", "print", "open", "exit", "quit"),
+    sys: ("exit",),
     time: ("time", "sleep"),
     random: ("random", "randint", "randrange", "choice", "shuffle", "sample", "uniform"),
 }
@@ -59,6 +61,7 @@ class Watcher:
         self._streams: dict[str, Any] = {}
         self._settings: dict[str, Any] = {}
         self._is_seeded = False
+        self._depth = 0
         self._watch_tools()
 
     def _watch(self, holder: Any, attribute: str, original: Any) -> None:
@@ -89,6 +92,12 @@ class Watcher:
             seed(*args, **keys)
             self._is_seeded, self._settings["random"] = True, None
 
+        @functools.wraps(setrecursionlimit)
+        def watched_limit(limit: int, /) -> None:
+            setrecursionlimit(limit)
+            self._depth = limit
+
+        sys.setrecursionlimit = watched_limit
         patch.get_original, monkeypatch.setattr, random.seed = watched_original, watched_setattr, watched_seed
 
     def news(self) -> dict[str, Any]:
@@ -108,6 +117,7 @@ class Watcher:
                 self._streams[name] = stream
                 news[name] = stream if name == "stdin" or is_mirrored(stream) else Outlet(stream)
         settings: dict[str, Any] = {"argv": tuple(sys.argv), "path": tuple(map(str, sys.path))}
+        settings["depth"] = self._depth
         settings["folder"] = getcwd()  # noqa: PTH109
         if self._is_seeded:
             settings["random"] = getstate()

@@ -4,7 +4,6 @@ A value that cannot change is copied. A container is copied too, and each messag
 that both sides still hold. Anything else stays where it is, and the other side gets a mirror of it.
 """
 
-import sys
 from collections.abc import Callable, Iterable
 from sys import getrefcount
 from types import BuiltinFunctionType, CoroutineType, FrameType, FunctionType, ModuleType, TracebackType
@@ -111,7 +110,7 @@ class Table:
         """By name if both sides have it and may use it so, and otherwise as an outline to mirror."""
         name = "" if type(kind) is mirrors.MirrorClass else names.library_name(kind, self._root)
         if name and (_can_extend(kind) or (not as_base and (self._wary or _is_value(name)))):
-            return ["named", name]
+            return ["named", name, *_built_in_errors(kind)]
         if (number := self._numbers.get(id(kind))) is not None:
             return ["known", number]
         bases = [self._class(base, as_base=True) for base in kind.__bases__]
@@ -189,8 +188,8 @@ class Table:
             case ["fixed", str(name), list(parts)]:
                 fixed = copies.FIXED[name]
                 return fixed.build(names.find(name, load=True), *self.decode_all(parts))
-            case ["named", str(name)]:
-                return self._named(name)
+            case ["named", str(name), *bases]:
+                return self._named(name, *bases)
             case ["class", list(bases), int(number), list(outlined)]:
                 if not all(map(_can_mirror, found := self.decode_all(bases))):
                     raise ValueError("a class extends one that cannot be mirrored")
@@ -201,16 +200,16 @@ class Table:
                 return mirrors.awaited(self._objects[self._keep(number, object())])
         raise ValueError("a value is not readable")
 
-    def _named(self, name: str) -> Any:
-        module = name.partition(":")[0]
-        may_load = not self._wary or _is_value(name) or module.partition(".")[0] in _ERROR_MODULES
-        found = names.find(name, load=may_load)
+    def _named(self, name: str, *bases: str) -> Any:
+        """`bases` are the built-in exceptions that an exception extends."""
+        found = names.find(name, load=not self._wary or _is_value(name))
         if not self._wary or (isinstance(found, type) and (_can_extend(found) or _is_value(name))):
             return found
-        if module in sys.modules:
+        known = [names.find(f"builtins:{base}", load=False) for base in bases]
+        if not (known and all(isinstance(base, type) and issubclass(base, BaseException) for base in known)):
             raise ValueError(f"{name} cannot be sent by name")
-        # An exception of a library that the suite never loaded, and so cannot be waiting for.
-        return type(name.rpartition(":")[2], (Exception,), {})
+        # The suite never loaded its library, and so can be waiting only for what it extends.
+        return type(name.rpartition(":")[2], tuple(known), {})
 
     def _mirror(self, kind: Any, parts: list[Any], number: int, items: list[Any]) -> Any:
         if not (isinstance(kind, type) and _can_mirror(kind)):
@@ -251,8 +250,9 @@ class Table:
         return value
 
 
-# Modules whose exceptions extend a built-in one that a test may expect, though it never loads them.
-_ERROR_MODULES = frozenset(("json", "decimal", "statistics", "graphlib", "ipaddress", "dataclasses", "numpy"))
+def _built_in_errors(kind: type) -> list[str]:
+    errors = (base for base in kind.__mro__ if issubclass(base, BaseException))
+    return [base.__name__ for base in errors if base.__module__ == "builtins"]
 
 
 def _is_value(name: str) -> bool:

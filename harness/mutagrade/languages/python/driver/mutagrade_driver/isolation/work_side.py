@@ -7,13 +7,17 @@ import os
 import runpy
 import subprocess
 import sys
+import unittest
 import warnings
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, NoReturn
 
+import pytest
+
+from ..projects.with_pytest import idle
 from . import names
-from .bridge import Bridge
+from .bridge import VALUE_FRAMES, Bridge
 from .files import Files
 from .surroundings import Follower
 
@@ -63,6 +67,8 @@ class WorkSide(Bridge):
         if topic == "files":
             for path, content in news:
                 self._files.apply(path, content)
+        elif topic == "depth":
+            sys.setrecursionlimit(max(sys.getrecursionlimit(), news + VALUE_FRAMES))
         else:
             self._follower.hear(topic, news)
 
@@ -106,7 +112,9 @@ def _load(name: str, path: str, is_registered: bool, is_first: bool) -> ModuleTy
     if is_registered:
         sys.modules[name] = module
     try:
-        loader.exec_module(module)
+        # As in the plain run, a file that ends by running its own tests can still be imported.
+        with idle(unittest, "main"), idle(pytest, "main"):
+            loader.exec_module(module)
     except BaseException:
         if is_registered:
             sys.modules.pop(name, None)

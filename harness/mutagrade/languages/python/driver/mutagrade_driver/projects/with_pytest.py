@@ -5,6 +5,7 @@ import contextlib
 import functools
 import importlib.util
 import io
+import itertools
 import os
 import shutil
 import sys
@@ -93,8 +94,7 @@ def run(steps: Steps, arguments: list[str]) -> None:
         return plain_rewrite(path, config)
 
     rewrite._rewrite_test = rewritten  # type: ignore[assignment]
-    # A file of hidden tests may be named, and not be there.
-    arguments = [each for each in arguments if not each.endswith(".py") or each[0] == "-" or tree.holds(each)]
+    arguments = _without_absent_paths(arguments)
     # Output goes to the harness, which bounds it. pytest would keep it in a file, and spend the disk on it.
     arguments = [*arguments, *options(tree.root), "--capture=no"]
     config = _ready.pop()
@@ -109,6 +109,16 @@ def run(steps: Steps, arguments: list[str]) -> None:
     config.hook.pytest_collection(session=session)
     with contextlib.suppress(session.Failed):
         config.hook.pytest_runtestloop(session=session)
+
+
+def _without_absent_paths(arguments: list[str]) -> list[str]:
+    """A file or a folder of hidden tests may be named, and not be there."""
+
+    def is_absent(before: str, word: str) -> bool:
+        is_path = not word.startswith("-") and (word.endswith(".py") or not before.startswith("-"))
+        return is_path and not Path(word.partition("::")[0]).exists()
+
+    return [word for before, word in itertools.pairwise(["", *arguments]) if not is_absent(before, word)]
 
 
 class Listener:
@@ -137,7 +147,7 @@ class Listener:
     @pytest.hookimpl(wrapper=True)
     def pytest_collection(self) -> Generator[None, object, object]:
         # At the end of a file of tests, these would run its tests a second time.
-        with _replaced(unittest, "main"), _replaced(pytest, "main"):
+        with idle(unittest, "main"), idle(pytest, "main"):
             return (yield)
 
     @pytest.hookimpl(tryfirst=True)
@@ -208,7 +218,7 @@ def _undrawn(*args: object, **keys: object) -> str:
 
 
 @contextlib.contextmanager
-def _replaced(module: object, name: str) -> Iterator[None]:
+def idle(module: object, name: str) -> Iterator[None]:
     """For a while, make a module's function do nothing."""
     function = getattr(module, name)
     setattr(module, name, lambda *args, **keys: 0)
