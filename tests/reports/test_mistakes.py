@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from mutagrade.reports import mistakes
-from mutagrade.reports.excerpts import excerpt
+from mutagrade.reports.mistakes.excerpts import excerpt
 from mutagrade.results import Call, Verdict
 from reports.samples import BROKEN, ESSAY, EXAMPLE, TESTS, check, part, report
 

@@ -30,8 +30,8 @@ from mutagrade.desk.guard import Guard
 from mutagrade.desk.screen import student_screen
 from mutagrade.desk.sharing import SHARES, is_found
 from mutagrade.errors import CourseError, MachineError, UsageError
-from mutagrade.reports import excerpts, pictures, wording
-from mutagrade.reports.mistakes import Mistake
+from mutagrade.reports import pictures, wording
+from mutagrade.reports.mistakes import Mistake, excerpts
 from mutagrade.text import counted, duration, printable
 
 _PAGE = 50

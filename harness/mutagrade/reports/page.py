@@ -8,10 +8,11 @@ from typing import Protocol
 from markupsafe import Markup
 
 from mutagrade.course.model import Disclosure
-from mutagrade.reports import causes, excerpts, notices, pictures, templating
+from mutagrade.reports import causes, notices, pictures, templating
 from mutagrade.reports.disclosure import disclose
 from mutagrade.reports.listing import highlighted
 from mutagrade.reports.marking import LineComment
+from mutagrade.reports.mistakes import excerpts
 from mutagrade.reports.settled import as_settled
 from mutagrade.reports.standing import Standing
 from mutagrade.results import PartReport, Report, Result, Verdict

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 from mutagrade.reports import mistakes, templating, wording
 from mutagrade.reports.dashboard import insights
-from mutagrade.reports.excerpts import excerpt
+from mutagrade.reports.mistakes.excerpts import excerpt
 from mutagrade.reports.standing import ClassRow
 from mutagrade.results import Report, Result
 

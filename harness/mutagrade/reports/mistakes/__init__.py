@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mutagrade.reports import causes, excerpts, wording
+from mutagrade.reports import causes, wording
 from mutagrade.reports.causes import Cause, Failure
+from mutagrade.reports.mistakes import excerpts
 from mutagrade.results import Report, Verdict
 from mutagrade.storage import digest
 from mutagrade.text import counted, shorten
