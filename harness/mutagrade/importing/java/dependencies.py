@@ -16,6 +16,7 @@ _JUNIT5 = re.compile(r"org\.junit\.(?:jupiter|vintage|platform):(?!junit-platfor
 # The first releases that the driver works with.
 _OLDEST_JUNIT5 = "5.8.2"
 _OLDEST_JUNIT4 = "4.12"
+_TOO_OLD = "JUnit {} stands in for {}, which is too old to mark with."
 
 
 def dependency_keys(build: Build, poms: Poms, where: str, notes: Notes) -> dict[str, Any]:
@@ -24,7 +25,8 @@ def dependency_keys(build: Build, poms: Poms, where: str, notes: Notes) -> dict[
     request = Request(direct, build.managed)
     if build.highest_wins:
         request = with_highest_versions(request, poms)
-    request = _with_workable_junit(request, poms, notes, in_step=build.highest_wins)
+    request = _with_workable_junit5(request, poms, notes, in_step=build.highest_wins)
+    request = _with_workable_junit4(request, poms, notes)
     found = resolve(request, poms)
     # A range or a relocation is written down as what it led to.
     chosen = {each.key[:2]: each.artifact for each in found.chosen}
@@ -70,11 +72,13 @@ def _with_junit_versions(dependencies: Sequence[Dependency]) -> list[Dependency]
 def _obtainable(build: Build, poms: Poms, where: str, notes: Notes) -> list[Dependency]:
     """Leave out what has no version, and each library that mutagrade has and the repositories do not."""
     dependencies = _with_junit_versions(build.dependencies)
-    kept = list({each.key: each for each in dependencies if each.is_jar or _is_bundle(each, poms)}.values())
+    for each in [each for each in dependencies if not each.is_jar and not _is_only_a_pom(each, poms)]:
+        notes.left_out.append(f"From {where}: {each.artifact}, which is not asked for as a jar.")
+        dependencies.remove(each)
+    kept = list({each.key: each for each in dependencies}.values())
     for name, library in LIBRARIES.items():
-        groups = tuple(artifact.partition(":")[0] for artifact in library.artifacts if name != "junit4")
-        parts = [each for each in kept if each.artifact.group in groups or _is_part(name, each)]
-        if parts and (reason := _why_not(name, parts, poms)):
+        parts = [each for each in kept if _is_part_of(name, each)]
+        if parts and (reason := _obstacle(name, parts, poms)):
             listed = ", ".join(str(each.artifact) for each in parts)
             notes.guessed.append(f"Our {library.title} stands in for {listed}, as {reason}.")
             kept = [each for each in kept if each not in parts]
@@ -86,18 +90,21 @@ def _obtainable(build: Build, poms: Poms, where: str, notes: Notes) -> list[Depe
     return [each for each in kept if not _lacks_version(each)]
 
 
-def _is_bundle(dependency: Dependency, poms: Poms) -> bool:
-    """Whether it is only a POM, which is listed for the sake of its own dependencies."""
+def _is_only_a_pom(dependency: Dependency, poms: Poms) -> bool:
+    """Such a dependency is listed for the sake of its own."""
     return _lacks_version(dependency) or not poms.of(dependency.artifact).has_jar()
 
 
-def _is_part(library: str, dependency: Dependency) -> bool:
-    return {"junit4": dependency.artifact.project == "junit:junit", "junit5": _is_junit5(dependency)}.get(
-        library, False
-    )
+def _is_part_of(library: str, dependency: Dependency) -> bool:
+    if library == "junit4":
+        return dependency.artifact.project == "junit:junit"
+    if library == "junit5":
+        return _is_junit5(dependency)
+    return dependency.artifact.group == Artifact.parse(LIBRARIES[library].pinned[0]).group
 
 
-def _why_not(library: str, parts: Sequence[Dependency], poms: Poms) -> str:
+def _obstacle(library: str, parts: Sequence[Dependency], poms: Poms) -> str:
+    """Why the project's own release of a library cannot be used, or "" if it can."""
     if library == "lombok":
         return "each release of it works with only some JDKs"
     if any(map(_lacks_version, parts)):
@@ -114,28 +121,34 @@ def _lacks_version(dependency: Dependency) -> bool:
     return not dependency.artifact.version or "$" in str(dependency.artifact)
 
 
-def _with_workable_junit(request: Request, poms: Poms, notes: Notes, *, in_step: bool) -> Request:
+def _with_workable_junit5(request: Request, poms: Poms, notes: Notes, *, in_step: bool) -> Request:
     """Raise a JUnit that is too old. With `in_step`, all its artifacts get one release, as in Gradle."""
     chosen = resolve(request, poms).chosen
     parts = [each for each in chosen if _is_junit5(each) and each.artifact.version[0].isdigit()]
     releases = sorted((_junit_release(each.artifact) for each in parts), key=versions.order)
-    if releases and (in_step or versions.order(releases[0]) < versions.order("5.8")):
-        release = releases[-1]
-        if versions.order(release) < versions.order("5.8"):
-            release = _OLDEST_JUNIT5
-        if versions.order(releases[0]) < versions.order("5.8") and (not in_step or release != releases[-1]):
-            notes.guessed.append(
-                f"JUnit {release} stands in for {releases[0]}, which is too old to mark with."
-            )
-        request = _changed(request, parts, lambda each: _at_junit_release(each, release))
-    for each in chosen:
+    if not releases:
+        return request
+    oldest, newest = releases[-1] if in_step else releases[0], releases[-1]
+    release = _OLDEST_JUNIT5 if _is_before(newest, "5.8") else newest
+    if _is_before(oldest, "5.8"):
+        notes.guessed.append(_TOO_OLD.format(release, oldest))
+    elif not in_step:
+        return request
+    return _changed(request, parts, lambda each: _at_junit_release(each, release))
+
+
+def _with_workable_junit4(request: Request, poms: Poms, notes: Notes) -> Request:
+    for each in resolve(request, poms).chosen:
         version = each.artifact.version
-        if each.artifact.project == "junit:junit" and versions.allows("(,4.12)", version.replace("x", "99")):
-            notes.guessed.append(
-                f"JUnit {_OLDEST_JUNIT4} stands in for {version}, which is too old to mark with."
-            )
-            request = _changed(request, [each], lambda old: old.at(_OLDEST_JUNIT4))
+        # Debian calls its own `4.x`.
+        if _is_part_of("junit4", each) and version != "4.x" and _is_before(version, _OLDEST_JUNIT4):
+            notes.guessed.append(_TOO_OLD.format(_OLDEST_JUNIT4, version))
+            return _changed(request, [each], lambda old: old.at(_OLDEST_JUNIT4))
     return request
+
+
+def _is_before(version: str, other: str) -> bool:
+    return version[0].isdigit() and versions.order(version) < versions.order(other)
 
 
 def _changed(
