@@ -236,7 +236,13 @@ def of_tests(grader: Grader, part: ImplementationPart, tests: Tests) -> Recordin
             return _read(_printed_by_suite(grader, project, part.limits, set()), reference.sources)
         with closing(grader.session(grader.build(project), part.limits)) as session:
             session.run_program()
-    except Stopped:
-        return Recording()
+    except Stopped as stop:
+        # One file may test code that is no part of the reference.
+        faulty = {fault.file for fault in stop.diagnostics}
+        sound = {path: text for path, text in own.sources.items() if own.origins.get(path, path) not in faulty}
+        entries = tuple(path for path in own.entries if path in sound)
+        if not entries or len(sound) == len(own.sources):
+            return Recording()
+        return of_tests(grader, part, tests._replace(project=replace(own, sources=sound, entries=entries)))
     said = [line.strip() for line in session.stdout.split("\n") if not line.startswith(MARK)]
     return _read(session.stdout, reference.sources) if "".join(said) == "CORRECT" else Recording()

@@ -107,9 +107,11 @@ public final class Recorder {
         }
     }
 
+    /** What a collection calls to find an item is none of the test's doing. */
     private static boolean isFromATest() {
         StackTraceElement[] frames = new Throwable().getStackTrace();
-        return frames.length < 4 || home(frames[3].getClassName()) == null;
+        String caller = frames.length > 3 ? frames[3].getClassName() : "";
+        return home(caller) == null && !caller.startsWith("java.util.");
     }
 
     private static String home(String className) {
