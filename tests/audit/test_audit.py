@@ -4,7 +4,10 @@ import json
 import shutil
 
 import pytest
+from click.testing import CliRunner
 
+from mutagrade.cli import cli
+from mutagrade.errors import UsageError
 from support import mutagrade, write_tree
 
 SETTINGS = 'format = 1\ntitle = "Task"\nlanguages = ["{language}"]\n{extra}\n[[part]]\nid = "code"\n'
@@ -71,15 +74,22 @@ def graded(folder, course, submissions):
 
 def regrade(folder):
     options = "--course", folder / "course", "--out", folder / "run", "--no-similarity", "--jobs", 1
-    done = mutagrade("grade", "task", folder / "class", *options)
-    assert done.returncode == 0, done.stderr + done.stdout
+    in_process("grade", "task", folder / "class", *options)
     return folder / "run"
 
 
-def audit(target, *options, folder=None, **more):
-    done = mutagrade("audit", target, "--seed", 1, *options, **more)
-    assert done.returncode == 0, done.stderr + done.stdout
-    return done.stdout, json.loads(((folder or target) / "audit.json").read_text())
+def in_process(*args, stdin=""):
+    """Starting Python for each command would take as long as the commands do."""
+    done = CliRunner().invoke(cli, list(map(str, args)), stdin, catch_exceptions=False, standalone_mode=False)
+    assert done.return_value == 0, done.output
+    return done.output
+
+
+def audit(target, *options, folder=None, stdin=""):
+    said = in_process(
+        "audit", target, "--seed", 1, *options, *(["--out", folder] if folder else ()), stdin=stdin
+    )
+    return said, json.loads(((folder or target) / "audit.json").read_text())
 
 
 def exposed(found, key="holes"):
@@ -180,8 +190,22 @@ def test_python_adopting_shows_the_marks_first_and_moves_none(search_class, tmp_
     ],
 )
 def test_python_a_wrong_option_is_refused(search_class, options, message):
-    done = mutagrade("audit", search_class[0], *options)
-    assert done.returncode == 2 and message in done.stderr
+    with pytest.raises(UsageError, match=message):
+        in_process("audit", search_class[0], *options)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("", "is damaged"), ('{"format": 1}', "is damaged"), ('{"format": 2}', "not 2")]
+)
+def test_findings_that_cannot_be_read_are_refused(tmp_path, text, message):
+    (tmp_path / "audit.json").write_text(text)
+    with pytest.raises(UsageError, match=message):
+        in_process("audit", "backgammon", "--out", tmp_path, "--adopt", "all")
+
+
+def test_a_folder_that_is_no_run_is_refused(tmp_path):
+    done = mutagrade("audit", tmp_path)
+    assert done.returncode == 2 and "is no run folder" in done.stderr
 
 
 def test_python_right_programs_that_are_written_differently_give_nothing(tmp_path):
@@ -227,7 +251,7 @@ def test_python_before_any_class_each_missed_bug_gets_a_test_that_catches_it(tmp
     files = {"python/account.py": ACCOUNT, "python/test_account.py": ACCOUNT_TESTS}
     files["assignment.toml"] = settings + 'python.command = ["unittest", "test_account.py"]\n'
     write_tree(tmp_path / "reference" / "task", files)
-    where = {"folder": tmp_path / "task-audit", "cwd": tmp_path}
+    where = {"folder": tmp_path / "task-audit"}
     _, found = audit("task", "--course", tmp_path, **where)
     missed = {bug["after"]: bug["hole"] for bug in found["bugs"]}
     assert missed["if amount >= self.balance:"] and missed["self.balance = amount"]
@@ -259,7 +283,8 @@ def test_python_checks_are_audited_as_sequences_of_calls(tmp_path):
     assert hole["students"] == ["forgets"] and hole["call"].count("deposit(1)") == 2
     said, _ = audit(run, "--adopt", "all", "--yes")
     assert "forgets  code: 4 -> 2, fails 1" in said and "right-0" not in said
-    assert "is in the assignment already" in mutagrade("audit", run, "--adopt", "1").stderr
+    assert "is in the assignment already" in audit(run, "--adopt", "1")[0]
+    assert "has changed since this class was graded" in audit(run)[0]
 
 
 LARGEST = (

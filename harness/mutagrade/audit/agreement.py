@@ -12,7 +12,7 @@ from itertools import combinations
 from typing import Any
 
 from mutagrade.audit.answers import Halted, Question
-from mutagrade.audit.inputs.probes import COMPOUNDS, Operation, Probe, parts_of, with_parts
+from mutagrade.audit.inputs.probes import COMPOUNDS, Operation, parts_of, with_parts
 from mutagrade.audit.inputs.programs import Printed
 from mutagrade.checks.judging import Judge
 from mutagrade.checks.matching import rest_after
@@ -152,8 +152,3 @@ def _prints_alike(case: Case, got: Printed, wanted: Printed, allowed: Allowance)
     is_marked = bool(case.expected or case.dialogue)
     found = (rest_after(due.how, due.text or "", reading, case.tolerance) for reading in got.readings)
     return not is_marked or any(rest is not None for rest in found)
-
-
-def allowed_in(probe: Probe, allowances: Allowances) -> Allowance:
-    """What is allowed in the probe's last value."""
-    return allowances.get(probe.calls[-1].operation, Allowance.NONE)

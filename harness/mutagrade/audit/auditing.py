@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from mutagrade.audit import spelling
-from mutagrade.audit.agreement import Allowance, allowed_in
+from mutagrade.audit.agreement import Allowance
 from mutagrade.audit.findings import FORMAT, Answer, Bug, Finding, Findings, PartSummary
 from mutagrade.audit.languages import Example, auditor_for
 from mutagrade.audit.new_tests import new_test
@@ -103,13 +103,17 @@ def _audit(
     subjects: Literal["students", "bugs"],
 ) -> Findings:
     end = time.monotonic() + settings.seconds
-    summaries, holes, splits = [], [], []
+    summaries: list[PartSummary] = []
+    holes: list[Finding] = []
+    splits: list[Finding] = []
     for done, task in enumerate(tasks):
         outcome = None
-        if task.subjects:
+        # One test is enough for a bug, though a student may have a mistake in each part.
+        caught = {name for hole in holes for name in hole.students if subjects == "bugs"}
+        if left := [subject for subject in task.subjects if caught.isdisjoint(subject.names)]:
             share = replace(settings, seconds=(end - time.monotonic()) / (len(tasks) - done))
             search = Search(grader, task.part, task.language, share, are_mutants=subjects == "bugs")
-            outcome = search.run(task.subjects, works)
+            outcome = search.run(left, works)
             holes += [_finding(grader, task, outcome, each) for each in outcome.holes]
             splits += [_finding(grader, task, outcome, each) for each in outcome.splits]
         summaries.append(_summary(task, outcome, is_class=subjects == "students"))
@@ -138,10 +142,12 @@ def _finding(grader: Grader, task: _Task, outcome: Outcome, found: Difference) -
     for subject, value in found.answers.items():
         groups[spelt(value)] += subject.names
     ranked = sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
+    allowed = [outcome.comparison.allowances.get(call.operation, Allowance.NONE) for call in probe.calls]
     example = Example(
         id=digest(task.part.id, task.language, probe.key)[:6],
         question=question,
-        allowed=allowed_in(probe, outcome.comparison.allowances),
+        allowed=allowed[-1],
+        has_open_results=any(allowed[:-1]),
         exceptions=outcome.exceptions,
     )
     kind, file = new_test(grader, task.part, task.language, example)
@@ -181,10 +187,7 @@ def _summary(task: _Task, outcome: Outcome | None, *, is_class: bool) -> PartSum
             f"The evidence is weak: only {counted(votes, 'hand-in')} with full marks could vote. So few "
             "may share a reading that the handout does not ask for, and one vote can make or unmake a hole."
         )
-    allowances = outcome.comparison.allowances if outcome else {}
-    if unseen := sorted(
-        {each.name or "the output" for each, allowed in allowances.items() if Allowance.ANYTHING in allowed}
-    ):
+    if unseen := sorted(outcome.uncompared if outcome else ()):
         notes.append(
             f"Not compared: {', '.join(unseen)}. Work with full marks differs there even on the tests' "
             "own inputs, so the tests allow several answers or do not look."

@@ -21,6 +21,8 @@ class Example:
     id: str
     question: Question
     allowed: Allowance
+    # Whether right work may give other values than the reference for the earlier calls.
+    has_open_results: bool
     # The full name of each exception, by its bare one.
     exceptions: Mapping[str, str]
 

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol, TypeVar
 
-from mutagrade.audit.agreement import Comparison, is_plainly_right
+from mutagrade.audit.agreement import Allowance, Comparison, is_plainly_right
 from mutagrade.audit.answers import Answerer, Page, Question, pages_of
 from mutagrade.audit.inputs import recording
 from mutagrade.audit.inputs.domain import Domain, Waived
@@ -35,7 +35,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 # The size of the pool. A program's run costs as much as hundreds of calls.
-_MOST_VARIED, _MOST_VARIED_CALLS, _MOST_VARIED_RUNS = 600, 2400, 60
+_MOST_VARIED, _MOST_VARIED_CALLS, _MOST_VARIED_RUNS = 600, 6000, 60
 _MOST_OWN_CALLS, _MOST_TESTS_CALLS = 1200, 1500
 # The shares of the time by which each stage must end.
 _TESTS_END, _POOL_END, _SHRINKING_END = 0.2, 0.7, 0.8
@@ -73,6 +73,8 @@ class Outcome:
     audited: list[Subject] = field(default_factory=list)
     # Those that could not be run, each with the reason.
     skipped: dict[Subject, str] = field(default_factory=dict)
+    # The names of the functions for which the tests seem to allow any answer.
+    uncompared: set[str] = field(default_factory=set)
     inputs: int = 0
     from_tests: int = 0
 
@@ -145,6 +147,11 @@ class Search:
         outcome.audited = [sheet.subject for sheet in sheets]
         if not self._are_mutants:
             outcome.comparison = calibrated(outcome.comparison, sheets, set(own))
+        outcome.uncompared = {
+            "the output" if calls[0].kind == "program" else calls[0].name
+            for operation, calls in domain.calls.items()
+            if Allowance.ANYTHING in outcome.comparison.allowances.get(operation, Allowance.NONE)
+        }
         self._choose(sheets, domain)
         finalists = [each.question for each in (*outcome.holes, *outcome.splits)]
         for each in self._settings.progress([*outcome.holes, *outcome.splits], len(finalists), "Shrinking"):

@@ -69,6 +69,8 @@ class HandIn:
     team: str
     work: StoredWork
     report: PartReport
+    # The digest of the assignment as it then was.
+    graded_with: str
 
     @property
     def has_full_marks(self) -> bool:
@@ -82,13 +84,16 @@ class HandIn:
 def hand_ins(run: StoredRun) -> dict[str, list[HandIn]]:
     """Everybody's work, by part id."""
     found = defaultdict(list)
-    for one in run.students.values():
+    for one in (one for one in run.students.values() if not one.absent):
         chosen = run.folder.settings.use
         use = {part: path for label in one.inputs.hand_ins for part, path in chosen.get(label, {}).items()}
-        for part in () if one.absent else run.settled(one)[0].parts:
+        report = run.settled(one)[0]
+        for part in report.parts:
             if key := one.standing.work.get(part.id):
                 work = StoredWork(run.folder.path.resolve(), key, use)
-                found[part.id].append(HandIn(one.student, one.team, work, part))
+                found[part.id].append(
+                    HandIn(one.student, one.team, work, part, report.inputs.get("assignment", ""))
+                )
     return found
 
 

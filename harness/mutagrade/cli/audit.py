@@ -41,6 +41,10 @@ test, each with a test that catches it.
 --adopt searches nothing. It takes holes from the last audit, shows whose marks their tests would move, and
 asks before it adds them to the assignment. Marks move when you next run `mutagrade grade`.
 """
+_CHANGED = (
+    "The assignment has changed since this class was graded, so some may no longer have full marks. "
+    "Run `mutagrade grade` again for an exact audit."
+)
 
 
 @dataclass(frozen=True)
@@ -104,6 +108,8 @@ def command(
     if not math.isfinite(weight or 0):
         raise UsageError("--weight must be a number.")
     target = _target(name, course, out)
+    if target.assignment.kit:
+        raise UsageError(f"{target.assignment.course}: is a student kit. An audit needs the whole course.")
     level = confine(target.assignment.course, *([target.out] if target.run else ()))
     if adopt:
         _adopt(target, level, adopt, 1 if weight is None else weight, jobs, asks=not yes)
@@ -114,7 +120,10 @@ def command(
     )
     with Grader(target.assignment, level) as grader:
         if target.run:
-            findings = audit_class(grader, _parts(target, parts), hand_ins(target.run), settings)
+            work = hand_ins(target.run)
+            if any(each.graded_with != target.assignment.digest for found in work.values() for each in found):
+                notice(_CHANGED)
+            findings = audit_class(grader, _parts(target, parts), work, settings)
         else:
             findings = audit_bugs(grader, _parts(target, parts), settings)
     _say(showing.lines(findings))

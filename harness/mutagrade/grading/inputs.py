@@ -12,7 +12,7 @@ from mutagrade.storage import digest
 _CODE = (*SUFFIXES, ".toml", ".xml", ".html", ".css", ".js")
 # These folders show or settle marks, and have no part in making a raw one.
 _AFTER_GRADING = (
-    *("cli", "desk", "reports", "similarity"),
+    *("audit", "cli", "desk", "reports", "similarity"),
     *(f"classroom/{name}" for name in ("output", "policy", "publishing", "sheets", "similar", "term")),
 )
 

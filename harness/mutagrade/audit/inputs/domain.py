@@ -72,6 +72,11 @@ class Shape:
         rows = [parts_of(value) for value in seen if isinstance(value, COMPOUNDS)]
         self.fields: list[Shape] | None = None
         self.items: Shape | None = None
+        # Maps at one time and lists at another have nothing in common, so only those that were seen will do.
+        self.is_mixed = len(set(map(_family, compounds))) > 1
+        self._seen = set(map(repr, compounds))
+        if self.is_mixed:
+            compounds = []
         if compounds and _have_one_length(rows) and (is_record or _are_records(compounds, is_nested)):
             self.fields = [
                 Shape(column, waived, is_nested=not is_record) for column in zip(*rows, strict=True)
@@ -82,6 +87,12 @@ class Shape:
         self._text_rules = _shared(self._possible_text_rules(), self.texts)
         self._compound_rules = _shared(self._possible_compound_rules(compounds), compounds)
 
+    @property
+    def has_a_telling_length(self) -> bool:
+        """Whether a number could be about its length. That of a word from a fixed list means nothing."""
+        is_word = self.kinds == {str} and self.is_vocabulary
+        return not is_word and all(issubclass(kind, (str, *COLLECTIONS)) for kind in self.kinds)
+
     def admits(self, value: Any) -> bool:
         if type(value) not in self.kinds:
             return False
@@ -91,6 +102,8 @@ class Shape:
             return all(rule(value) for rule in self._text_rules)
         if not isinstance(value, COMPOUNDS):
             return True
+        if self.is_mixed:
+            return repr(value) in self._seen
         parts = parts_of(value)
         if self.fields is not None:
             return len(parts) == len(self.fields) and all(map(Shape.admits, self.fields, parts))
@@ -108,6 +121,9 @@ class Shape:
         alphabet = {_class_of(letter) for text in self.texts for letter in text}
         yield lambda text: alphabet.issuperset(map(_class_of, text))
         first = self.texts[0] if self.texts else ""
+        if all(map(str.isdigit, self.texts)):
+            longest = max(map(len, self.texts), default=0)
+            yield lambda text: len(text) <= longest
         if len(self.texts) >= 3 or len(first) == 1:
             yield lambda text: len(text) == len(first)
         if not _pattern(first).replace(" ", "").isalpha():
@@ -136,6 +152,13 @@ def _are_vocabulary(texts: Sequence[str]) -> bool:
     words = set(texts)
     are_names = all(word[:1].isupper() for word in words) and len(texts) > len(words)
     return all(map(str.isidentifier, words)) and (are_names or len(texts) >= _VOCABULARY_REPEATS * len(words))
+
+
+def _family(value: Any) -> object:
+    """Values of one family can be given each other's items."""
+    if isinstance(value, Record):
+        return value.type, *value.fields
+    return list if isinstance(value, list | tuple) else type(value)
 
 
 def _have_one_length(rows: Sequence[list[Any]]) -> bool:
@@ -201,9 +224,7 @@ class Arguments:
         self.shape = Shape(seen, waived, is_record=True)
         places = list(_fixed_places(self.shape, ()))[: 2 * _WIDEST_RECORD]
         numbers = [path for path, shape in places if shape.kinds <= {int, float}]
-        sized = [
-            path for path, shape in places if all(issubclass(k, (str, *COLLECTIONS)) for k in shape.kinds)
-        ]
+        sized = [path for path, shape in places if shape.has_a_telling_length]
         possible = [
             partial(_relates, relation, a, b)
             for relation, pairs in (

@@ -239,7 +239,9 @@ def of_tests(grader: Grader, part: ImplementationPart, tests: Tests) -> Recordin
     except Stopped as stop:
         # One file may test code that is no part of the reference.
         faulty = {fault.file for fault in stop.diagnostics}
-        sound = {path: text for path, text in own.sources.items() if own.origins.get(path, path) not in faulty}
+        sound = {
+            path: text for path, text in own.sources.items() if own.origins.get(path, path) not in faulty
+        }
         entries = tuple(path for path in own.entries if path in sound)
         if not entries or len(sound) == len(own.sources):
             return Recording()

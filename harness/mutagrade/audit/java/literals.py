@@ -3,6 +3,7 @@
 import datetime as dt
 import json
 import math
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -87,11 +88,9 @@ def _single(value: Any, declared: str) -> str:
     if isinstance(value, dt.datetime) and name == "Instant":
         return f'java.time.Instant.parse("{value.astimezone(dt.UTC).isoformat().replace("+00:00", "Z")}")'
     text = _SPELLER.literal(value)
-    return (
-        f"java.time.{text}"
-        if isinstance(value, dt.date | dt.time | dt.timedelta)
-        else text.replace("new Big", "new java.math.Big", text.startswith("new Big"))
-    )
+    if isinstance(value, dt.date | dt.time | dt.timedelta):
+        return f"java.time.{text}"
+    return re.sub(r"^new Big", "new java.math.Big", text)
 
 
 def _listed(values: Iterable[Any], declared: str) -> str:

@@ -117,9 +117,10 @@ class _Body:
         if wanted not in (None, VOID):
             yield self._assertion(_expression(last), wanted)
             return
-        effects = None if Allowance.EFFECTS in self._allowed else effects_that_count(last.wanted)
-        watched = [at for at, arg in enumerate(args) if isinstance(arg, COLLECTIONS)]
-        for at in watched if Allowance.EFFECTS not in self._allowed else (watched := []):
+        is_strict = Allowance.EFFECTS not in self._allowed
+        effects = effects_that_count(last.wanted) if is_strict else None
+        watched = [at for at, arg in enumerate(args) if is_strict and isinstance(arg, COLLECTIONS)]
+        for at in watched:
             yield f"argument{at + 1} = {_SPELLER.literal(args[at])}"
             args[at] = Verbatim(f"argument{at + 1}")
         made = _expression(last, args)

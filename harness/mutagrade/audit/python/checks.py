@@ -11,6 +11,8 @@ from mutagrade.languages.values import without_effects
 
 # `--adopt` looks for this in a check.
 CHECK_OPTIONS = "weight=1, hidden=True"
+# The function that takes out of a value what an allowance leaves open.
+_PLAIN_FORMS = {Allowance.ORDER: "sorted", Allowance.TRUTH: "bool", Allowance.CONTAINER: "list"}
 
 
 def check_for(part_id: str, example: Example) -> str:
@@ -33,7 +35,7 @@ def check_for(part_id: str, example: Example) -> str:
         options += ", printed=False, arguments=False" if Allowance.EFFECTS in allowed else ""
         body = ["script = Script()", *(_call("script", each) for each in statements(example.question))]
         body.append(f"compare(script, objects=False{options})")
-        if allowed & (Allowance.ORDER | Allowance.CONTAINER | Allowance.TRUTH):
+        if example.has_open_results or any(each in allowed for each in _PLAIN_FORMS):
             fixture, body = "student", _live_body(example)
     imported = ", ".join(name for name in ("Script", "check") if name == "check" or name in body[0])
     return "\n".join(
@@ -63,15 +65,9 @@ def _printed_assertion(how: str, text: str) -> str:
 def _live_body(example: Example) -> list[str]:
     """For a comparison that `compare` cannot make."""
     *earlier, last = statements(example.question)
-    plain = (
-        "sorted"
-        if Allowance.ORDER in example.allowed
-        else "bool"
-        if Allowance.TRUTH in example.allowed
-        else "list"
-    )
-    (wanted,) = arguments([without_effects(last.wanted)])
-    assertion = f"assert {plain}({_call('student', last)}) == {plain}({wanted})"
+    made, (wanted,) = _call("student", last), arguments([without_effects(last.wanted)])
+    plain = next((name for each, name in _PLAIN_FORMS.items() if each in example.allowed), "")
+    assertion = f"assert {plain}({made}) == {plain}({wanted})" if plain else f"assert {made} == {wanted}"
     return [*(_call("student", each) for each in earlier), assertion]
 
 
