@@ -76,7 +76,7 @@ def autograder(installer, installed, course):
 @needs_root
 def test_a_junit_that_the_driver_cannot_use_fails_the_images_build(autograder, tmp_path):
     jars = junit5_without(tmp_path, "org/junit/platform/launcher/core/LauncherConfig$Builder.class")
-    environment = autograder.environment | {"MUTAGRADE_JARS": str(jars)}
+    environment = autograder.environment | {"MUTAGRADE_JARS": f"{jars}:/usr/share/java"}
     setup = autograder.root / "source/setup.sh"
     done = subprocess.run([setup], env=environment, capture_output=True, text=True, check=False)
     assert done.returncode != 0

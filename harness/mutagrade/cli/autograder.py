@@ -50,7 +50,7 @@ def _try_libraries(grader: Grader, language: str) -> None:
                 # The image's own copy may be older than the one that students were promised.
                 LANGUAGES[language].fetch(name, "")
             grader.runtime(language).try_library(name, grader.assignment.languages[language].jars)
-        except MachineError as fault:
+        except (MachineError, UsageError) as fault:
             raise MachineError(f"This image cannot mark work that uses {name}. {fault}") from None
 
 
