@@ -149,6 +149,7 @@ HONEST = """
         new java.math.BigInteger(8, new java.security.SecureRandom());
         java.util.logging.Logger.getLogger("a").info(new Dot[0].toString());
         new RuntimeException().printStackTrace();
+        org.junit.jupiter.api.Assertions.assertAll(() -> org.junit.jupiter.api.Assertions.assertNotNull(o));
     }
 """
 

@@ -3,7 +3,7 @@
 import io
 import os
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from mutagrade.course.parts import Limits
 from mutagrade.languages.java.jars.course_jars import CourseJars, members, survey
 from mutagrade.languages.java.jvms import FLAGS, Jvms
 from mutagrade.languages.java.layout import HOOKS, Layout, resources
-from mutagrade.languages.java.settings import settings_from
+from mutagrade.languages.java.settings import JavaSettings, settings_from
 from mutagrade.languages.java.toolchain import Jdk, driver_jar
 from mutagrade.languages.runtime import Build
 from mutagrade.sandbox.process import Process
@@ -56,21 +56,7 @@ class Projects:
         home = layout.java_home(jvms.jdk, [*_CHILD_FLAGS, f"-Xmx{limits.memory_mb}m", *preview])
         class_path = os.pathsep.join(map(str, [*folders, *jars]))
         properties = {"java.class.path": class_path, "java.home": str(home), "basedir": str(layout.scratch)}
-        work = set(build.runner.work)
-        layout.write_plan(
-            {
-                "classes": list(build.code),
-                "work": [name for name, origin in build.origins.items() if origin in work],
-                "entries": [name for name in build.entries if settings.runs_class(name)],
-                "frameworks": [_RUNNERS[name] for name in frameworks],
-                "tags": settings.tags,
-                "excluded_tags": settings.excluded_tags,
-                "properties": properties | dict(settings.properties),
-                "stack": 0 if any(flag.startswith("-Xss") for flag in settings.jvm_options) else _STACK,
-                "plain": role == PLAIN,
-                "probing": build.options.get("probing"),
-            }
-        )
+        layout.write_plan(_plan(build, settings, properties) | {"plain": role == PLAIN})
         # The JDK reads some properties as it starts.
         flags += [
             f"-D{name}={text}" for name, text in settings.properties.items() if f"{name}{text}".isascii()
@@ -99,6 +85,22 @@ class Projects:
         if role not in self._layouts:
             self._layouts[role] = Layout(scratch)
         return self._layouts[role]
+
+
+def _plan(build: Build, settings: JavaSettings, properties: Mapping[str, str]) -> dict[str, object]:
+    """What the driver is to run, as `layout` describes it."""
+    work = build.runner.work if build.runner else ()
+    return {
+        "classes": list(build.code),
+        "work": [name for name, origin in build.origins.items() if origin in work],
+        "entries": [name for name in build.entries if settings.runs_class(name)],
+        "frameworks": [_RUNNERS[name] for name in build.libraries if name in _RUNNERS],
+        "tags": settings.tags,
+        "excluded_tags": settings.excluded_tags,
+        "properties": {**properties, **settings.properties},
+        "stack": 0 if any(flag.startswith("-Xss") for flag in settings.jvm_options) else _STACK,
+        "probing": build.options.get("probing"),
+    }
 
 
 @cache

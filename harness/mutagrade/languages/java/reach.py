@@ -38,8 +38,13 @@ _BOOTSTRAPS = re.compile(
 )
 # A library's classes that reflect, load or open on behalf of their caller.
 _LIBRARY_WAYS = re.compile(
-    r"(?:.*/)?(?:reflect|beanutils|bytebuddy|objenesis)/.*|.*(?:Reflect|Unsafe|ClassLoader|ClassPath)[^/]*"
+    r"(?:.*/)?(?:reflect|beanutils|bytebuddy|objenesis)/.*|.*(?:Reflecti|Unsafe|ClassLoader|ClassPath)[^/]*"
 )
+# JUnit's assertions only throw, and honest code checks its invariants with them.
+_HARMLESS_IN_FRAMEWORK = re.compile(
+    r"(?:org/junit|junit/framework|org/junit/jupiter/api)/(?:Assert|Assertions|Test|function/\w+)"
+)
+_USES_FRAMEWORK = "uses the test framework"
 _USES_DRIVER = "uses the grader's classes"
 _TO_THE_DRIVER = (allowed.REFLECTION, allowed.LOADING, allowed.NATIVE, _USES_DRIVER)
 _MAIN = "main"
@@ -74,14 +79,14 @@ def reach(build: Build) -> dict[str, str]:
         found.setdefault(key, f"Your code {deed} ({place}).")
 
     in_jars = {member for jar in build.jars for member in members(jar)}
+    # A library would use the work's class in place of its own of the same name.
+    stand_ins = [name for name in work if f"{name}.class" in in_jars]
+    named = {name for file in others.values() for name in file.classes}
     for name in work:
-        if name.startswith((*FRAMEWORKS, _DRIVER)) or f"{name}.class" in in_jars:
-            note(
-                f"declares {name}",
-                f"declares {name.replace('/', '.')}, in a library's or the grader's place",
-                name,
-            )
-    code = _WorkInUse(work, others)
+        if name.startswith((*FRAMEWORKS, _DRIVER)) or (name in stand_ins and name in named):
+            deed = f"declares {name.replace('/', '.')}, in a library's or the grader's place"
+            note(deed, deed, name)
+    code = _WorkInUse(work, others, stand_ins)
     for name in code.classes:
         for way, what in code.ways(name, suite):
             note(way, f"{way}, with {what}" if what else way, name)
@@ -98,12 +103,13 @@ def reach(build: Build) -> dict[str, str]:
 def _reach_of_own_tests(build: Build) -> dict[str, str]:
     """A student's tests may use the framework and files as they like. Only the driver must be beyond them."""
     found: dict[str, str] = {}
+    own = {name.replace(".", "/") for name in build.code}
     for name, code in build.code.items():
         file = ClassFile(base64.b64decode(code))
         symbols = {use.symbol for method in file.methods for use in file.uses(method)} | _references(file)
         # Our compiler puts the calls of Watch into the code under test.
-        is_test = name.partition("$")[0] in build.entries
-        ways = [_way_of_other(each) for each in symbols if is_test or each.owner != f"{_DRIVER}driver/Watch"]
+        passed_over = own if name.partition("$")[0] in build.entries else {*own, f"{_DRIVER}driver/Watch"}
+        ways = [_way_of_other(each) for each in symbols if each.owner not in passed_over]
         ways += [_USES_DRIVER] if file.name.startswith(_DRIVER) else []
         ways += [allowed.NATIVE] if any(method.flags & NATIVE for method in file.methods) else []
         for way in _TO_THE_DRIVER:
@@ -117,14 +123,14 @@ def _reach_of_own_tests(build: Build) -> dict[str, str]:
 class _WorkInUse:
     """The work, less what the instructor's code never leads to, such as a student's own tests or `main`."""
 
-    def __init__(self, work: Classes, others: Classes) -> None:
+    def __init__(self, work: Classes, others: Classes, stand_ins: Collection[str]) -> None:
         self._work, self._others = work, others
         words = {word for file in others.values() for text in file.texts for word in re.findall(r"\w+", text)}
         ways = {self._way(symbol) for file in others.values() for symbol in file.symbols}
         # Tests that find or start code by a name can lead to any of it.
         by_name = not ways.isdisjoint({allowed.LOADING, allowed.PROCESSES}) or "forName" in words
         self._runs_main = by_name or _MAIN in words
-        self.classes = [name for name in work if by_name or re.split(r"[/$]", name)[-1] in words]
+        self.classes = [name for name in work if by_name or _simple(name) in words or name in stand_ins]
         self._methods: dict[str, list[Method]] = {}
         # A main method's helpers are left out with it, unless other code calls them.
         called = set(words)
@@ -145,8 +151,8 @@ class _WorkInUse:
         # A framework acts on annotations and supertypes too.
         declared = {found for text in file.texts for found in _IN_DESCRIPTOR.findall(text)}
         for owner in sorted({*declared, *file.supertypes}):
-            if owner.startswith(FRAMEWORKS) and owner not in self._work:
-                yield "uses the test framework", _simple(owner)
+            if _is_framework(owner) and owner not in self._work:
+                yield _USES_FRAMEWORK, _simple(owner)
         for symbol in sorted(self._used(name), key=repr):
             if symbol.owner in suite:
                 yield f"uses the tests' own class {_simple(symbol.owner)}", ""
@@ -191,7 +197,11 @@ def _way_of_other(symbol: Symbol) -> str | None:
         return _USES_DRIVER
     if _LIBRARY_WAYS.fullmatch(owner):
         return allowed.REFLECTION
-    return "uses the test framework" if owner.startswith(FRAMEWORKS) else None
+    return _USES_FRAMEWORK if _is_framework(owner) else None
+
+
+def _is_framework(name: str) -> bool:
+    return name.startswith(FRAMEWORKS) and not _HARMLESS_IN_FRAMEWORK.fullmatch(name)
 
 
 def _references(file: ClassFile) -> set[Symbol]:
