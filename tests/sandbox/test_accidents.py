@@ -172,7 +172,7 @@ def test_checks_after_the_hang_budget_are_skipped():
 
 def test_a_source_that_stalls_the_compiler_is_one_students_result(monkeypatch):
     from mutagrade.course.parts import Limits
-    from mutagrade.languages.java import runtime
+    from mutagrade.languages.java import compiling
 
     assert mark(code("java"), "code").score == 3
     # Inferring the types of nested generic calls takes javac exponential time.
@@ -180,7 +180,7 @@ def test_a_source_that_stalls_the_compiler_is_one_students_result(monkeypatch):
     stall += "static <T> List<T> f(List<T> a, java.util.concurrent.Callable<T> b) { return a; }"
     stall += "Object x = " + "f(null, () -> " * 24 + "1" + ")" * 24 + ";"
     with monkeypatch.context() as patch:
-        patch.setattr(runtime, "_COMPILER", Limits(seconds=1, memory_mb=384))
+        patch.setattr(compiling, "_LIMITS", Limits(seconds=1, memory_mb=384))
         part = mark(code("java", top=stall), "code")
     assert (part.verdict, part.score) == ("timeout", 0)
     assert "stalled the compiler" in part.message
