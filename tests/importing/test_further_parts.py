@@ -104,3 +104,17 @@ def test_a_faulty_python_class_takes_the_place_of_ours(tmp_path, parent):
     script = "import stack; print(stack.Stack().size(), hasattr(stack, 'LIMIT'))"
     done = subprocess.run([sys.executable, "-c", script], cwd=folder, capture_output=True, text=True)
     assert done.stdout == f"7 {parent == 'Stack'}\n", done.stderr
+
+
+def test_a_java_kit_measures_the_students_tests_and_not_the_starters_stub(tmp_path):
+    stub = {"tests/TillTest.java": "public class TillTest {\n    // Write your tests here.\n}\n"}
+    model = {"solution/TillTest.java": till.model("java")["tests/TillTest.java"]}
+    till.fetch_tools()
+    course = imported(tmp_path, {"src/Till.java": till.CODE["java"]} | stub | model, "--coverage")
+    kit = tmp_path / "kit"
+    assert (
+        mutagrade("pack", "lab", "--for", "student", "--out", kit, "--course", course.course).returncode == 0
+    )
+    (path,) = (path for path in kit.rglob("TillTest.java") if ".mutagrade" not in path.parts)
+    path.write_text(model["solution/TillTest.java"])
+    assert marks(kit)["coverage"]["score"] == 10

@@ -109,6 +109,8 @@ def _model_proofs(grader: Grader) -> Iterator[Proof]:
         language: each for language in assignment.languages if (each := model_tests(assignment, language))
     }
     for language, handed_in in tests.items() if parts else ():
+        # A suite that is kept apart from the reference need not be one that a student could hand in.
+        is_project = any(part.languages[language].write for part in assignment.with_model(SuitePart))
         work = as_submission("the model tests", assignment.tree(language))
         for part in grade(grader, replace(work, files={**work.files, **handed_in.files}), parts=parts).parts:
             alarms = [result for result in part.results if result.verdict is Verdict.FALSE_ALARM]
@@ -119,7 +121,7 @@ def _model_proofs(grader: Grader) -> Iterator[Proof]:
             if part.verdict is not Verdict.PASSED:
                 lost = [result.id for result in part.results if result.verdict is not Verdict.PASSED]
                 line = f"{language}: {part.id} is {part.verdict}: {part.message} {listed(lost)}".strip()
-                (notes if part.score else faults).append(line)
+                (faults if is_project and not part.score else notes).append(line)
                 is_short = True
     if parts and tests:
         should = "should get" if is_short else "get"

@@ -1,5 +1,6 @@
 """The reference and its mutants, built once for each grader."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -19,6 +20,11 @@ from mutagrade.intake.course_data import with_course_data
 from mutagrade.languages.project import Project
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.languages.runtime import Build, trusted_build
+from mutagrade.languages.source.model import Source
+from mutagrade.languages.source.syntax import Syntax
+
+# A file that is named and placed as a test, though it may hold none yet.
+_EMPTY_TEST = re.compile(r"(?:^|/)tests?/(?:.*/)?(?:test_\w+|\w+(?:Tests?|_test))\.\w+$")
 
 
 @remembered
@@ -51,9 +57,20 @@ def version_project(assignment: Assignment, language: str, mutant: Mutant | None
         for path, text in assignment.sources(language, mutant).items()
         if path.endswith(syntax.suffix) and path not in copies
     }
+    if trees or assignment.kit:
+        sources = _without_tests(sources, syntax)
     roots = dict.fromkeys([*(root for tree in trees for root in tree.roots if root), *syntax.roots(sources)])
     project = Project(language=language, sources=sources, entries=tuple(sources), roots=tuple(roots))
     return with_course_data(project, assignment)
+
+
+def _without_tests(sources: Mapping[str, str], syntax: Syntax) -> dict[str, str]:
+    """The tests that students are to complete lie in the starter, and must not take the place of theirs."""
+    files = [Source(path=path, name=PurePosixPath(path).name, text=text) for path, text in sources.items()]
+    tests = {source.path for source in syntax.suites(files)}
+    return {
+        path: text for path, text in sources.items() if path not in tests and not _EMPTY_TEST.search(path)
+    }
 
 
 def edited_build(

@@ -73,7 +73,7 @@ def _materials(
                 for suite in suites
                 for path, content in suite.files.items()
             },
-            is_whole=any(part.languages[language].write for part in parts),
+            is_whole=any(part.languages[language].write for part in (*parts, assignment.model) if part),
             marked=[name for part in parts if part not in tests for name in part.languages[language].files],
             testers=[name for part in tests for name in part.languages[language].files],
             marks_tests=bool(tests),

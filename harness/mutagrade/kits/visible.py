@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -67,15 +67,7 @@ def visible(grader: Grader, *, practice: bool) -> Visible:
     methods = [(check.path.stem, _top_name(check), check.function) for check in _functions(left)]
     kept = strip(modules, (root for check in _functions(shown) for root in _roots(check)), methods)
     strings = strings_in(kept.values())
-    named = {posixpath.basename(text) for text in strings}
-    data = {
-        path: content
-        for path, content in tree.items()
-        if posixpath.basename(path) in named
-        and not path.endswith(".py")
-        and not path.startswith(case_folders(assignment))
-        and path.partition("/")[0] not in (*_NOT_DATA, *assignment.languages)
-    }
+    data = _named_data(assignment, tree, strings)
     suites = kit_suites(grader, [part for part in assignment.parts_of(SuitePart) if not reasons[part.id]])
     data |= files_of_cases(assignment, shown) | files_of_suites(grader, suites)
     hidden = Counter(check.marking.part for check in left if not reasons[check.marking.part])
@@ -89,6 +81,21 @@ def visible(grader: Grader, *, practice: bool) -> Visible:
         files=data | {f"{name}.py": text.encode() for name, text in kept.items()},
         private_strings=frozenset(strings_in(modules.values()) - strings),
     )
+
+
+def _named_data(
+    assignment: Assignment, tree: Mapping[str, bytes], strings: Iterable[str]
+) -> dict[str, bytes]:
+    """The data files beside the checks whose names are among these strings."""
+    named = {posixpath.basename(text) for text in strings}
+    return {
+        path: content
+        for path, content in tree.items()
+        if posixpath.basename(path) in named
+        and not path.endswith(".py")
+        and not path.startswith(case_folders(assignment))
+        and path.partition("/")[0] not in (*_NOT_DATA, *assignment.languages)
+    }
 
 
 def from_the_reference(assignment: Assignment, part: Part) -> list[str]:

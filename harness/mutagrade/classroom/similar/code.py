@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from mutagrade.classroom.similar.authors import Author
 from mutagrade.course.model import Assignment
-from mutagrade.course.parts import FilesPart, ManualPart, Part
+from mutagrade.course.parts import ManualPart, Part
 from mutagrade.errors import Stopped
 from mutagrade.grading.inputs import harness_version
 from mutagrade.intake.model import Submission
@@ -45,7 +45,7 @@ def code_of(author: Author, assignment: Assignment, fetch: Fetch) -> dict[str, C
         return loaded[id(source)]
 
     parts = [part for part in assignment.parts if part.id in author.sources]
-    automatic = [part for part in parts if not isinstance(part, ManualPart | FilesPart)]
+    automatic = [part for part in parts if part.marks_source]
     if author.earlier:
         marked = {
             part.id: _would_mark(submission(part), assignment, part, author.version) for part in automatic
