@@ -8,7 +8,7 @@ import pytest
 
 import till
 from mutagrade.course.load import load_assignment
-from mutagrade.importing.versions import faulty_versions
+from mutagrade.importing.further.versions import faulty_versions
 from mutagrade.languages.registry import LANGUAGES
 from support import mutagrade, write_tree
 

@@ -13,7 +13,7 @@ from mutagrade.course.load import load_assignment
 from mutagrade.errors import UsageError
 from mutagrade.grading.grade import grade
 from mutagrade.grading.model_tests import model_tests
-from mutagrade.importing.versions import faulty_versions
+from mutagrade.importing.further.versions import faulty_versions
 from mutagrade.intake.model import as_submission
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.mutants.choosing.pool import Pool, sample

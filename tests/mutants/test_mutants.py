@@ -144,8 +144,8 @@ def test_backgammon_has_no_survivor_without_a_reason():
         for candidate in screen.candidates():
             tally.add(candidate, screen.judge(candidate, enough=1))
         alive |= {candidate.id for candidate, _ in tally.survivors}
-        counts = f"{tally.exposed + len(tally.survivors)} | {tally.exposed}"
-        assert f"| backgammon | {language.title()} | {counts} |" in manual()
+        counts = f"| {tally.exposed} of {tally.exposed + len(tally.survivors)} |"
+        assert counts in next(line for line in manual().splitlines() if line.startswith("| backgammon |"))
     assert alive == accepted(assignment).keys()
 
 

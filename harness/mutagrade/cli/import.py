@@ -13,7 +13,7 @@ from mutagrade.cli.verify import show_proof
 from mutagrade.course.model import Assignment
 from mutagrade.errors import UsageError
 from mutagrade.importing.draft import Draft, Request
-from mutagrade.importing.further_parts import with_further_parts
+from mutagrade.importing.further.parts import with_further_parts
 from mutagrade.importing.install import installed
 from mutagrade.intake.names import listed
 from mutagrade.text import printable, shorten

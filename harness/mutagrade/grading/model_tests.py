@@ -1,7 +1,7 @@
 """The instructor's own tests, and the code that they test, for the parts that mark students' tests."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from mutagrade.course.model import Assignment
@@ -9,11 +9,13 @@ from mutagrade.course.parts import BugsPart, ImplementationPart, PartFiles, Suit
 from mutagrade.grading.suites.tree import suite_folder_data
 from mutagrade.grading.versions import version_project
 from mutagrade.intake.model import Submission
-from mutagrade.intake.pool import originals_of
+from mutagrade.intake.pool import Pool, originals_of
 from mutagrade.intake.scope.layout import is_called
+from mutagrade.intake.scope.related import with_helpers
 from mutagrade.intake.select import select
 from mutagrade.languages.project import Project
 from mutagrade.languages.registry import LANGUAGES
+from mutagrade.languages.source.model import Source
 
 
 def model_tests(assignment: Assignment, language: str, only: SuitePart | None = None) -> Submission | None:
@@ -35,18 +37,20 @@ def as_students_tests(assignment: Assignment, tests: Submission) -> Project:
 
 
 def code_under_test(assignment: Assignment, language: str) -> dict[str, str]:
-    """The reference's sources that students write or test, with their own helpers, by path."""
+    """The reference's sources that students write or test, with the helpers that those use, by path."""
     wanted = [part.languages[language] for part in assignment.with_model(ImplementationPart)]
-    written = [name for files in wanted for name in files.files]
-    supplied = [name for files in wanted for name in (*files.provide, *files.replace)]
-    sources = version_project(assignment, language).sources
-    return {
-        source.path: source.text
-        for source in originals_of(assignment, language).reference
-        if source.path in sources
-        if any(is_called(source, name) for name in written)
-        or not any(is_called(source, name) for name in supplied)
-    }
+    originals, paths = originals_of(assignment, language), version_project(assignment, language).sources
+    sources = [source for source in originals.reference if source.path in paths]
+
+    def called(names: Iterable[str]) -> set[Source]:
+        return {source for name in names for source in sources if is_called(source, name)}
+
+    written = called(name for files in wanted for name in files.files)
+    supplied = called(name for files in wanted for name in (*files.provide, *files.replace)) - written
+    # A program need not be named, and may then be any of the files.
+    if wanted and all(files.files for files in wanted):
+        sources = with_helpers(Pool(language, LANGUAGES[language].syntax, sources, originals), written)
+    return dict(sorted((source.path, source.text) for source in sources if source not in supplied))
 
 
 def given_files(assignment: Assignment, language: str) -> Mapping[str, str]:

@@ -14,9 +14,9 @@ from mutagrade.course.projects import inside
 from mutagrade.errors import CourseError
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.suites.reference import expected
-from mutagrade.importing.bugs import Progress, write_mutants
 from mutagrade.importing.draft import Draft, Request
 from mutagrade.importing.folders import read_files
+from mutagrade.importing.further.bugs import Progress, write_mutants
 from mutagrade.importing.roles import is_of_the_suite
 from mutagrade.importing.survey import Tree
 from mutagrade.intake.names import listed

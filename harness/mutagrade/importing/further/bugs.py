@@ -6,8 +6,8 @@ from pathlib import Path
 from mutagrade.errors import UsageError
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.versions import version_project
+from mutagrade.importing.further.versions import faulty_versions
 from mutagrade.importing.languages import Notes
-from mutagrade.importing.versions import faulty_versions
 from mutagrade.languages.registry import LANGUAGES
 from mutagrade.mutants.candidates import Candidate
 from mutagrade.mutants.choosing.files import bug_table, mutants_folder, write_whole_files

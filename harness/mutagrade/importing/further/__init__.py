@@ -1,0 +1,1 @@
+"""Add parts on tests, coverage and style to an imported assignment."""
