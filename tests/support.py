@@ -46,17 +46,16 @@ def write_tree(folder, files):
 
 
 def lend_to_system_python(packages):
-    """Make a folder of our packages serve /usr/bin/python3 too. Two are built for each Python."""
+    """Make a folder of our packages serve /usr/bin/python3 too. Three are built for each Python."""
     ask = ["/usr/bin/python3", "-c", "import sys; print(*sys.version_info[:2], sep='.', end='')"]
     version = subprocess.run(ask, capture_output=True, text=True, check=True).stdout
     if sys.version.startswith(f"{version}."):
         return
     with tempfile.TemporaryDirectory() as fetched:
         pip = [sys.executable, "-m", "pip", "install", "-q", "--only-binary=:all:", "--target", fetched]
-        wanted = [f"{name}=={metadata.version(name)}" for name in ("rpds-py", "tree-sitter")]
+        wanted = [f"{name}=={metadata.version(name)}" for name in ("chardet", "rpds-py", "tree-sitter")]
         subprocess.run([*pip, "--python-version", version, *wanted], check=True)
-        for module in ("rpds", "tree_sitter"):
-            shutil.copytree(Path(fetched, module), packages / module, dirs_exist_ok=True)
+        shutil.copytree(fetched, packages, dirs_exist_ok=True)
 
 
 @cache

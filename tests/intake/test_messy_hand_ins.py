@@ -81,7 +81,6 @@ MESSES = {
     "utf-16": (lambda w: w.files(encoding="utf-16"), "UTF-16"),
     "windows-1252 and cr": (lambda w: w.files("{}", w.remark("élève"), "cp1252", "\r"), "Windows-1252"),
     "gbk": (lambda w: w.files("{}", w.remark("棋盘 乗user"), "gbk"), "GBK"),
-    "two tasks": (two_tasks, "not the copy beside your tests"),
     "helpers": (helpers, "Adjusted the imports"),
     "clutter": (clutter, "Ignored"),
     "starters": (lambda w: bundled("backgammon").tree("starter") | w.files("mine/{}"), "from the starter"),
@@ -105,6 +104,16 @@ def test_the_clean_submission_needs_no_repair(work, tmp_path):
 def test_a_messy_folder(mess, work, tmp_path):
     make, repair = MESSES[mess]
     assert_full_marks(write_tree(tmp_path, make(work)), repair)
+
+
+def test_a_person_chooses_between_copies_that_earn_different_marks(work, tmp_path):
+    files = two_tasks(work)
+    tester, board = grade(bundled("backgammon"), read_submission(write_tree(tmp_path / "a", files))).parts
+    assert (tester.score, board.verdict) == (10, "pending")
+    assert (board.alternatives[0].label, board.alternatives[0].score) == (f"Mark Task2/{work.board_name}", 10)
+    # A folder's name can say that its copy is a spare.
+    files = {path.replace("Task1", "buggy"): text for path, text in files.items()}
+    assert_full_marks(write_tree(tmp_path / "b", files), "not the copy beside your tests")
 
 
 def test_archives(work, tmp_path, zipped, tarred):

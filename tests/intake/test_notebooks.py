@@ -49,7 +49,7 @@ def mark(tmp_path_factory):
         {"my work/Copy of week 1.ipynb": notebook(RIGHT), "lab.py": "# Write here", "a.ipynb": notebook()},
         {"lab.ipynb.json": "\ufeff" + notebook(RIGHT.replace("\n", "\r\n"))},
         {"lab.ipynb": notebook(RIGHT, outputs=["x" * 3_000_000])},
-        {"lab.ipynb": notebook("def double(x): pass"), "lab.py": RIGHT},
+        {"old/lab.ipynb": notebook("def double(x): pass"), "lab.py": RIGHT},
         {"lab.py": f"import statistics\n{RIGHT}", "statistics.ipynb": notebook("not Python at all")},
         {"lab.ipynb": "{", "lab.py": RIGHT},
         {"lab.ipynb": notebook("%matplotlib inline\n!echo it's \\\n here\nlen?\npip install x", RIGHT)},

@@ -83,7 +83,7 @@ def test_a_course_that_anyone_can_read_is_named_and_left_as_it_is(tmp_path):
 def test_landlock_confines_an_ordinary_user_too():
     with tempfile.TemporaryDirectory() as name:
         home = Path(name)
-        needed = "pytest _pytest pluggy iniconfig packaging pygments py.py click platformdirs pyseccomp.py jsonschema* attr* referencing rpds tree_sitter* typing_extensions.py"
+        needed = "pytest _pytest pluggy iniconfig packaging pygments py.py *chardet* *mypyc* click platformdirs pyseccomp.py jsonschema* attr* referencing rpds tree_sitter* typing_extensions.py"
         packages = [
             path for name in needed.split() for path in Path(sysconfig.get_path("purelib")).glob(name)
         ]
@@ -108,7 +108,12 @@ def test_landlock_confines_an_ordinary_user_too():
                 "--format",
                 "json",
             ],
-            env={"PYTHONPATH": f"{home}/harness:{home}/packages", "HOME": name, "PATH": os.defpath},
+            env={
+                "PYTHONPATH": f"{home}/harness:{home}/packages",
+                "HOME": name,
+                "PATH": os.defpath,
+                "MUTAGRADE_JARS": os.environ["MUTAGRADE_JARS"],
+            },
             cwd=home,
             user=64_001,
             group=64_001,

@@ -8,8 +8,7 @@ from typing import Literal
 
 from mutagrade.course.model import Assignment
 from mutagrade.course.parts import FilesPart
-from mutagrade.errors import Stopped
-from mutagrade.grading.scoring import scored
+from mutagrade.grading.scoring import scored, stopped
 from mutagrade.intake.choose import chosen_path
 from mutagrade.intake.model import Submission
 from mutagrade.intake.names import nearest, same_name
@@ -38,13 +37,13 @@ class Files(Kind[FilesPart]):
             yield "require: a files part needs require or classes"
 
     def mark(self, work: Work, part: FilesPart) -> PartReport:
-        if work.submission.problem:
-            raise Stopped(*work.submission.problem)
         return grade_files(work.submission, work.workbench.assignment, part)
 
 
 def grade_files(submission: Submission, assignment: Assignment, part: FilesPart) -> PartReport:
     """Each required file and class weighs the same. A near miss leaves the part to a person."""
+    if submission.problem:
+        return stopped(part, *submission.problem)
     submission = held(submission, assignment, part)
     found = [
         *(_required_file(submission, assignment, part, name) for name in part.require),

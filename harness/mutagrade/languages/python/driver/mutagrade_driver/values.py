@@ -14,8 +14,8 @@ from .workspace import Workspace
 _RAISE = opcode.opmap["RAISE_VARARGS"]
 _LIMITS = {getattr(errno, "EUSERS", -1): "processes", errno.EFBIG: "disk", errno.ENOMEM: "memory"}
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+>")
-# With fewer threads than this, one more is refused only because its stack is too large.
-_MANY_THREADS = 100
+# A thread with a larger stack than this is refused for want of memory, however few there are.
+_LARGE_STACK = 16 * 2**20
 
 
 def raised(error: BaseException, space: Workspace) -> dict[str, Any]:
@@ -62,7 +62,9 @@ def _limit(error: BaseException, message: str) -> str:
     if isinstance(error, OSError):
         return _LIMITS.get(error.errno or 0, "")
     if "can't start new thread" in message:
-        return "threads" if _thread._count() >= _MANY_THREADS else "memory"
+        # Asking for the size also resets it.
+        _thread.stack_size(size := _thread.stack_size())
+        return "memory" if size > _LARGE_STACK else "threads"
     kinds = {MemoryError: "memory", RecursionError: "recursion", SystemExit: "exit"}
     kinds[ModuleNotFoundError] = "library"
     return kinds.get(type(error), "")
