@@ -54,3 +54,14 @@ def test_a_java_file_that_needs_the_students_own_helper_is_left_out_and_named():
         "tests/ExtraTest.java does not compile with the code that it must test"
     )
     assert mark(assignment("java", PART), own | extra, "coverage").verdict == "build_error"
+
+
+@both
+def test_tests_are_run_from_the_top_of_the_project(language):
+    reads = {
+        "python": 'assert fee(int(open("ages/child.txt").read())) == 3',
+        "java": 'assertTrue(new java.io.File("ages/child.txt").exists()); assertEquals(3, Till.fee(11));',
+    }
+    work = suite(language, reads[language]) | {"ages/child.txt": "11", "tests/other.txt": ""}
+    part = mark(assignment(language, PART), under("lab", work), "coverage")
+    assert (part.score, part.warnings) == (4, ())

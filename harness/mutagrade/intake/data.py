@@ -1,7 +1,7 @@
 """Find a project's root, and the data files that its code may open."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from mutagrade.intake.limits import MB
 from mutagrade.intake.model import Submission
@@ -20,11 +20,16 @@ _SMALL = (1 * MB, 100)
 _MOST_FILES = 2000
 
 
-def find_root(submission: Submission, code_folder: str) -> str:
-    """The folder that the student ran the code from: `code_folder`, or one above it."""
+def find_root(submission: Submission, code_folder: str, *, tops: Sequence[str] = ("src",)) -> str:
+    """The folder that the student ran the code from: `code_folder`, or one above it.
+
+    `tops` are the folders for source that lie at the top of a project.
+    """
     above = list(upwards(code_folder))
     for folder in above:
-        holds_src = is_inside(code_folder, posixpath.join(folder, "src"))
+        # Maven's tests lie in src/test.
+        inner = ["src"] if posixpath.basename(folder) == "src" else tops
+        holds_src = any(is_inside(code_folder, posixpath.join(folder, top)) for top in inner)
         if holds_src or any(posixpath.join(folder, name) in submission.files for name in _BUILD_FILES):
             return folder
     if not code_folder:

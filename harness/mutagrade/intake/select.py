@@ -111,7 +111,7 @@ def _assemble(found: Candidates, files: _Files, withheld: Sequence[Source], *, w
         libraries=dialect.libraries,
         has_jars=bool(dialect.jars),
         is_starter=pool.is_starter,
-        find_root=partial(find_root, submission),
+        find_root=partial(find_root, submission, tops=_tops(assignment, part, pool.language)),
     )
     assembly = pool.syntax.assemble(order)
     ours = course_data(assignment, pool.language)
@@ -158,6 +158,13 @@ def _is_starter(chooser: Chooser, sources: Sequence[Source], data: Mapping[str, 
     return not chooser.has_work([source for source in sources if not source.ours]) and handed.issuperset(
         written
     )
+
+
+def _tops(assignment: Assignment, part: Part, language: str) -> tuple[str, ...]:
+    """Where the instructor's project has its tests in a folder, a student's are run from above it too."""
+    wanted = [each.languages[language] for each in assignment.with_model(Part) if part.marks_tests]
+    paths = (path.split("/") for files in wanted if files.write for path in files.suite)
+    return ("src", *sorted({steps[1] for steps in paths if steps[2:] and steps[1] in ("test", "tests")}))
 
 
 def _detect(

@@ -156,8 +156,11 @@ class PublicCalls:
     def _followed(self, name: str, bodies: Mapping[str, list[list[str]]]) -> Iterator[tuple[str, ...]]:
         """A test's uses of the reference, with those of the suite's own helpers in their places."""
         rest = {other: lines for other, lines in bodies.items() if other != name}
+        is_declared = False
         for line in bodies.get(name, ()):
-            ours = [used for used in line if used != name and used in self._uses]
+            # A test may have the name of the method that it calls. Its first mention only declares it.
+            ours = [used for used in line if used in self._uses and (is_declared or used != name)]
+            is_declared |= name in line
             for used in line:
                 if used not in ours:
                     yield from self._followed(used, rest) if used in rest else ()
