@@ -10,6 +10,7 @@ import venv
 from pathlib import Path
 
 import pytest
+from ruff import find_ruff_bin
 
 from counter import CHECKS, write_course
 from mutagrade.course.load import load_assignment
@@ -124,6 +125,9 @@ class Installer:
                 shutil.copytree(entry, packages / entry.name)
             elif not any(word in entry.name for word in ("mutagrade", "hypothesis", "xdist", ".pth")):
                 (packages / entry.name).symlink_to(entry)
+        # `pip install --target` puts a package's programs here.
+        (packages / "bin").mkdir(exist_ok=True)
+        (packages / "bin/ruff").symlink_to(find_ruff_bin())
         lend_to_system_python(packages)
         build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", home]
         subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
