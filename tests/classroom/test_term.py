@@ -201,9 +201,14 @@ def test_a_student_who_leaves_loses_their_page_and_a_file_of_the_users_stays(ter
         "index.html",
         "notes.txt",
     ]
-    term.out = term.top / "marks/lab1"
-    with pytest.raises(UsageError, match=r"grades\.csv: is not ours"):
-        term.build()
+    (term.top / "grades.csv").write_text("Mine")
+    for folder, cause in (
+        ("marks/lab1", "is one of the term's run folders"),
+        (".", r"grades\.csv: is not ours"),
+    ):
+        term.out = term.top / folder
+        with pytest.raises(UsageError, match=cause):
+            term.build()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """Read and check a run's inputs before any grading: roster, hand-ins, deadlines and decisions."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +11,7 @@ from mutagrade.classroom.handins.matching import Cohort, Entry, match
 from mutagrade.classroom.handins.misread_class import misreading_warnings
 from mutagrade.classroom.handins.owners import named_within
 from mutagrade.classroom.handins.places import Gathered, Place, gather
-from mutagrade.classroom.names import file_name, fold
+from mutagrade.classroom.names import file_stems
 from mutagrade.classroom.output.folder import FormerStudent, RunFolder
 from mutagrade.classroom.output.results import StudentResult
 from mutagrade.classroom.policy.deadlines import Deadlines, read_deadlines, with_extensions
@@ -63,8 +62,8 @@ class RunInputs:
         return any(decision.kind == "late" for decision in self.history.bearing_on(student))
 
     @cached_property
-    def _spellings(self) -> Counter[str]:
-        return Counter(fold(student.id) for student in self.cohort.directory.students)
+    def _stems(self) -> dict[str, str]:
+        return file_stems([student.id for student in self.cohort.directory.students])
 
     def of(self, entry: Entry, student: Student, plan: Plan) -> StudentInputs:
         """Gather what policy needs to know of one student."""
@@ -78,8 +77,7 @@ class RunInputs:
             tutor=student.tutor,
             aliases=student.aliases,
             gradebook_id=student.sheet_id if self.gradebook and student.sheet_id != student.id else None,
-            # Some file systems take `Ab` and `ab` for one name.
-            stem=file_name(student.id, distinct=self._spellings[fold(student.id)] > 1),
+            stem=self._stems[student.id],
             feedback_name=feedback_name,
             feedback_is_shared=is_shared,
             submissions=str(entry.place or ""),

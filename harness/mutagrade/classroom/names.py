@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 
 from mutagrade.languages.registry import SUFFIXES
 from mutagrade.storage import digest
@@ -35,6 +36,12 @@ def file_name(text: str, *, distinct: bool = False) -> str:
     if plain and plain == text and not distinct and not _DEVICES.match(text):
         return text
     return f"{plain.replace('.', '_') or 'student'}-{digest(text)[:8]}"
+
+
+def file_stems(ids: Collection[str]) -> dict[str, str]:
+    """A file name for each id. Some file systems take `Ab` and `ab` for one name."""
+    spellings = Counter(map(fold, ids))
+    return {each: file_name(each, distinct=spellings[fold(each)] > 1) for each in ids}
 
 
 def archive_path(path: str) -> str:

@@ -6,7 +6,7 @@ import re
 import stat
 import zipfile
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -106,8 +106,11 @@ def _folder(path: Path, hints: _Hints, ignore: Collection[Path], answers: Collec
         for entry in entries
         for file in ([f"{entry.name}/"] if entry in barred else _files(entry, deep=deep))
     ]
-    if layout := _download(path, {file: file for file in paths}, hints):
-        return layout
+    return _download(path, {file: file for file in paths}, hints) or _one_each(entries, barred, hints)
+
+
+def _one_each(entries: Sequence[Path], barred: Collection[Path], hints: _Hints) -> Layout:
+    """A folder in which each folder, repository or file is one submission."""
     folders = {entry: git.git_folder(entry) for entry in entries if _is_folder(entry)}
     repositories = {entry: found for entry, found in folders.items() if found}
     work = [entry for entry in entries if entry in folders or is_work(entry.name)]
@@ -167,8 +170,10 @@ def _zip(path: Path, hints: _Hints) -> Layout:
     # A zipped folder: the class is inside it, unless the folder is one participant's.
     if len(tops) == 1 and "" not in inner and not _is_one_upload(min(tops)):
         members = {name: member for name, member in inner.items() if _visible(name)}
-    if layout := _download(path, members, hints):
-        return layout
+    return _download(path, members, hints) or _one_each_in_zip(path, members)
+
+
+def _one_each_in_zip(path: Path, members: Mapping[str, str]) -> Layout:
     groups: dict[tuple[str, bool], dict[str, str]] = defaultdict(dict)
     for name, member in sorted(members.items()):
         top, _, inside = name.partition("/")

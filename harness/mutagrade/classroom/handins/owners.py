@@ -47,10 +47,16 @@ class Owners:
         if self._system == "Blackboard":
             return self._blackboard(owner)
         if self._system == "Brightspace":
-            # Its numbers are in no gradebook, so one that is somebody's id casts no doubt on a name.
-            named = self._people.by_name(owner.name) or _members(self._teams, owner.name)
-            told = self._people.by_id(owner.id) or self._people.by_id(owner.aliases[-1])
-            return _one(told or [student for student in self._by_id(owner) if student in named] or named)
+            return self._brightspace(owner)
+        return self._plain(owner)
+
+    def _brightspace(self, owner: Student) -> Claim:
+        # Its numbers are in no gradebook, so one that is somebody's id casts no doubt on a name.
+        named = self._people.by_name(owner.name) or _members(self._teams, owner.name)
+        told = self._people.by_id(owner.id) or self._people.by_id(owner.aliases[-1])
+        return _one(told or [student for student in self._by_id(owner) if student in named] or named)
+
+    def _plain(self, owner: Student) -> Claim:
         by_id, people = self._by_id(owner), self._people
         by_name = people.by_name(owner.name or owner.id) or people.by_team(owner.name or owner.id)
         if owner.name:

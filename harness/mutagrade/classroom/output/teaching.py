@@ -86,7 +86,7 @@ def study_bugs(
 ) -> None:
     """Grade the course's bugs on the parts in which several students have made one mistake."""
     last, inputs = _read(folder.path), json.dumps([runner.inputs(), folder.settings.seed], sort_keys=True)
-    made_from = digest(inputs, *(key for one in students for key in one.inputs.plan.keys))
+    made_from = digest(inputs, *sorted(key for one in students for key in one.inputs.plan.keys))
     if last.made_from == made_from:
         return
     reports = (

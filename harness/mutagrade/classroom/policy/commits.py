@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
 from typing import NamedTuple
@@ -53,11 +53,8 @@ class Timeline:
         cutoff = deadline.cutoff if deadline else math.inf
         on_time = self._last_by(cutoff)
         closes = max(cutoff, deadline.after(rule.window_days)) if deadline and rule else cutoff
-        deciding, last = (self._views_to(moment)[-1].history for moment in (cutoff, closes))
-        if lost := next((history for history in (deciding, last) if history.lost), None):
-            return Choice(doubt=_SHALLOW if lost.cut else _LOST)
-        if on_time is None and deciding.cut:
-            return Choice(doubt=_SHALLOW)
+        if doubt := self._unreadable(on_time, cutoff, closes):
+            return Choice(doubt=doubt)
         if deadline is None:
             return Choice(on_time=on_time)
         flags = [*self._suspect(on_time, cutoff), *self._late_merges(on_time, cutoff)]
@@ -83,6 +80,13 @@ class Timeline:
             )
         return Choice(on_time=on_time, late=late, days_late=days, flags=tuple(flags))
 
+    def _unreadable(self, on_time: Revision | None, cutoff: float, closes: float) -> str:
+        """Why the clone cannot tell which commits count, if it cannot."""
+        deciding, last = (self._views_to(moment)[-1].history for moment in (cutoff, closes))
+        if lost := next((history for history in (deciding, last) if history.lost), None):
+            return _SHALLOW if lost.cut else _LOST
+        return _SHALLOW if on_time is None and deciding.cut else ""
+
     def leading_to(self, commit: Revision, since: Revision | None) -> list[Revision]:
         """The commits that the branch was at after `since` and before `commit`, oldest first."""
         line = next(
@@ -90,6 +94,12 @@ class Timeline:
         ).line
         older = line[_index(line, commit) + 1 :]
         return list(itertools.takewhile(lambda each: since is None or each.sha != since.sha, older))[::-1]
+
+    def back_to(self, commits: Container[str]) -> list[Revision]:
+        """The commits from the newest to the oldest of these, or all if none of these is among them."""
+        line = self.newest_first()
+        oldest = max((index for index, each in enumerate(line) if each.sha in commits), default=len(line))
+        return line[: oldest + 1]
 
     def newest_first(self) -> list[Revision]:
         """Every commit that the branch has been at, with those that a rewrite has dropped."""

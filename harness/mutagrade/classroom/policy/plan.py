@@ -281,6 +281,18 @@ class Planner:
                 (one for one in cheaper if wanted and marked_work(one)[index] == wanted), 1
             )
 
+    def _jobs_by_commit(
+        self, entry: Entry, repository: Path, candidates: Mapping[str, Sequence[Candidate]]
+    ) -> dict[str, Job]:
+        """One job for each commit, on the parts for which it may count."""
+        parts_at: dict[str, dict[str, None]] = defaultdict(dict)
+        for part, found in candidates.items():
+            for one in found:
+                parts_at[one.commit][part] = None
+        return {
+            sha: self._job(entry, Commit(repository, sha), tuple(parts)) for sha, parts in parts_at.items()
+        }
+
     def _from_timeline(
         self, entry: Entry, repository: Path, timeline: Timeline, student: str
     ) -> tuple[Plan, tuple[Job, ...]]:
@@ -293,17 +305,9 @@ class Planner:
                 found.append(Candidate(commit=newest, days_late=None, needs_excuse=True))
             candidates[part] = found
             choices.append(choice)
-        parts_at: dict[str, list[str]] = defaultdict(list)
-        for part, found in candidates.items():
-            for one in found:
-                parts_at[one.commit].append(part)
-        jobs = {
-            sha: self._job(entry, Commit(repository, sha), tuple(dict.fromkeys(parts)))
-            for sha, parts in parts_at.items()
-        }
-        line = timeline.newest_first()
-        oldest = max((index for index, each in enumerate(line) if each.sha in jobs), default=len(line))
-        cause = "Nothing was committed by the deadline." if line else "The repository has no commits."
+        jobs = self._jobs_by_commit(entry, repository, candidates)
+        recent = timeline.back_to(jobs)
+        cause = "Nothing was committed by the deadline." if recent else "The repository has no commits."
         doubt = next((choice.doubt for choice in choices if choice.doubt), "")
         counting = timeline.listed[-1].history if timeline.listed else timeline.now
         plan = Plan(
@@ -314,7 +318,7 @@ class Planner:
             otherwise=(Verdict.PENDING, doubt) if doubt else (Verdict.MISSING, cause),
             recent=tuple(
                 (each.sha, f"{each.sha[:12]} at {show_time(each.time, self.deadlines.zone)}")
-                for each in line[: oldest + 1]
+                for each in recent
             ),
             newest_commit=newest,
             allows_late_days=self.late_days if self.deadlines.late and newest not in ("", *jobs) else None,

@@ -237,14 +237,25 @@ def gradebook_for(
     )
     new = (column or titles[0]) + (" Points Grade" if roster.kind == "Brightspace" else "")
     heading = sheet.header[index] if index < len(sheet.header) else new
-    if roster.kind in ("Blackboard", "Brightspace"):
-        maximum = _stated_maximum(roster, heading)
-        # With semicolons, the commas are those of a spreadsheet that saved it again, and not the system's.
-        cells = [row.at(index) for row in sheet.rows() if sheet.separator != ";"]
-        comma = any(re.fullmatch(r"\d+,\d+", text) for text in (maximum, *cells))
-        return Gradebook(roster, index, heading, tidy(float(maximum.replace(",", ".") or 0)) or None, comma)
     if roster.kind == "Moodle" and "scale" in sheet.columns:
         return Gradebook(roster, index, heading, None, False, _scale_labels(roster, bands))
+    if roster.kind in ("Canvas", "Moodle"):
+        return Gradebook(roster, index, heading, *_points_in_a_cell(roster, index))
+    return Gradebook(roster, index, heading, *_points_in_heading(roster, index, heading))
+
+
+def _points_in_heading(roster: Roster, index: int, heading: str) -> tuple[float | None, bool]:
+    """What a column of Blackboard's or Brightspace's is out of, and whether it has decimal commas."""
+    maximum = _stated_maximum(roster, heading)
+    # With semicolons, the commas are those of a spreadsheet that saved it again, and not the system's.
+    cells = [row.at(index) for row in roster.sheet.rows() if roster.sheet.separator != ";"]
+    comma = any(re.fullmatch(r"\d+,\d+", text) for text in (maximum, *cells))
+    return tidy(float(maximum.replace(",", ".") or 0)) or None, comma
+
+
+def _points_in_a_cell(roster: Roster, index: int) -> tuple[float | None, bool]:
+    """The same for Canvas and Moodle."""
+    sheet = roster.sheet
     if roster.kind == "Canvas":
         row, source = _points_row(roster), index
     else:
@@ -252,8 +263,7 @@ def gradebook_for(
         row = next((row for row in sheet.rows() if row.at(source)), None)
     maximum = row.at(source) if row else ""
     comma = bool(re.search(r",\d+$", maximum)) or (sheet.separator == ";" and "." not in maximum)
-    out_of = _maximum(row, maximum) if row and maximum else None
-    return Gradebook(roster, index, heading, out_of, comma)
+    return _maximum(row, maximum) if row and maximum else None, comma
 
 
 def _scale_labels(roster: Roster, bands: Sequence[str]) -> dict[str, str]:
@@ -302,6 +312,15 @@ def _points_row(roster: Roster) -> Row | None:
     return next((row for row in roster.sheet.rows() if canvas_note(row) == "pointspossible"), None)
 
 
+def _titled(titles: Mapping[int, str], ours: Sequence[str]) -> list[int]:
+    """The columns whose squashed titles are one of ours, or else have one in them."""
+    names = set(map(squash, ours)) - {""}
+    # Lab 1 is not in Lab 10.
+    within = re.compile("|".join(name + r"(?!\d)" if name[-1].isdigit() else name for name in names))
+    exact = [index for index, title in titles.items() if title in names]
+    return exact or [index for index, title in titles.items() if names and within.search(title)]
+
+
 def _column(roster: Roster, ours: Sequence[str], wanted: str | None, *, may_add: bool) -> int:
     header = roster.sheet.header
     columns = {
@@ -318,11 +337,7 @@ def _column(roster: Roster, ours: Sequence[str], wanted: str | None, *, may_add:
             if squash(wanted) in (squash(found[0]), titles[index], found.groupdict().get("id"))
         ]
     else:
-        names = set(map(squash, ours)) - {""}
-        # Lab 1 is not in Lab 10.
-        within = re.compile("|".join(name + r"(?!\d)" if name[-1].isdigit() else name for name in names))
-        fits = [index for index, title in titles.items() if title in names]
-        fits = fits or [index for index, title in titles.items() if names and within.search(title)]
+        fits = _titled(titles, ours)
         if not fits and may_add:
             return len(header)
         if not fits and len(columns) == 1:

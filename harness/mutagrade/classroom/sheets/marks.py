@@ -67,10 +67,7 @@ class MarksSheet:
 def read_marks(
     paths: Iterable[Path], assignment: Assignment, people: Directory, parts: Sequence[Part]
 ) -> MarksSheet:
-    """Read whichever of the sheet's copies has been filled in. `parts` are those that the class is graded on.
-
-    A student's own row wins over their team's.
-    """
+    """Read whichever of the sheet's copies has been filled in. `parts` are those of the run."""
     notices: list[str] = []
     filled = {p: rows for p in paths if p.exists() and (rows := _filled_rows(p, assignment, notices.append))}
     if len(filled) > 1:
@@ -81,6 +78,13 @@ def read_marks(
         said.append(
             (row, [EVERYONE] if for_all else [one.id for one in people.named_in(row, notices.append)])
         )
+    return MarksSheet(_by_student(said, assignment, parts), tuple(notices))
+
+
+def _by_student(
+    said: Sequence[tuple[Row, list[str]]], assignment: Assignment, parts: Sequence[Part]
+) -> dict[str, tuple[Decision, ...]]:
+    """`said` has each row, with the students whom it names. A student's own row wins over their team's."""
     found: dict[Subject, list[Decision]] = {}
     first: dict[tuple[Subject, bool], tuple[Row, Decision]] = {}
     for row, students in sorted(said, key=lambda each: len(each[1]) == 1):
@@ -91,7 +95,11 @@ def read_marks(
                     column = "mark" if decision.kind == "mark" else "days late"
                     raise row.fault(f"{column}: row {other.number} gives {student} another value")
                 # The team's stays in the history, as a page that the whole team reads may show it.
-                overruled = [one for one in found.get(decision.subject, ()) if one.id != decision.id]
+                overruled = [
+                    replace(one, replaces=())
+                    for one in found.get(decision.subject, ())
+                    if one.id != decision.id
+                ]
                 found[decision.subject] = [
                     *overruled,
                     replace(decision, replaces=tuple(d.id for d in overruled)),
@@ -99,7 +107,7 @@ def read_marks(
     by_student: dict[str, list[Decision]] = defaultdict(list)
     for subject, decisions in found.items():
         by_student[subject.student] += decisions
-    return MarksSheet({student: tuple(each) for student, each in by_student.items()}, tuple(notices))
+    return {student: tuple(each) for student, each in by_student.items()}
 
 
 def unread_sheets(out: Path, given: Iterable[Path]) -> Iterator[str]:

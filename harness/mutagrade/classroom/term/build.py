@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mutagrade.classroom.files import locked, save
-from mutagrade.classroom.names import fold, some_of
+from mutagrade.classroom.names import file_stems, fold, some_of
 from mutagrade.classroom.opening import open_folder
 from mutagrade.classroom.output.exports import class_files
 from mutagrade.classroom.own_files import OwnFiles
@@ -54,6 +54,8 @@ def build_term(term: Term, out: Path, now: float, notice: Notice) -> TermSummary
 
     if out.exists() and not out.is_dir():
         raise UsageError(f"{out}: is a file, but --out needs a folder")
+    if out.resolve() in (term.path(item.run).resolve() for item in term.assignment if item.run):
+        raise UsageError(f"{out}: is one of the term's run folders. Give --out a folder of its own.")
     with ExitStack() as locks:
         roster, book = read_class(term, notice)
         runs = _open_runs(term, locks, notice)
@@ -61,7 +63,7 @@ def build_term(term: Term, out: Path, now: float, notice: Notice) -> TermSummary
         sources = sorted(_sources(term, runs, people, notice), key=lambda one: _order(one.due))
         columns = [source.column for source in sources]
         upload = sheets.plan_upload(term, book, [(one.item, one.column) for one in sources], notice)
-        stems = pages.file_stems(people.students)
+        stems = file_stems([student.id for student in people.students])
         names = [GRADES, STAFF_PAGE, *([upload.file] if upload else [])]
         OwnFiles(out, out / ".term").check([*names, *map(pages.page_name, stems.values())])
         locks.enter_context(locked(out, notice))

@@ -1,12 +1,9 @@
 """The term's pages: one for each student, and the staff's, which plots everybody across the term."""
 
 import statistics
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from mutagrade.classroom.names import file_name, fold
-from mutagrade.classroom.sheets.roster import Student
 from mutagrade.classroom.term.settings import Term
 from mutagrade.classroom.term.totals import Column, Mark, TermResult
 from mutagrade.reports import templating, wording
@@ -23,14 +20,6 @@ class Point(NamedTuple):
     x: float
     y: float
     is_missing: bool = False
-
-
-def file_stems(students: Sequence[Student]) -> dict[str, str]:
-    # Some file systems take `Ab` and `ab` for one name.
-    spellings = Counter(fold(student.id) for student in students)
-    return {
-        student.id: file_name(student.id, distinct=spellings[fold(student.id)] > 1) for student in students
-    }
 
 
 def page_name(stem: str) -> str:

@@ -1,6 +1,7 @@
 """An assignment whose marks come from a run folder, and what late days would save there."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
@@ -79,7 +80,9 @@ class RunMarks:
     def mark(self, student: str, now: float) -> Mark | None:
         """None if they have handed in nothing, and nobody has given them a mark."""
         result = self.results.get(student)
-        if result is None or (result.absent and result.score is None and not result.standing.flags):
+        if result is None:
+            return None
+        if result.absent and result.score is None and not self.run.resolution(result).unsettled:
             return None
         final, due = result.standing, self.due(student)
         late = (final.days_late, final.late_days_used, final.late_penalty)
@@ -131,8 +134,8 @@ def _paired(run: StoredRun, people: Directory) -> dict[str, StudentResult]:
     found |= {student: rest.pop(other.id) for student, other in pairs.items() if student not in found}
     # Without a roster, a result has the name of its folder.
     named = {label: _only(people.by_name(label) or named_within(people, label)) for label in rest if not kind}
-    claims = list(named.values())
-    return {who: rest[label] for label, who in named.items() if who and claims.count(who) == 1} | found
+    claims = Counter(named.values())
+    return {who: rest[label] for label, who in named.items() if who and claims[who] == 1} | found
 
 
 def _only(students: list[Student]) -> str:

@@ -37,24 +37,30 @@ def read_uploads(paths: Sequence[str], read: Callable[[str], str], accounts: Con
         head, receipt = each[0]["head"], receipts.get(key, "")
         user = head[start:] if start else head.rpartition("_")[2]
         owner = named.get(head) or Student(id=user, account=user)
-        names = {found.string: found["file"] for found in each if found["file"]}
-        names |= {path: name for name, path in _pairs(receipt) if path in names or path in loose}
-        stamp, zone = _stamp(each[0]["time"]), _ZONE.search(receipt)
-        upload = Upload(
-            label=owner.id if stamp else key,
-            owners=(owner,),
-            receipts=(f"{key}.txt",),
-            stamp=stamp,
-            zone=zone[1] if zone else "",
-            flags=() if names else (TYPED_IN,),
-        )
-        for number, (path, name) in enumerate(names.items(), 1):
-            upload.files[f"{number}/{name}" if name in upload.files else name] = path
-        # The receipt says what came, so a file that the download lacks is no fault of the student's.
-        listed = (pair for pair in _pairs(receipt) if pair[1].startswith(f"{key}_"))
-        upload.lacking = tuple(name for name, path in listed if path not in names)
-        uploads.append(upload)
+        uploads.append(_upload(each, owner, receipt, loose))
     return uploads
+
+
+def _upload(files: Sequence[re.Match[str]], owner: Student, receipt: str, loose: Container[str]) -> Upload:
+    """One attempt. `loose` are the download's files whose names say nothing, which a receipt may claim."""
+    key = files[0]["attempt"]
+    names = {found.string: found["file"] for found in files if found["file"]}
+    names |= {path: name for name, path in _pairs(receipt) if path in names or path in loose}
+    stamp, zone = _stamp(files[0]["time"]), _ZONE.search(receipt)
+    upload = Upload(
+        label=owner.id if stamp else key,
+        owners=(owner,),
+        receipts=(f"{key}.txt",),
+        stamp=stamp,
+        zone=zone[1] if zone else "",
+        flags=() if names else (TYPED_IN,),
+    )
+    for number, (path, name) in enumerate(names.items(), 1):
+        upload.files[f"{number}/{name}" if name in upload.files else name] = path
+    # The receipt says what came, so a file that the download lacks is no fault of the student's.
+    listed = (pair for pair in _pairs(receipt) if pair[1].startswith(f"{key}_"))
+    upload.lacking = tuple(name for name, path in listed if path not in names)
+    return upload
 
 
 def _pairs(receipt: str) -> Iterator[tuple[str, str]]:
