@@ -87,7 +87,15 @@ def in_process(*args, stdin=""):
 
 def audit(target, *options, folder=None, stdin=""):
     said = in_process(
-        "audit", target, "--seed", 1, *options, *(["--out", folder] if folder else ()), stdin=stdin
+        "audit",
+        target,
+        "--seed",
+        1,
+        "--jobs",
+        1,
+        *options,
+        *(["--out", folder] if folder else ()),
+        stdin=stdin,
     )
     return said, json.loads(((folder or target) / "audit.json").read_text())
 
@@ -161,24 +169,15 @@ def test_python_an_audit_changes_only_what_staff_see(search_class):
     assert "&lt;i&gt;skips-equal" in page and "<i>" not in page
 
 
-def test_python_adopting_shows_the_marks_first_and_moves_none(search_class, tmp_path):
+def test_python_a_test_with_no_weight_is_feedback_only(search_class, tmp_path):
     shutil.copytree(search_class[0].parent, tmp_path, dirs_exist_ok=True)
     run, course = tmp_path / "run", tmp_path / "course"
-    first, second = (
-        next(hole["number"] for hole in search_class[3]["holes"] if name in hole["students"])
-        for name in ("<i>skips-equal", "large-numbers")
-    )
-    before, grades = contents(course), (run / "grades.csv").read_text()
-    said, _ = audit(run, "--course", course, "--adopt", first)
-    assert f"code: 4 -> 3.2, fails {first}" in said and "Nothing was changed" in said
-    assert contents(course) == before
-    said, _ = audit(run, "--course", course, "--adopt", second, "--weight", 0, stdin="y\n")
-    assert "No mark would move" in said and f"stays 4, fails {second}" in said
+    (number,) = (hole["number"] for hole in search_class[3]["holes"] if "large-numbers" in hole["students"])
+    grades = (run / "grades.csv").read_text()
+    said, _ = audit(run, "--course", course, "--adopt", number, "--weight", 0, stdin="y\n")
+    assert "No mark would move" in said and f"stays 4, fails {number}" in said
     assert (run / "grades.csv").read_text() == grades
-    assert (regrade(tmp_path) / "grades.csv").read_text() == grades
-    report = json.loads((run / "reports" / "large-numbers.json").read_text())
-    assert [each["weight"] for each in report["parts"][0]["results"] if each["verdict"] == "failed"] == [0]
-    assert 'href="./audit.html"' in (run / "index.html").read_text()
+    assert "weight = 0, hidden = false" in (course / "reference/task/assignment.toml").read_text()
 
 
 @pytest.mark.parametrize(
@@ -284,7 +283,9 @@ def test_python_checks_are_audited_as_sequences_of_calls(tmp_path):
     said, _ = audit(run, "--adopt", "all", "--yes")
     assert "forgets  code: 4 -> 2, fails 1" in said and "right-0" not in said
     assert "is in the assignment already" in audit(run, "--adopt", "1")[0]
-    assert "has changed since this class was graded" in audit(run)[0]
+    assert "has changed since this class was graded" in audit(run, "--seconds", 1)[0]
+    assert "forgets,,,2,2" in (regrade(tmp_path) / "grades.csv").read_text()
+    assert 'href="./audit.html"' in (run / "index.html").read_text()
 
 
 LARGEST = (
@@ -307,7 +308,10 @@ def test_python_console_cases_keep_their_format(tmp_path):
     _, found = audit(run)
     (hole,) = found["holes"]
     assert (hole["students"], hole["actual"], found["splits"]) == (["starts-at-zero"], "Largest: 0", [])
-    assert "starts-at-zero  code: 4 -> 3, fails 1" in audit(run, "--adopt", "1", "--yes")[0]
+    before = contents(tmp_path / "course")
+    said, _ = audit(run, "--adopt", "1")
+    assert "starts-at-zero  code: 4 -> 3, fails 1" in said and "Nothing was changed" in said
+    assert contents(tmp_path / "course") == before
 
 
 SHELF = """package shop;
