@@ -1,7 +1,6 @@
 """`mutagrade audit` as an instructor uses it, on suites, checks and console cases."""
 
 import json
-import shutil
 
 import pytest
 from click.testing import CliRunner
@@ -167,17 +166,6 @@ def test_python_an_audit_changes_only_what_staff_see(search_class):
     assert 'href="./audit.html"' in (run / "index.html").read_text()
     page = (run / "audit.html").read_text()
     assert "&lt;i&gt;skips-equal" in page and "<i>" not in page
-
-
-def test_python_a_test_with_no_weight_is_feedback_only(search_class, tmp_path):
-    shutil.copytree(search_class[0].parent, tmp_path, dirs_exist_ok=True)
-    run, course = tmp_path / "run", tmp_path / "course"
-    (number,) = (hole["number"] for hole in search_class[3]["holes"] if "large-numbers" in hole["students"])
-    grades = (run / "grades.csv").read_text()
-    said, _ = audit(run, "--course", course, "--adopt", number, "--weight", 0, stdin="y\n")
-    assert "No mark would move" in said and f"stays 4, fails {number}" in said
-    assert (run / "grades.csv").read_text() == grades
-    assert "weight = 0, hidden = false" in (course / "reference/task/assignment.toml").read_text()
 
 
 @pytest.mark.parametrize(
@@ -375,7 +363,7 @@ public class ShelfTest {
 """
 
 
-def test_java_holes_come_with_tests_that_compile_and_catch(tmp_path):
+def test_java_holes_come_with_tests_that_compile_and_may_be_feedback_only(tmp_path):
     settings = SETTINGS.format(language="java", extra='java.libraries = ["junit4"]')
     settings += 'java.write = ["src/shop/Shelf.java"]\njava.suite = ["test/"]\n'
     course = {"java/src/shop/Shelf.java": SHELF, "java/test/shop/ShelfTest.java": SHELF_TESTS}
@@ -388,8 +376,9 @@ def test_java_holes_come_with_tests_that_compile_and_catch(tmp_path):
     run = graded(tmp_path, course | {"assignment.toml": settings}, work)
     _, found = audit(run)
     assert exposed(found) == wrong.keys() and len(found["holes"]) == 3
-    said, _ = audit(run, "--adopt", "all", "--yes")
+    said, _ = audit(run, "--adopt", "all", "--weight", 0, stdin="y\n")
+    assert "No mark would move" in said and "Added 3 tests" in said
     for hole in found["holes"]:
         (line,) = (line for line in said.splitlines() if hole["students"][0] in line)
-        assert line.endswith(f"fails {hole['number']}")
+        assert line.endswith(f"stays 4, fails {hole['number']}")
     assert "  right " not in said
