@@ -250,8 +250,10 @@ class JavaRuntime:
         if role == "sample":
             flags.append("-XX:DumpLoadedClassList=classes")
         elif role != "proof" and not DRIVER_PARTS.keys().isdisjoint(build.libraries):
-            main, java = "ProjectDriver" if build.runner else "Driver", self._jvms.command(role, path)
-            if archive := self._archives.find(main, path, java, partial(self._loaded_classes, build)):
+            sources = warming_sources(build.libraries, survey(build.jars))
+            sample = digest("project" if build.runner else "suite", *sources.values())
+            java = self._jvms.command(role, path)
+            if archive := self._archives.find(sample, path, java, partial(self._loaded_classes, build)):
                 # The cache has checked its seal, so the JVM need not read it all again.
                 flags += [
                     f"-XX:SharedArchiveFile={self._jvms.argument(role, archive)}",

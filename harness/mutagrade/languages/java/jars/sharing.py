@@ -24,7 +24,7 @@ class _NotYet(Exception):
 
 
 class Archives:
-    """The archives on one shelf, one for each class path and each main class of the driver."""
+    """The archives on one shelf, one for each class path and each sample."""
 
     def __init__(self, shelf: Shelf) -> None:
         self._shelf = shelf
@@ -32,14 +32,14 @@ class Archives:
         self._settled: dict[tuple[str, tuple[Path, ...]], Path | None] = {}
 
     def find(
-        self, main: str, jars: Sequence[Path], java: Sequence[str], loaded: Callable[[], bytes]
+        self, sample: str, jars: Sequence[Path], java: Sequence[str], loaded: Callable[[], bytes]
     ) -> Path | None:
         """The archive for a JVM that is about to start, if there is one or it is time to make it.
 
         `java` is the JVM's command as far as its class path, which is `jars`. `loaded` runs the sample, and
         gives the JVM's list of the classes that it loaded.
         """
-        path = main, tuple(jars)
+        path = sample, tuple(jars)
         if path not in self._settled:
             self._starts[path] += 1
             with suppress(_NotYet):
@@ -50,7 +50,7 @@ class Archives:
         return self._settled.get(path)
 
     def _shelve(
-        self, main: str, jars: tuple[Path, ...], java: Sequence[str], loaded: Callable[[], bytes]
+        self, sample: str, jars: tuple[Path, ...], java: Sequence[str], loaded: Callable[[], bytes]
     ) -> Path:
         # An archive holds the paths of its jars, and each shelf has a new name. So a blank of the same length
         # stands for that name in the cache.
@@ -58,10 +58,10 @@ class Archives:
         blank = "<the shelf's name>".ljust(len(name))
         # The shelf's jars all have one time, so only their contents tell them apart.
         stamps = (jar.read_bytes() if jar.parent == self._shelf.folder else _stamp(jar) for jar in jars)
-        key = digest(main, _stamp(Path(java[0])), *(word.replace(name, blank) for word in java), *stamps)
+        key = digest(sample, _stamp(Path(java[0])), *(word.replace(name, blank) for word in java), *stamps)
 
         def make() -> bytes:
-            if self._starts[main, jars] <= _STARTS_WITHOUT:
+            if self._starts[sample, jars] <= _STARTS_WITHOUT:
                 raise _NotYet
             return self._dump(java, loaded()).replace(name.encode(), blank.encode())
 

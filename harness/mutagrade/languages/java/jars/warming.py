@@ -24,11 +24,6 @@ _ASSERTJ = """
         .isThrownBy(() -> words.get(9)).withMessageContaining("9");
     org.assertj.core.api.Assertions.assertThat("a").isEqualTo("b");
 """
-_MOCKITO = """
-    Runnable mock = org.mockito.Mockito.mock(Runnable.class);
-    mock.run();
-    org.mockito.Mockito.verify(mock).run();
-"""
 _TESTS = {
     "junit4": """import org.junit.*;
         public class NAME {
@@ -56,7 +51,8 @@ _PARAMETERIZED = """@org.junit.jupiter.params.ParameterizedTest
 def warming_sources(libraries: Sequence[str], own: CourseJars) -> dict[str, str]:
     """A test class for each of the frameworks among `libraries`, by its file's name."""
     body = _PLAIN_CODE
-    body += _MOCKITO if own.holder("org.mockito.Mockito") else ""
+    # It must not mock. Byte Buddy has classes with the old jsr instruction, and JDK 17 crashes on one of
+    # those that comes from an archive.
     body += _ASSERTJ if own.holder("org.assertj.core.api.Assertions") else ""
     more = _PARAMETERIZED if has_parameterized_tests(own) else ""
     return {
