@@ -18,6 +18,7 @@ from mutagrade.course.parts import SuitePart
 from mutagrade.grading.grader import Grader
 from mutagrade.grading.model_tests import code_under_test
 from mutagrade.grading.suites.reference import reference_build
+from mutagrade.languages.java.jars import libraries
 from mutagrade.languages.java.toolchain import find_jdk
 from mutagrade.languages.runtime import Build
 from mutagrade.mutants.screening import Screen
@@ -52,7 +53,8 @@ def _pits(assignment: Assignment, build: Build, tools: list[Path]) -> tuple[set[
     tested = code_under_test(assignment, "java")
     targets = [f"{name}*" if "$" in name else name for name, path in build.origins.items() if path in tested]
     jars = [assignment.course / jar.path for jar in build.jars if "pitest" not in jar.name]
-    has_platform = any("junit-platform-engine" in jar.name for jar in jars)
+    jars += [jar for name in assignment.languages["java"].libraries for jar in libraries.obtain(name)]
+    has_platform = any("junit-platform" in jar.name for jar in jars)
     tools = [jar for jar in tools if has_platform or "junit5" not in jar.name]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
