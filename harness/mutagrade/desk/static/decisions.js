@@ -63,6 +63,7 @@ export function ask(decision, { ask: wanted, title, note = "", label = "", value
   // A minus sign is left unselected, so that typing a number keeps a deduction a deduction.
   first.setSelectionRange(Number(fields[0] === "value" && value.startsWith("-")), first.value.length);
   if (fields.includes("text")) {
+    $("#earlier").ariaBusy = "true";
     earlier = request(page().comments).then(response => response.json()).catch(() => []);
     offerEarlier();
   }
@@ -94,6 +95,7 @@ function typedValue(text) {
 
 export async function offerEarlier() {
   const texts = await earlier;
+  $("#earlier").ariaBusy = "false";
   const words = $("#ask textarea").value.toLowerCase().split(/\s+/);
   const fitting = texts.filter(text => words.every(word => text.toLowerCase().includes(word))).slice(0, 6);
   $("#earlier").replaceChildren(...fitting.map(text => make("li", { textContent: text, role: "option" })));

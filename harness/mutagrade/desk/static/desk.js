@@ -122,7 +122,7 @@ addEventListener("keydown", event => {
 // Whether the desk handles a key when nothing is waiting. The browser handles the others.
 function isOurs({ key, shiftKey }, target) {
   if ($("#preview").open) return key.toLowerCase() === "y";
-  if (target.matches("#ask textarea")) return !shiftKey && (key === "Enter" || (/^Arrow(Up|Down)$/.test(key) && $("#earlier li")));
+  if (target.matches("#ask textarea")) return !shiftKey && (key === "Enter" || (/^Arrow(Up|Down)$/.test(key) && $("#earlier li, #earlier[aria-busy=true]")));
   if (isTyping()) return key === "Escape" && !$("dialog[open]");
   return (isCharacter(key) && key !== " ") || (key === "Enter" && target.matches("[data-decision]"));
 }
