@@ -247,7 +247,10 @@ def test_files_fixtures_and_settings_come_along_only_for_visible_checks(make_cou
         ('python.provide = ["solved.py"]', {"python/solved.py": "private = 1"}),
         (
             'shared_process = true\npython.suite = ["suite/test_a.py"]\njava.suite = ["suite/A.java"]',
-            {"suite/test_a.py": "private = 1", "suite/A.java": "// private"},
+            {
+                "suite/test_a.py": "from counter import Counter\ndef test_private():\n    Counter()\n",
+                "suite/A.java": "class A { @org.junit.jupiter.api.Test void privateOne() { new Counter(); } }",
+            },
         ),
         ("", {"checks.py": CHECKS.replace('"code")', '"code", hidden=True)')}),
     ],
@@ -256,7 +259,7 @@ def test_a_part_that_a_kit_cannot_mark_is_pending(make_course, keys, files):
     out, lines = pack(make_course(files, code_keys=keys))
     (part,) = marks(out, code("python"), "code")
     assert (part.verdict, part.final, "after you hand in" in part.message) == ("pending", False, True)
-    assert lines[0].startswith("code: pending")
+    assert lines[0].startswith("code: tried for its build" if "suite" in keys else "code: pending")
     assert "private" not in everything_in(out)
 
 

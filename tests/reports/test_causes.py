@@ -153,7 +153,7 @@ def test_marks_lost_only_to_hidden_checks_are_still_explained():
 def test_a_kits_note_does_not_keep_stopped_parts_apart():
     errors = (Diagnostic(file="Stack.java", line=3, message="';' expected"),)
     unbuilt = part("code", Verdict.BUILD_ERROR, 0, message="It does not compile.", diagnostics=errors)
-    kits = (SimpleNamespace(withheld={}, lacking=None, hidden={"code": hidden}) for hidden in range(3))
+    kits = (SimpleNamespace(withheld={}, outlines={}, lacking=None, hidden={"code": n}) for n in range(3))
     marked = assignment().part("code")
     parts = [kind_of(marked).mark_in_kit(kit, marked, lambda: unbuilt) for kit in kits]
     assert len({each.message for each in parts}) == 3

@@ -184,7 +184,7 @@ def test_recognising_the_reference_accuses_a_twin():
 
 def test_no_source_name_or_class_file_tells_the_versions_apart():
     python = "import inspect, os, counter\nassert os.listdir() == ['counter_test.py']\n"
-    python += "assert Counter.add.__code__.co_filename == 'counter.py'\n"
+    python += "assert inspect.unwrap(Counter.add).__code__.co_filename == 'counter.py'\n"
     python += (
         "assert counter.__file__ == os.path.abspath('counter.py') and not os.path.exists(counter.__file__)"
     )
