@@ -249,7 +249,7 @@ def test_files_fixtures_and_settings_come_along_only_for_visible_checks(make_cou
             'shared_process = true\npython.suite = ["suite/test_a.py"]\njava.suite = ["suite/A.java"]',
             {
                 "suite/test_a.py": "from counter import Counter\ndef test_private():\n    Counter()\n",
-                "suite/A.java": "class A { @org.junit.jupiter.api.Test void privateOne() { new Counter(); } }",
+                "suite/A.java": "class A { @org.junit.jupiter.api.Test void privately() { new Counter(); } }",
             },
         ),
         ("", {"checks.py": CHECKS.replace('"code")', '"code", hidden=True)')}),
