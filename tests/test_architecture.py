@@ -1,4 +1,4 @@
-"""The rules of docs/developer/architecture.md that an import contract cannot state."""
+"""The rules of docs/architecture.md that an import contract cannot state."""
 
 import ast
 import os

@@ -264,6 +264,11 @@ def test_the_solution_may_be_the_folder_of_a_package(tmp_path, place):
     [
         ({"one/maths.py": SOLVED, "one/test_maths.py": TESTS}, "one", "test_maths.py"),
         (
+            {"one/maths.py": SOLVED, "one/test_maths.py": TESTS.replace("maths", "one.maths")},
+            "one",
+            "one/test_maths.py",
+        ),
+        (
             {"right/maths.py": SOLVED, "todo/maths.py": STUB, "test_one.py": TESTS},
             "right/maths.py",
             "test_one.py",
@@ -274,6 +279,12 @@ def test_one_task_of_several_takes_its_own_tests(tmp_path, files, solution, test
     others = {f"two/test_{name}.py": "import shapes\ndef test_area(): shapes.area(1)" for name in "ab"}
     made, _ = drafted(tmp_path, files | others | {"two/shapes.py": SHAPES}, solution=solution)
     assert {path for path in inside(made, "python") if "test_" in path or "shapes" in path} == {test}
+
+
+def test_a_task_may_be_imported_both_as_a_package_and_from_inside(tmp_path):
+    tests = {"one/test_inside.py": TESTS, "one/test_outside.py": TESTS.replace("maths", "one.maths")}
+    made, _ = drafted(tmp_path, tests | {"one/__init__.py": "", "one/maths.py": SOLVED}, solution="one")
+    assert (made.part_files["write"], made.part_files["path"]) == (["one/maths.py"], ["one"])
 
 
 @pytest.mark.parametrize(

@@ -197,6 +197,14 @@ def test_a_parent_and_a_repository_may_lie_beside_the_project(setup, tmp_path):
     assert "the parent org.shop:term:1, as" in setup(files, folder=tmp_path / "a/b")[2]
 
 
+def test_a_module_beside_the_task_is_not_fetched(setup, tmp_path):
+    modules = "<module>lab</module><module>tools</module>"
+    write_tree(tmp_path, {"pom.xml": pom("term", packaging="pom", modules=modules)})
+    files = {"pom.xml": pom("lab", "tools", "till", parent=identity("term"))}
+    write_tree(tmp_path, {"tools/pom.xml": pom("tools"), "lab/pom.xml": files["pom.xml"]})
+    assert setup(files, folder=tmp_path / "lab")[0]["dependencies"] == ["org.shop:till:1"]
+
+
 def test_one_of_several_gradle_projects_gets_what_its_root_shares(setup, tmp_path):
     root = "dependencies { api 'org.shop:absent:1' }\nsubprojects { test { exclude 'drafts' } }"
     write_tree(tmp_path, {"settings.gradle": "", "build.gradle": root, "gradle/libs.versions.toml": CATALOG})

@@ -178,7 +178,8 @@ def _with_solution(found: Survey, path: Path, solution: Tree, notes: Notes) -> S
     if solution.tests:
         needed = whole.reach(source for source in whole.tests if source in own)
         notes.guessed.append(f"{inner}/ is one task, so only its own tests are taken.")
-        is_alone = all(source in own for source in needed)
+        is_named = f"{solution.name}.py" in whole.importer.lacking(solution.tests, solution.sources)
+        is_alone = all(source in own for source in needed) and not is_named
         return Survey(project=solution, folder=path) if is_alone else replace(found, solved_at=inner)
     reached = whole.reach(whole.tests)
     places = whole.importer.places(own, whole.sources)

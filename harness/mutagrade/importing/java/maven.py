@@ -41,8 +41,9 @@ _KNOWN_PLUGINS = re.compile(
 
 def read_maven(supplies: Supplies, path: str, poms: Poms) -> Build:
     build = Build(usual_includes=_SUREFIRE_INCLUDES)
-    modules = list(_Project(supplies, poms, build).with_modules(path))
-    own = {pom.artifact().project for pom in modules}
+    project = _Project(supplies, poms, build)
+    modules = list(project.with_modules(path))
+    own = project.built_beside(path)
     for pom in modules:
         # A jar of the `system` scope is found where it lies in the project.
         listed = (each for each in pom.dependencies if each.scope != "system")
@@ -70,6 +71,12 @@ class _Project(Poms):
             self._build.dropped.append(f"the BOM {artifact}, as {str(error).rstrip('.')}")
             return {}
 
+    def built_beside(self, path: str) -> set[str]:
+        """Every module of the build that this POM is part of. No repository has them."""
+        outermost = list(self._lineage(path))[-1]
+        quiet = _Project(self._supplies, self._published, Build())
+        return {pom.artifact().project for start in {path, outermost} for pom in quiet.with_modules(start)}
+
     def with_modules(self, path: str) -> Iterator[Pom]:
         paths = [path]
         for each in paths:
@@ -77,16 +84,28 @@ class _Project(Poms):
             yield pom
             for module in pom.lineage[0].iterfind("modules/module"):
                 inner = _pom_at(each, pom.text(module))
-                if inner in self._supplies.files and inner not in paths:
+                if self._content(inner) and inner not in paths:
                     paths.append(inner)
 
-    def _read(self, path: str) -> Pom:
-        lineage = {path: parse(self._supplies.files[path], path)}
-        while (parent := parent_of(lineage[path])) and (found := self._local_parent(path, lineage[path])):
+    def _content(self, path: str) -> bytes:
+        """A POM's text. As in Maven, it may lie outside the project."""
+        top = self._supplies.folder
+        if path not in self._supplies.files and top and (top / path).is_file():
+            return (top / path).read_bytes()
+        return self._supplies.files.get(path, b"")
+
+    def _lineage(self, path: str) -> dict[str, Element]:
+        lineage = {path: parse(self._content(path), path)}
+        while parent_of(lineage[path]) and (found := self._local_parent(path, lineage[path])):
             path, root = found
             if path in lineage:
                 raise UsageError(f"{path}: is its own parent")
             lineage[path] = root
+        return lineage
+
+    def _read(self, path: str) -> Pom:
+        lineage = self._lineage(path)
+        parent = parent_of(list(lineage.values())[-1])
         local = Pom(list(lineage.values()), self, _FOLDERS)
         for item in (item for each in local.sections for item in each.iterfind("repositories/repository")):
             self._build.repositories.setdefault(local.text(item, "id"), local.text(item, "url"))
@@ -99,13 +118,9 @@ class _Project(Poms):
         return Pom([*local.lineage, *above], self, _FOLDERS)
 
     def _local_parent(self, path: str, root: Element) -> tuple[str, Element] | None:
-        """As in Maven, it is looked for in the folder above, even if that is outside the project."""
         relative = root.findtext("parent/relativePath", "..").strip()
         place = _pom_at(path, relative)
-        data = self._supplies.files.get(place)
-        if data is None and (top := self._supplies.folder) and (top / place).is_file():
-            data = (top / place).read_bytes()
-        if not relative or data is None:
+        if not (relative and (data := self._content(place))):
             return None
         found = parse(data, place)
         return (place, found) if text_at(found, "artifactId") == text_at(root, "parent/artifactId") else None

@@ -127,7 +127,15 @@ class PythonImporter(Importer):
         places = self.places([source for source in code if source not in tests], code)
         imported = {source: place for source, place in places.items() if self.is_imported(place, code)}
         roots = {source.path.removesuffix(place).rstrip("/") for source, place in imported.items()}
-        return runners(files, tests, code, sorted(roots - {"", *(test.folder for test in tests)}))
+        roots -= {test.folder for test in tests}
+        # But not from a package's, unless the runner is started there.
+        roots |= {
+            test.folder
+            for test in tests
+            if f"{test.folder}/__init__.py" in files
+            and any(each.folder == test.folder and each.stem in _foreign([test], []) for each in imported)
+        }
+        return runners(files, tests, code, sorted(roots - {""}))
 
     def setup(self, supplies: Supplies, code: Sequence[Source], notes: Notes) -> Setup:
         if supplies.jars is not None or supplies.repository:
