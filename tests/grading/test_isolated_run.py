@@ -309,6 +309,15 @@ def test_work_that_ends_by_running_its_own_tests_is_confirmed():
     assert project.mark(f"{right}import unittest\nunittest.main()\n").score == 10
 
 
+def test_large_data_and_long_work_are_confirmed_like_any_other():
+    right = "def count(): return len(open('words.txt').read().split())\n"
+    suite = "import lab\ndef test_count(): assert lab.count() == 200_000\n"
+    project = PythonProject({"lab.py": right, "tests/test_lab.py": suite, "words.txt": "cat\n" * 200_000})
+    assert project.obstacles() == {}
+    part = project.mark(right + "# A remark.\n" * 10_000)
+    assert (part.score, part.review) == (10, ())
+
+
 def test_a_failure_is_the_plain_runs_and_waits_for_nobody(project):
     part = project.mark(SOLUTION.replace("return (1, 2)", "import os; os._exit(1)"))
     assert [each.id.rpartition("::")[2] for each in part.results if not each.credit] == ["test_own_types"]

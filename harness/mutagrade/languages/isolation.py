@@ -62,7 +62,7 @@ class IsolatedSession(Session):
             work = self._work.start_linked(theirs.fileno())
             suite = self.start_linked(ours.fileno())
         suite.partner = work
-        work.tell(self._work.project_request({"op": "work", "link": work.link}))
+        work.deliver(self._work.project_request({"op": "work", "link": work.link}))
         request = {"op": "tests", "link": suite.link, "isolation": self._settings, **options}
         suite.tell(self.project_request(request))
 

@@ -32,6 +32,9 @@ class Child(Protocol):
     def send(self, data: bytes) -> None:
         """Queue bytes for its standard input. Never blocks."""
 
+    def is_held_up(self) -> bool:
+        """Whether queued bytes wait for `receive` to be called."""
+
     def receive(self, timeout: float) -> list[tuple[int, bytes]]:
         """What has arrived, by stream number. Empty bytes mean that the stream has ended."""
 

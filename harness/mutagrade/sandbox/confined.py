@@ -163,6 +163,9 @@ class ConfinedChild:
         if self._unsent:
             self._poll.register(self._pipes[0], select.POLLOUT)
 
+    def is_held_up(self) -> bool:
+        return bool(self._unsent)
+
     def receive(self, timeout: float) -> list[tuple[int, bytes]]:
         arrived = []
         for pipe, _ in self._poll.poll(timeout * 1000):

@@ -71,6 +71,9 @@ class PortableChild:
     def send(self, data: bytes) -> None:
         self._unsent.put(data)
 
+    def is_held_up(self) -> bool:
+        return False
+
     def receive(self, timeout: float) -> list[tuple[int, bytes]]:
         try:
             return [self._arrived.get(timeout=timeout)]

@@ -101,6 +101,16 @@ class Process:
                 self._await_start()
             self._child.send(request.encode() + b"\n")
 
+    def deliver(self, request: str) -> None:
+        """Send the whole of a first request, to a driver whose replies nobody will wait for."""
+        self.tell(request)
+        deadline = time.monotonic() + _START_SECONDS
+        with self._ended_on_error():
+            while self._child.is_held_up():
+                if time.monotonic() > deadline:
+                    raise MachineError("The runtime did not take in the project's files.")
+                self._take_in(_TICK)
+
     def listen(self, *, seconds: float, output_mb: int) -> dict[str, Any] | None:
         """The next of many replies, or None if the time ran out, which leaves the process running.
 
