@@ -129,12 +129,10 @@ class PythonImporter(Importer):
         roots = {source.path.removesuffix(place).rstrip("/") for source, place in imported.items()}
         roots -= {test.folder for test in tests}
         # But not from a package's, unless the runner is started there.
-        roots |= {
-            test.folder
-            for test in tests
-            if f"{test.folder}/__init__.py" in files
-            and any(each.folder == test.folder and each.stem in _foreign([test], []) for each in imported)
-        }
+        for test in tests:
+            beside = {each.stem for each in imported if each.folder == test.folder}
+            if f"{test.folder}/__init__.py" in files and beside & _foreign([test], []):
+                roots.add(test.folder)
         return runners(files, tests, code, sorted(roots - {""}))
 
     def setup(self, supplies: Supplies, code: Sequence[Source], notes: Notes) -> Setup:
